@@ -8,11 +8,13 @@ type Edge struct{ U, V int32 }
 type Graph struct {
 	N     int
 	Edges []Edge
+	// Weights is nil in an unweighted graph. Otherwise it holds a finite weight for each of Edges.
+	Weights []float64
 }
 
-// Reset makes g the empty graph on n vertices and keeps its storage.
+// Reset makes g the empty, unweighted graph on n vertices and keeps its storage.
 func (g *Graph) Reset(n int) {
-	g.N, g.Edges = n, g.Edges[:0]
+	g.N, g.Edges, g.Weights = n, g.Edges[:0], nil
 }
 
 // Add joins u and v. The caller ensures that they differ and are not joined yet.
