@@ -178,16 +178,27 @@ func (s *snapshot) parse(head []byte, offset, size int64) (node, error) {
 	return n, nil
 }
 
-// bucket returns a bucket's top node. A small bucket lies inside its entry in the root.
-func (s *snapshot) bucket(name string) (node, error) {
+// walkRoot visits the entries of the buckets themselves, from the given name on.
+func (s *snapshot) walkRoot(from []byte, visit func(entry) error) error {
 	root, err := s.node(s.root)
 	if err != nil {
+		return err
+	}
+	w := walker{from: from, visit: visit}
+	return w.descend(s, root, nil, 0)
+}
+
+// bucket returns a bucket's top node. A small bucket lies inside its entry in the root.
+func (s *snapshot) bucket(name string) (node, error) {
+	var e entry
+	err := s.walkRoot([]byte(name), func(first entry) error {
+		e = first
+		return errStop
+	})
+	if err != nil && !errors.Is(err, errStop) {
 		return node{}, err
 	}
-	for _, e := range root.entries {
-		if string(e.key) != name || !e.bucket || e.size < headerSize {
-			continue
-		}
+	if string(e.key) == name && e.bucket && e.size >= headerSize {
 		value := make([]byte, min(e.size, pageSize))
 		if err := readAt(s.file, value, e.offset); err != nil {
 			return node{}, err

@@ -6,18 +6,25 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
+	"slices"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 	"go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
+
+	"specgrid/internal/durable"
 )
 
-const lockName = ".lock"
+const (
+	lockName  = ".lock"
+	draftName = ".specgrid-store.new"
+)
 
 // maxRecordValues keeps small what one damaged record loses, and what bbolt rewrites at the end of the log.
 const maxRecordValues = 1 << 15
@@ -42,7 +49,8 @@ func Open(dir string, c Contents) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	s := &Store{lock: flock.New(filepath.Join(dir, lockName), flock.SetPermissions(0o666))}
+	// NFS grants an exclusive lock only on a file that is open for writing.
+	s := &Store{lock: flock.New(filepath.Join(dir, lockName), flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))}
 	switch locked, err := s.lock.TryLock(); {
 	case err != nil:
 		return nil, fmt.Errorf("cannot lock %s (its file system must support flock): %w", dir, err)
@@ -85,23 +93,36 @@ func (s *Store) open(dir string, c Contents) (err error) {
 	if s.db, err = openBolt(path); err != nil {
 		return s.named(err)
 	}
+	// A killed run may have left its last commit, or the store's name, in the system's cache alone.
+	if err := errors.Join(s.db.Sync(), durable.SyncFolders(dir)); err != nil {
+		return s.named(err)
+	}
+	if old, err := s.Study(); err == nil && bytes.Equal(old, c.Study) && len(c.Settings) == len(stored) && len(missing) == 0 {
+		return nil
+	}
 	return s.named(s.db.Update(c.put))
 }
 
 func openBolt(path string) (*bbolt.DB, error) {
 	db, err := bbolt.Open(path, 0o666, &bbolt.Options{PageSize: pageSize, Timeout: time.Millisecond})
-	if errors.Is(err, bolterrors.ErrTimeout) {
+	switch err { //nolint:errorlint // bbolt returns mmap's errors bare, and those of opening the file wrapped.
+	case bolterrors.ErrTimeout:
 		err = ErrBusy
+	case syscall.ENOMEM:
+		err = fmt.Errorf("mmap failed (%w): raise the limit on address space, ulimit -v", err)
+	case syscall.ENODEV, syscall.EINVAL, syscall.ENOTSUP, syscall.EACCES, syscall.EPERM:
+		err = fmt.Errorf("mmap failed (%w): choose a folder with --out on a file system that can map files into memory", err)
 	}
 	return db, err
 }
 
 // create builds the store under another name, so that a file called store.db is always whole.
 func create(path string, c Contents) error {
-	draft := path + ".new"
+	draft := filepath.Join(filepath.Dir(path), draftName)
 	if err := os.Remove(draft); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	defer func() { _ = os.Remove(draft) }() // It is still there only after a failure.
 	db, err := openBolt(draft)
 	if err != nil {
 		return err
@@ -117,21 +138,7 @@ func create(path string, c Contents) error {
 	if err := errors.Join(err, db.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(draft, path); err != nil {
-		return err
-	}
-	return syncDir(filepath.Dir(path))
-}
-
-func syncDir(dir string) error {
-	if runtime.GOOS == "windows" {
-		return nil // It cannot flush a directory.
-	}
-	d, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(d.Sync(), d.Close())
+	return os.Rename(draft, path)
 }
 
 // verify checks every page that bbolt could touch, before bbolt sees the file.
@@ -141,7 +148,15 @@ func (s *Store) verify() error {
 		return err
 	}
 	tree.owners = make([]uint64, tree.pages)
-	for _, bucket := range []string{studyBucket, graphsBucket, usageBucket, resultsBucket} {
+	buckets := map[string]bool{studyBucket: true, graphsBucket: true, usageBucket: true, resultsBucket: true}
+	err = tree.walkRoot(nil, func(e entry) error {
+		buckets[string(e.key)] = true
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, bucket := range slices.Sorted(maps.Keys(buckets)) {
 		w := walker{visit: func(e entry) error {
 			if e.bucket {
 				return damaged("its %q section is malformed", bucket)

@@ -205,7 +205,7 @@ func TestANewerFormatIsRefused(t *testing.T) {
 
 func TestAnInterruptedCreationIsRedone(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, FileName+".new"), []byte("half a store"), 0o666))
+	must(t, os.WriteFile(filepath.Join(dir, draftName), []byte("half a store"), 0o666))
 	must(t, open(t, dir).Close())
 }
 
