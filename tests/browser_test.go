@@ -1,4 +1,4 @@
-package e2e
+package tests
 
 import (
 	"context"
@@ -161,7 +161,7 @@ func tunnel(t *testing.T, to string) string {
 
 func TestReportInABrowser(t *testing.T) {
 	dir := t.TempDir()
-	specgrid(t, dir, "run", writeFile(t, dir, "study.yaml", scriptStudy(20)), "--out", "out").expect(t, 0)
+	specgrid(t, dir, "run", writeFile(t, dir, "study.yaml", scriptStudy(20)), "--out", "out")
 	// Away from its folder, the page must still be whole.
 	alone := writeFile(t, t.TempDir(), "report.html", readFile(t, dir, "out", "report.html"))
 	address := (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(alone), "/")}).String()
@@ -182,14 +182,11 @@ func TestReportInABrowser(t *testing.T) {
 
 func TestLivePageInABrowser(t *testing.T) {
 	dir := t.TempDir()
-	run := start(t, dir, "run", writeFile(t, dir, "study.yaml", scriptStudy(1_000_000)), "--out", "out",
+	killRun := start(t, dir, "run", writeFile(t, dir, "study.yaml", scriptStudy(1_000_000)), "--out", "out",
 		"--threads", "0", "--listen", "127.0.0.1:0", "--http", "0")
 	var served []string
 	eventually(t, "the run serves its page and writes join.json", func() bool {
-		if !run.running() {
-			t.Fatal(run.stderr.String())
-		}
-		served = regexp.MustCompile(`http://(127\.0\.0\.1:\d+)/`).FindStringSubmatch(run.stderr.String())
+		served = regexp.MustCompile(`http://(127\.0\.0\.1:\d+)/`).FindStringSubmatch(readFile(t, dir, "run.log"))
 		_, err := os.Stat(filepath.Join(dir, "out", "join.json"))
 		return served != nil && err == nil
 	})
@@ -197,9 +194,9 @@ func TestLivePageInABrowser(t *testing.T) {
 	b := openTab(t, address)
 	b.await(t, `document.body.innerText.includes("No worker") && !document.querySelector("figure")`)
 
-	worker := start(t, dir, "worker", filepath.Join("out", "join.json"), "--threads", "1")
+	killWorker := start(t, dir, "worker", filepath.Join("out", "join.json"), "--threads", "1")
 	b.await(t, `/Workers: 1/.test(document.body.innerText) && document.querySelector("progress").value > 0`)
-	worker.kill()
+	killWorker()
 	b.await(t, `document.querySelector("figure") !== null && document.body.innerText.includes("Partial run")`)
 	b.check(t, address, 1)
 	secrets := regexp.MustCompile(`[\w+/-]{24,}`).FindAllString(readFile(t, dir, "out", "join.json"), -1)
@@ -212,6 +209,6 @@ func TestLivePageInABrowser(t *testing.T) {
 		}
 	}
 
-	run.kill()
+	killRun()
 	b.await(t, `!document.getElementById("offline").hidden`)
 }
