@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 PAPER = 6.1 6.2 6.3 6.4
 
-.PHONY: build quick test lint generate bench validate paper dist
+.PHONY: build quick test race chaos lint generate bench validate paper dist
 
 build:
 	go build -o bin/specgrid ./cmd/specgrid
@@ -13,21 +13,27 @@ build:
 quick: build
 	bin/specgrid run configs/quick.yaml
 
+# Go's cache of test results does not see a change in the binary that a test builds, hence -count 1.
 test:
-	go test -timeout 20m ./...
+	go test -count 1 -timeout 20m ./...
 	go test -tags purego ./spectral/vector/... ./spectral/eigen/...
+	cd tests && go test -count 1 -timeout 20m ./...
+
+race:
+	CGO_ENABLED=1 go test -race -timeout 20m ./coordinator ./coordinator/store ./worker
+
+chaos:
+	go test ./cmd/specgrid/e2e -run '^TestChaos$$' -v -timeout 2h -chaos.faults 2000
 
 lint:
-	go vet ./...
-	$(GOLANGCI_LINT) run ./...
-	cd scripts/kernels && go vet ./... && $(GOLANGCI_LINT) run ./...
+	for module in . tests scripts/kernels; do (cd $$module && go vet ./... && $(GOLANGCI_LINT) run ./...) || exit; done
 
 generate:
 	go generate ./spectral/...
 	scripts/generate-proto
 
 bench: build
-	go run ./scripts/bench/solver -tables dense,trees,models,avx2,large
+	go run ./scripts/bench/solver -tables dense,trees,models,avx2,large,weighted
 	go run ./scripts/bench/study
 	go run ./scripts/validate adaptive
 	go run ./scripts/bench/lanczos

@@ -50,16 +50,12 @@ func readersFolder(t *testing.T) string {
 func TestTheDocsCommandsAndStudiesRun(t *testing.T) {
 	dir, ran := readersFolder(t), 0
 	specgrid(t, dir, "run", "configs/quick.yaml").expect(t, 0)
-	_, noPython := exec.LookPath("python3")
 	for _, page := range manual(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			for _, block := range codeBlock.FindAllStringSubmatch(readFile(t, page), -1) {
-				if noPython != nil && regexp.MustCompile(`python3|allow-commands`).MatchString(block[2]) {
-					continue
-				}
 				if block[1] == "sh" {
 					ran += runLines(t, dir, block[2])
-				} else if strings.Contains(block[2], "kind:") {
+				} else if strings.Contains(block[2], "kind:") && canRun(t, dir, block[2]) {
 					specgrid(t, dir, "run", writeFile(t, dir, "block.yaml", block[2]), "--out", t.TempDir(), "--allow-commands").expect(t, 0)
 				}
 			}
@@ -70,11 +66,29 @@ func TestTheDocsCommandsAndStudiesRun(t *testing.T) {
 	}
 }
 
+// canRun reports whether the interpreters are installed that a text names, itself or through a study file in dir.
+func canRun(t *testing.T, dir, text string) bool {
+	for _, name := range regexp.MustCompile(`\S+\.yaml`).FindAllString(text, -1) {
+		study, _ := os.ReadFile(filepath.Join(dir, name)) // The text may be about to write it.
+		text += string(study)
+	}
+	for _, interpreter := range []string{"python3", "Rscript"} {
+		if strings.Contains(text, interpreter) && exec.Command(interpreter, "--version").Run() != nil {
+			t.Logf("leaving out an example that needs %s", interpreter)
+			return false
+		}
+	}
+	return true
+}
+
 func runLines(t *testing.T, dir, block string) (ran int) {
 	var coordinator *process
 	for line := range strings.Lines(block) {
 		if !strings.HasPrefix(line, "specgrid ") {
 			continue
+		}
+		if !canRun(t, dir, line) {
+			break
 		}
 		ran++
 		// A coordinator listens on a free loopback port, and leaves the work to the worker that follows.
