@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 
 	"google.golang.org/grpc"
@@ -49,7 +50,8 @@ func ReadJoin(path string) (Join, error) {
 func (j Join) Dial() (*grpc.ClientConn, error) {
 	pinned := x509.NewCertPool()
 	pinned.AppendCertsFromPEM([]byte(j.Certificate))
-	return grpc.NewClient("passthrough:///"+j.Address,
+	// The target is a URL, in which the % of an IPv6 zone needs escaping.
+	return grpc.NewClient("passthrough:///"+url.PathEscape(j.Address),
 		grpc.WithTransportCredentials(credentials.NewTLS(&tls.Config{
 			RootCAs: pinned, ServerName: ServerName, MinVersion: tls.VersionTLS13,
 		})),

@@ -67,6 +67,7 @@ func (f *runFlags) configureSlurm(program string, screen *console) error {
 
 // compute runs the study, with workers from Slurm if the flags ask for them.
 func (f *runFlags) compute(ctx context.Context, c *coordinator.Coordinator) ([]coordinator.Problem, error) {
+	defer outliveReaders()()
 	if f.slurm.Jobs == 0 {
 		return c.Run(ctx, nil)
 	}

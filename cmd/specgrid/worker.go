@@ -7,11 +7,9 @@ import (
 	"log/slog"
 	"math"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"strconv"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -41,14 +39,7 @@ func (f *computeFlags) register(cmd *cobra.Command, threadsUsage string) {
 	flags.BoolVar(&f.verbose, "verbose", false, "log details")
 }
 
-// usableCores also heeds a Slurm allocation that the cluster does not enforce.
-func usableCores() int {
-	cores := runtime.GOMAXPROCS(0)
-	if allocated, _ := strconv.Atoi(os.Getenv("SLURM_CPUS_ON_NODE")); allocated > 0 {
-		return min(cores, allocated)
-	}
-	return cores
-}
+func usableCores() int { return worker.AvailableCores() }
 
 func (f *computeFlags) check(leastThreads int) error {
 	if f.threads < leastThreads || f.threads > proto.MaxThreads {
@@ -117,6 +108,7 @@ func (f *workerFlags) run(ctx context.Context, args []string) error {
 	if f.maxTime < 0 || f.giveUp < 0 {
 		return badInput(errors.New("--max-time and --give-up cannot be negative"))
 	}
+	defer outliveReaders()()
 	config := worker.Config{Name: f.name, Threads: f.threads, AllowCommands: f.allowCommands, GiveUp: f.giveUp, Log: newConsole(f.verbose).log}
 	config.Memory, _ = f.memoryBytes() // check has seen to its errors.
 	if config.Name == "" {
@@ -144,11 +136,6 @@ func (f *workerFlags) join(ctx context.Context, path string, config worker.Confi
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, proto.JoinFile)
 	}
-	// SIGTERM is the ordinary end of a worker, but Ctrl-C exits as it does from every command.
-	interrupted := make(chan os.Signal, 1)
-	signal.Notify(interrupted, os.Interrupt)
-	defer context.AfterFunc(ctx, func() { signal.Stop(interrupted) })()
-
 	if f.maxTime == 0 {
 		if left, ok := slurm.TimeLeft(ctx); ok {
 			f.maxTime = max(left-slurmMargin, left/2, time.Second)
@@ -162,7 +149,8 @@ func (f *workerFlags) join(ctx context.Context, path string, config worker.Confi
 	switch err := worker.Join(ctx, path, config); {
 	case errors.Is(err, sim.ErrCommandsNotAllowed), errors.Is(err, worker.ErrNoJoinFile):
 		return badInput(err)
-	case err == nil && len(interrupted) > 0:
+	case err == nil && errors.Is(context.Cause(ctx), errCtrlC):
+		// SIGTERM is the ordinary end of a worker, but Ctrl-C exits as it does from every command.
 		return context.Canceled
 	default:
 		return err

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"specgrid/internal/shell"
 )
 
 const commandTimeout = 2 * time.Minute
@@ -29,7 +31,7 @@ func call(ctx context.Context, input, program string, args ...string) (string, e
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return slices.ContainsFunc(hiddenVariables, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 	})
-	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = strings.NewReader(input), &stderr, time.Second
+	cmd.Stdin, cmd.Stderr, cmd.WaitDelay, cmd.SysProcAttr = strings.NewReader(input), &stderr, time.Second, ownGroup
 	output, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s failed (%w): %s", program, err, strings.TrimSpace(stderr.String()))
@@ -48,10 +50,15 @@ type job struct{ id, state, reason string }
 // interruptedStates end a job through no fault of its own.
 var interruptedStates = []string{"CANCELLED", "PREEMPTED", "NODE_FAIL", "BOOT_FAIL", "REVOKED"}
 
-func (j job) interrupted() bool { return slices.Contains(interruptedStates, j.state) }
+// impossible reports a job that can never start. By the site's choice, Slurm cancels it or leaves it pending.
+func (j job) impossible() bool { return j.reason == "DependencyNeverSatisfied" }
+
+func (j job) interrupted() bool {
+	return slices.Contains(interruptedStates, j.state) && !j.impossible()
+}
 
 func (j job) ended() bool {
-	return j.interrupted() || slices.Contains([]string{"COMPLETED", "FAILED", "TIMEOUT", "OUT_OF_MEMORY", "DEADLINE"}, j.state)
+	return j.interrupted() || j.impossible() || slices.Contains([]string{"COMPLETED", "FAILED", "TIMEOUT", "OUT_OF_MEMORY", "DEADLINE"}, j.state)
 }
 
 // listJobs returns the jobs of that name by id, including those that ended within the last minutes.
@@ -110,14 +117,8 @@ func outputPattern(logs string) string {
 
 // script returns a job script that becomes command, so that Slurm's SIGTERM reaches the worker itself.
 func script(command []string, logs string) string {
-	text := "#!/bin/sh\nexec"
-	for _, word := range command {
-		text += " " + quote(word)
-	}
-	return text + " >>" + quote(logs) + `/"$SLURM_JOB_ID".log 2>&1` + "\n"
+	return "#!/bin/sh\nexec " + shell.POSIX(command...) + " >>" + shell.POSIX(logs) + `/"$SLURM_JOB_ID".log 2>&1` + "\n"
 }
-
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 
 // Cancel cancels the run's jobs. Call it once Supply has returned. It works even if ctx has ended.
 func Cancel(ctx context.Context, c Config) error {

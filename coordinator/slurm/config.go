@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 )
@@ -43,7 +42,8 @@ var timeForm = regexp.MustCompile(`^((\d+-)?\d+(:\d+){0,2}|(?i:unlimited|infinit
 // reservedOptions would hide jobs or their logs from Supply, or make sbatch do something else than queue one job.
 var reservedOptions = []string{
 	"--job-name", "-J", "--output", "-o", "--error", "-e", "--chdir", "-D", "--open-mode", "--array", "-a",
-	"--clusters", "--cluster", "-M", "--wrap", "--wait", "-W", "--test-only", "--quiet", "-Q", "--uid",
+	"--clusters", "-M", "--wrap", "--wait", "-W", "--test-only", "--quiet", "-Q", "--uid",
+	"--help", "-h", "--usage", "--version", "-V",
 }
 
 // Check reports mistakes in the user's settings, and Slurm commands that are missing.
@@ -75,11 +75,14 @@ func checkOption(option string) error {
 	if len(name) < 2 || name == "--" || name[0] != '-' || strings.ContainsAny(name, " \t") {
 		return fmt.Errorf("%q is not one sbatch option; give each by itself, such as --mem=4G", option)
 	}
+	// sbatch takes any prefix of a long option, and a short option behind those that have no value, as in -HJmine.
 	if name[1] != '-' {
-		name = name[:2]
+		name = fmt.Sprintf("-%.1s", strings.TrimLeft(name[1:], "HOsv"))
 	}
-	if slices.Contains(reservedOptions, name) {
-		return fmt.Errorf("with the sbatch option %s the run would lose track of its jobs; leave it out", name)
+	for _, reserved := range reservedOptions {
+		if name != "-" && strings.HasPrefix(reserved, name) {
+			return fmt.Errorf("with the sbatch option %s the run would lose track of its jobs; leave out %s", reserved, option)
+		}
 	}
 	return nil
 }

@@ -116,7 +116,7 @@ func TestKeepsJobsQueuedWhileWorkRemains(t *testing.T) {
 	c.step(s, 5)
 }
 
-func TestExpiredAndCancelledJobsNeverStopTheRun(t *testing.T) {
+func TestExpiredAndCancelledJobsAreReplaced(t *testing.T) {
 	c := newCluster(t, 1)
 	s := c.supplier()
 	for id := 1; id <= 4*patience; id++ {
@@ -127,6 +127,34 @@ func TestExpiredAndCancelledJobsNeverStopTheRun(t *testing.T) {
 			c.joined[fmt.Sprint(id)] = true
 			c.set(id, "TIMEOUT")
 		}
+	}
+}
+
+func TestJobsThatCanNeverStartStopTheRun(t *testing.T) {
+	for line, rounds := range map[string]int{
+		"CANCELLED|DependencyNeverSatisfied": 1, "PENDING|DependencyNeverSatisfied": 1,
+		"CANCELLED|ReservationDeleted": maxInterruptions + 1, "BOOT_FAIL|NodeDown": maxInterruptions + 1,
+	} {
+		c := newCluster(t, patience)
+		s := c.supplier()
+		for round := range rounds {
+			c.step(s, (round+1)*patience)
+			for id := range s.live {
+				c.write("job."+id, id+"|"+line+"\n")
+			}
+		}
+		_, reason, _ := strings.Cut(line, "|")
+		wantError(t, s.step(t.Context(), c.now), reason)
+	}
+}
+
+func TestCancellationsAreForgottenWhenAJobJoins(t *testing.T) {
+	c := newCluster(t, 1)
+	s := c.supplier()
+	for id := 1; id <= 2*maxInterruptions; id++ {
+		c.step(s, id)
+		c.joined[fmt.Sprint(id)] = id == maxInterruptions
+		c.set(id, "CANCELLED")
 	}
 }
 
@@ -298,10 +326,16 @@ func TestCheck(t *testing.T) {
 		{Config{Jobs: 1, Time: "soon"}, "not a time limit"},
 		{Config{Jobs: 1, Options: []string{"4G"}}, "--mem=4G"},
 		{Config{Jobs: 1, Options: []string{"--mem 4G"}}, "--mem=4G"},
-		{Config{Jobs: 1, Options: []string{"-Jmine"}}, "lose track"},
-		{Config{Jobs: 1, Options: []string{"--array=1-9"}}, "lose track"},
 	} {
 		wantError(t, test.config.Check(), test.want)
+	}
+	for _, option := range []string{"-Jmine", "-HJmine", "-vvQ", "--array=1-9", "--job=mine", "--out=x", "--cluster=b", "--test"} {
+		wantError(t, Config{Jobs: 1, Options: []string{option}}.Check(), "lose track")
+	}
+	for _, option := range []string{"-H", "-vpJumbo", "-Cabc", "--wait-all-nodes=1", "--cluster-constraint=a", "--qos=a", "--exclusive"} {
+		if err := (Config{Jobs: 1, Options: []string{option}}).Check(); err != nil {
+			t.Error(err)
+		}
 	}
 	t.Setenv("PATH", t.TempDir())
 	wantError(t, Config{Jobs: 1, Time: "1-12:30"}.Check(), "sbatch")

@@ -18,6 +18,9 @@ const (
 	longestPoll  = 15 * time.Second
 	// patience is how many jobs in a row may die at start, or be refused, before the run stops.
 	patience = 3
+	// maxInterruptions is how often jobs may be cancelled before any joins. After that they count as dying at start,
+	// since the queue does not tell a person's scancel from Slurm's own, which would go on for ever.
+	maxInterruptions = 10
 	// pause slows submissions after a refusal, and while some jobs work but others keep dying, as on one broken node.
 	pause = time.Minute
 	// burst bounds the submissions between two looks at the queue, so that few jobs are wasted if all die.
@@ -81,9 +84,11 @@ type supplier struct {
 	// deaths counts the jobs that died at start since a job last joined. lastDeath describes the latest.
 	deaths    int
 	lastDeath string
-	notBefore time.Time
-	refusals  int
-	summary   summary
+	// interruptions counts the looks at the queue, since a job last joined, that found unproven jobs interrupted.
+	interruptions int
+	notBefore     time.Time
+	refusals      int
+	summary       summary
 }
 
 func newSupplier(c Config) (*supplier, error) {
@@ -142,11 +147,12 @@ func (s *supplier) review(jobs map[string]job, now time.Time) (working bool) {
 	for id, worker := range s.live {
 		switch has := s.Joined(id); {
 		case has && worker != joined:
-			s.live[id], s.deaths = joined, 0
+			s.live[id], s.deaths, s.interruptions = joined, 0, 0
 		case !has && worker == joined:
 			s.live[id] = unproven
 		}
 	}
+	interruptions := s.interruptions
 	for id, worker := range s.live {
 		j, listed := jobs[id]
 		if listed && !j.ended() {
@@ -154,12 +160,20 @@ func (s *supplier) review(jobs map[string]job, now time.Time) (working bool) {
 			continue
 		}
 		delete(s.live, id)
-		if worker != unproven || j.interrupted() {
+		if worker != unproven {
+			continue
+		}
+		if j.interrupted() && interruptions < maxInterruptions {
+			s.interruptions = interruptions + 1
 			continue
 		}
 		path := filepath.Join(s.logs, id+".log")
-		s.Log.Warn("a Slurm job died at start", "job", id, "state", j.state, "log", path)
-		s.lastDeath = fmt.Sprintf("The last was job %s (%s). %s", id, cmp.Or(j.state, "no longer listed"), describeLog(path))
+		s.Log.Warn("a Slurm job died at start", "job", id, "state", j.state, "reason", j.reason, "log", path)
+		detail := describeLog(path)
+		if j.interrupted() || j.impossible() {
+			detail = fmt.Sprintf("Slurm gives the reason %s; check the --slurm flags and your SBATCH_ variables.", j.reason)
+		}
+		s.lastDeath = fmt.Sprintf("The last was job %s (%s). %s", id, cmp.Or(j.state, "no longer listed"), detail)
 		if s.deaths++; s.deaths >= patience {
 			s.notBefore = now.Add(pause)
 		}

@@ -1,0 +1,5 @@
+package slurm
+
+import "syscall"
+
+var ownGroup *syscall.SysProcAttr
