@@ -100,7 +100,7 @@ func announceEnd(dir string) error {
 
 // replaceFile lets readers see the old content or the new. The caller holds the folder's lock.
 func replaceFile(path string, data []byte, mode fs.FileMode) error {
-	draft := path + ".new"
+	draft := filepath.Join(filepath.Dir(path), ".specgrid-"+filepath.Base(path)+".new")
 	_ = os.Remove(draft) // A leftover would keep its mode; O_EXCL reports one that stays.
 	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {

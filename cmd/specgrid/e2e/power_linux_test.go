@@ -30,7 +30,7 @@ generate: [{model: ws, p: 0.3, fit: {p: {from: 0.1, to: 0.5, step: 0.1}}}]
 )
 
 var (
-	resumeEvery     = flag.Int("power.every", 20, "resume after every so many of the power failures; all are checked for lost results")
+	resumeEvery     = flag.Int("power.every", 19, "resume after every so many of the power failures; all are checked for lost results")
 	acknowledgement = regexp.MustCompile(`msg=acknowledged series=(\w+) first=(\d+) count=(\d+)`)
 )
 
@@ -109,15 +109,27 @@ func TestPowerFailures(t *testing.T) {
 	history := recordHistory(t, study)
 	specgrid(t, dir, "run", study, "--out", want).expect(t, 0)
 
+	created := slices.IndexFunc(history, func(c systemCall) bool { return len(acknowledgedIn(c)) > 0 })
+	if created < 0 {
+		t.Fatal("no acknowledgement was recorded")
+	}
 	var acknowledged []store.Run
 	disk, done, resumed, out := newFolder(), 0, 0, filepath.Join(root, powerOut)
 	for failure := range powerFailures {
-		for ; done < (failure+1)*len(history)/powerFailures; done++ {
+		// Half of the failures are spread over the store's creation, and half over the rest.
+		const half = powerFailures / 2
+		for ; done < min(failure+1, half)*created/half+max(failure+1-half, 0)*(len(history)-created)/half; done++ {
 			disk.perform(t, history[done])
 			acknowledged = append(acknowledged, acknowledgedIn(history[done])...)
 		}
 		random := rand.New(rand.NewPCG(10, uint64(failure)))
-		disk.export(t, root, func(n *inode) content { return n.afterFailure(random) })
+		disk.export(t, root, func(n *inode) content {
+			// A journalling file system often keeps the names while it loses the data.
+			if failure%2 == 1 && n.cached.entries != nil {
+				return n.cached
+			}
+			return n.afterFailure(random)
+		})
 		if err := checkKept(out, acknowledged); err != nil {
 			t.Fatalf("failure %d, after call %d of %d: %v", failure, done, len(history), err)
 		}
@@ -126,9 +138,6 @@ func TestPowerFailures(t *testing.T) {
 			sameTables(t, want, out)
 			resumed++
 		}
-	}
-	if len(acknowledged) == 0 {
-		t.Fatal("no acknowledgement was recorded")
 	}
 	t.Logf("%d power failures over %d calls; %d resumed", powerFailures, len(history), resumed)
 }
