@@ -7,66 +7,68 @@ import (
 	"specgrid/sim"
 )
 
-// A crash is a strike against every graph that the worker held. Suspects wait until all other work is handed out,
-// and then run one batch a task. From isolationStrikes on they run one graph at a time, alone on a worker, so that
-// the crashes that condemn a graph can be nobody else's.
+// When a worker crashes, any graph that it held may be the cause. Such suspects are tried again after all other work,
+// one batch a task.
 const (
-	isolationStrikes = 2
-	fatalStrikes     = 4
+	// After isolateAfter crashes, a suspect runs one graph at a time and alone on its worker, so that further crashes
+	// can only be its own. After abandonAfter crashes, this run does not try it again.
+	isolateAfter = 2
+	abandonAfter = 4
 
-	// After so many crashes of a class without a result between them, its suspects no longer wait:
-	// every further task would probably cost a worker too.
+	// After so many crashes in a class with no result between them, its suspects go before other work, since every
+	// other task of the class would probably crash a worker too.
 	crashPatience = 8
-	// After so many graphs in a row are condemned, the rest of their series or class is not tried.
+	// After so many graphs in a row are abandoned, so is the rest of their series or class.
 	seriesPatience = 3
 	classPatience  = 12
 )
 
 type crash struct {
-	// witness is the worker that vanished, or zero if the worker itself reported the crash.
-	witness uint64
-	reason  string
+	// worker is the instance whose connection broke, or zero for a crash that a worker reported.
+	worker uint64
+	reason string
 }
 
+// suspect is graphs that a worker held at each of the crashes.
 type suspect struct {
 	part
-	strikes []crash
+	crashes []crash
 }
 
-// cleared says whether results have come in for all of the suspect's graphs.
-func (s *suspect) cleared() bool { return len(s.account.unclaimed(s.interval)) == 0 }
+// done says whether results have come in for all of the suspect's graphs.
+func (s *suspect) done() bool { return len(s.account.unclaimed(s.interval)) == 0 }
 
 func (s *suspect) urgent() bool { return s.account.class.crashes >= crashPatience }
 
 func (p *peer) isolated() bool {
 	for _, t := range p.leases {
-		if len(t.strikes) >= isolationStrikes {
+		if len(t.crashes) >= isolateAfter {
 			return true
 		}
 	}
 	return false
 }
 
-// takeBack files graphs that are in no lease any more under their number of strikes.
+// takeBack queues or abandons the graphs that a lease left undone, depending on their number of crashes.
 func (l *ledger) takeBack(s *suspect) {
 	switch {
-	case len(s.strikes) == 0:
+	case len(s.crashes) == 0:
 		l.requeue(s.account, s.interval)
-	case len(s.strikes) < fatalStrikes:
+	case len(s.crashes) < abandonAfter:
 		l.suspects = append(l.suspects, s)
 	default:
-		l.condemn(s)
+		l.abandon(s)
 	}
 }
 
-func (l *ledger) condemn(s *suspect) {
+func (l *ledger) abandon(s *suspect) {
 	a := s.account
 	l.log.Warn("a graph keeps crashing workers; going on without it", "series", a.Label, "replicate", s.from)
 	l.abandoned = append(l.abandoned, s)
-	a.condemned++
-	a.class.condemned++
+	a.givenUp++
+	a.class.givenUp++
 	hopeless := func(b *account) bool {
-		return b == a && a.condemned >= seriesPatience || b.class == a.class && a.class.condemned >= classPatience
+		return b == a && a.givenUp >= seriesPatience || b.class == a.class && a.class.givenUp >= classPatience
 	}
 	l.suspects = slices.DeleteFunc(l.suspects, func(other *suspect) bool {
 		if hopeless(other.account) {
@@ -82,56 +84,56 @@ func (l *ledger) condemn(s *suspect) {
 	}
 }
 
-// pardon takes back the strikes from a worker's disappearance, now that it is back and so has not crashed.
-func (l *ledger) pardon(instance uint64) {
-	without := func(strikes []crash) []crash {
-		return slices.DeleteFunc(slices.Clone(strikes), func(c crash) bool { return c.witness != 0 && c.witness == instance })
+// retractCrashes forgets the crashes recorded for a worker that has reconnected: only its connection had broken.
+func (l *ledger) retractCrashes(instance uint64) {
+	without := func(crashes []crash) []crash {
+		return slices.DeleteFunc(slices.Clone(crashes), func(c crash) bool { return c.worker != 0 && c.worker == instance })
 	}
 	for _, p := range l.workers {
 		for _, t := range p.leases {
-			t.strikes = without(t.strikes)
+			t.crashes = without(t.crashes)
 		}
 	}
-	var pardoned []*suspect
+	var reopened []*suspect
 	reopen := func(s *suspect) bool {
-		left := without(s.strikes)
-		if len(left) < len(s.strikes) {
-			pardoned = append(pardoned, &suspect{s.part, left})
+		left := without(s.crashes)
+		if len(left) < len(s.crashes) {
+			reopened = append(reopened, &suspect{s.part, left})
 		}
-		return len(left) < len(s.strikes)
+		return len(left) < len(s.crashes)
 	}
 	l.suspects, l.abandoned = slices.DeleteFunc(l.suspects, reopen), slices.DeleteFunc(l.abandoned, reopen)
-	for _, s := range pardoned {
+	for _, s := range reopened {
 		l.takeBack(s)
 	}
 }
 
-// nextSuspect returns the suspect closest to a verdict among those that fit the worker, or nil.
+// nextSuspect returns a suspect that fits the worker, or nil. It prefers urgent ones, and then those with most crashes.
 func (l *ledger) nextSuspect(p *peer) (next *suspect) {
 	rank := func(s *suspect) int {
 		if s.urgent() {
-			return fatalStrikes + len(s.strikes)
+			return abandonAfter + len(s.crashes)
 		}
-		return len(s.strikes)
+		return len(s.crashes)
 	}
 	for _, s := range l.suspects {
-		if (next == nil || rank(s) > rank(next)) && !s.cleared() && p.fits(s.account.class) {
+		if (next == nil || rank(s) > rank(next)) && !s.done() && p.fits(s.account.class) {
 			next = s
 		}
 	}
 	return next
 }
 
-// retry takes one task from the front of a suspect.
-func (s *suspect) retry() *lease {
+// nextTask takes one task from the front of a suspect.
+func (s *suspect) nextTask() *lease {
 	a, count := s.account, 1
-	if len(s.strikes) < isolationStrikes {
+	if len(s.crashes) < isolateAfter {
 		count = max(1, a.Batch)
 	}
 	v := a.unclaimed(s.interval)[0]
 	v.to = min(v.to, v.from+count)
 	s.from = v.to
-	return &lease{class: a.class, parts: []part{{a, v}}, strikes: s.strikes}
+	return &lease{class: a.class, parts: []part{{a, v}}, crashes: s.crashes}
 }
 
 // Problem is a graph, or several, that a run could not compute.
@@ -147,10 +149,10 @@ func (l *ledger) crashes() []Problem {
 	untried := 0
 	for _, s := range l.abandoned {
 		switch {
-		case s.cleared():
-		case len(s.strikes) >= fatalStrikes:
+		case s.done():
+		case len(s.crashes) >= abandonAfter:
 			problems = append(problems, Problem{Replay: s.account.ReplayArgs(s.from),
-				Text: fmt.Sprintf("%s, replicate %d, keeps crashing workers: %s", s.account.Label, s.from, s.strikes[len(s.strikes)-1].reason)})
+				Text: fmt.Sprintf("%s, replicate %d, keeps crashing workers: %s", s.account.Label, s.from, s.crashes[len(s.crashes)-1].reason)})
 		default:
 			untried += s.account.unclaimed(s.interval).size()
 		}
@@ -204,7 +206,7 @@ func (l *ledger) stranded() []*account {
 		}
 	}
 	for _, s := range l.suspects {
-		if !s.cleared() {
+		if !s.done() {
 			add(s.account)
 		}
 	}

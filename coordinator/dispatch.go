@@ -38,7 +38,7 @@ func (l *ledger) hasWork() bool {
 		c.isOpen = c.waiting > 0
 		return !c.isOpen
 	})
-	l.suspects = slices.DeleteFunc(l.suspects, (*suspect).cleared)
+	l.suspects = slices.DeleteFunc(l.suspects, (*suspect).done)
 	return len(l.suspects) > 0 || slices.ContainsFunc(l.open, (*class).ready)
 }
 
@@ -49,8 +49,8 @@ func (l *ledger) fill(p *peer) {
 		switch c, s := l.choose(p), l.nextSuspect(p); {
 		case c != nil && (s == nil || !s.urgent()):
 			t = l.cut(c)
-		case s != nil && (len(s.strikes) < isolationStrikes || p.used == 0):
-			t = s.retry()
+		case s != nil && (len(s.crashes) < isolateAfter || p.used == 0):
+			t = s.nextTask()
 		default:
 			return
 		}
@@ -140,7 +140,7 @@ func (l *ledger) cut(c *class) *lease {
 // threadsFor spreads the threads over large matrices when there are too few of those to go round.
 func (l *ledger) threadsFor(p *peer, t *lease) int {
 	free := p.threads - p.used
-	if t.class.n < threadedSize || len(t.strikes) > 0 {
+	if t.class.n < threadedSize || len(t.crashes) > 0 {
 		return 1
 	}
 	// Threads beyond those that the worker has the memory to use on separate matrices would stand idle.
@@ -166,7 +166,7 @@ func (l *ledger) duplicateStragglers() {
 			idle = append(idle, p)
 		}
 		for _, t := range p.leases {
-			if t.twin == nil && !t.revoked && len(t.strikes) < isolationStrikes && l.overdue(t) {
+			if t.twin == nil && !t.revoked && len(t.crashes) < isolateAfter && l.overdue(t) {
 				overdue = append(overdue, t)
 			}
 		}
@@ -174,7 +174,7 @@ func (l *ledger) duplicateStragglers() {
 	for _, t := range overdue {
 		i := slices.IndexFunc(idle, func(p *peer) bool { return p != t.holder && p.used < p.threads && p.fits(t.class) })
 		if missing := t.missing(); i >= 0 && len(missing) > 0 {
-			t.twin = &lease{class: t.class, parts: missing, strikes: t.strikes, twin: t}
+			t.twin = &lease{class: t.class, parts: missing, crashes: t.crashes, twin: t}
 			t.twin.threads = l.threadsFor(idle[i], t.twin)
 			l.grant(idle[i], t.twin)
 		}

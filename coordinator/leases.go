@@ -36,8 +36,8 @@ type lease struct {
 	class   *class
 	parts   []part
 	threads int
-	// strikes holds the crashes that its graphs have been present at.
-	strikes []crash
+	// crashes holds the earlier crashes of workers that held its graphs.
+	crashes []crash
 	started time.Time
 	// work is the prior for the graphs delivered so far, and seconds the thread time that they took.
 	work, seconds float64
@@ -58,7 +58,7 @@ func (l *ledger) join(p *peer, running []*proto.Task) {
 		l.leave(old, false)
 		old.evict()
 	}
-	l.pardon(p.instance)
+	l.retractCrashes(p.instance)
 	p.leases = map[uint64]*lease{}
 	l.workers[p.instance] = p
 	l.threads += p.threads
@@ -120,7 +120,7 @@ func (l *ledger) leave(p *peer, died bool) {
 	p.load(nil)
 	for _, t := range p.leases {
 		if died {
-			l.release(t, &crash{witness: p.instance, reason: "the worker's process ended"})
+			l.release(t, &crash{worker: p.instance, reason: "the worker's process ended"})
 		} else {
 			l.release(t, nil)
 		}
@@ -158,11 +158,11 @@ func (l *ledger) release(t *lease, c *crash) {
 		return
 	}
 	if c != nil {
-		t.strikes = append(slices.Clone(t.strikes), *c)
+		t.crashes = append(slices.Clone(t.crashes), *c)
 		t.class.crashes++
 	}
 	for _, m := range missing {
-		l.takeBack(&suspect{m, t.strikes})
+		l.takeBack(&suspect{m, t.crashes})
 	}
 }
 

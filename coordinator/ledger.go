@@ -62,8 +62,8 @@ type account struct {
 	judging       bool
 	complete      bool
 	neededBy      []*library
-	// condemned counts the graphs given up on since the last result.
-	condemned int
+	// givenUp counts the graphs given up on since the last result.
+	givenUp int
 }
 
 // library counts the references that its cells still wait for.
@@ -89,8 +89,8 @@ type class struct {
 	// work is the prior for all unclaimed graphs, and waiting the number that are in no lease.
 	work    float64
 	waiting int
-	// crashes and condemned count from the class's last result.
-	crashes, condemned int
+	// crashes and givenUp count from the class's last result.
+	crashes, givenUp int
 }
 
 func (c *class) ready() bool { return c.library == nil || c.library.missing == 0 }
@@ -194,7 +194,7 @@ func (l *ledger) claim(run store.Run) []store.Run {
 		wanted := max(0, min(v.to, a.goal)-v.from)
 		a.class.work -= float64(wanted) * a.Work
 		l.done += int64(wanted)
-		a.condemned, a.class.condemned, a.class.crashes = 0, 0, 0
+		a.givenUp, a.class.givenUp, a.class.crashes = 0, 0, 0
 		fresh = append(fresh, store.Run{Series: run.Series, First: v.from, Count: v.size(), Failure: run.Failure,
 			Values: run.Values[(v.from-run.First)*width : (v.to-run.First)*width]})
 	}
@@ -244,51 +244,4 @@ func (l *ledger) complete(a *account) {
 	for _, needed := range a.neededBy {
 		needed.missing--
 	}
-}
-
-// rate returns what turns a class's priors into seconds.
-func (l *ledger) rate(c *class) float64 {
-	switch {
-	case c.ratio > 0:
-		return c.ratio
-	case l.expected > 0:
-		return l.measured / l.expected
-	}
-	return 1
-}
-
-// secondsLeft estimates the thread time that the study still needs.
-func (l *ledger) secondsLeft() float64 {
-	total := 0.0
-	for _, c := range l.classes {
-		total += max(0, c.work) * l.rate(c)
-	}
-	return total
-}
-
-func (l *ledger) workLeft() float64 {
-	total := 0.0
-	for _, c := range l.classes {
-		total += max(0, c.work)
-	}
-	return total
-}
-
-// forecast is secondsLeft, but no less than the prior at first: a search begins with its sparsest graphs, which can be
-// a hundred times cheaper than the rest. The prior fades over the first tenth of the work, or the first minute.
-func (l *ledger) forecast(elapsed time.Duration) float64 {
-	prior := l.workLeft()
-	if prior == 0 {
-		return 0
-	}
-	trust := max(10*l.expected/(l.expected+prior), elapsed.Minutes())
-	return max(l.secondsLeft(), (1-trust)*prior)
-}
-
-// percent weighs graphs by their priors, since the largest graphs take most of the time. Only the end is 100.
-func (l *ledger) percent() int {
-	if l.done == l.total {
-		return 100
-	}
-	return min(max(int(100*(1-l.workLeft()/l.work)), 0), 99)
 }

@@ -291,8 +291,8 @@ func (r *rig) runWithPoison(poisoned func(a *account, index int) bool) (deaths i
 func TestAPoisonedGraphIsSingledOut(t *testing.T) {
 	reference := series(1, 500)
 	r := newRig(reference, series(2, 10, needs(reference)), series(3, 300))
-	if deaths := r.runWithPoison(func(a *account, i int) bool { return a.Series == reference && i == 321 }); deaths != fatalStrikes {
-		t.Errorf("%d workers died, want %d", deaths, fatalStrikes)
+	if deaths := r.runWithPoison(func(a *account, i int) bool { return a.Series == reference && i == 321 }); deaths != abandonAfter {
+		t.Errorf("%d workers died, want %d", deaths, abandonAfter)
 	}
 	r.expect(t, 799, "s1, replicate 321, keeps crashing", "s2 waits for references")
 }
@@ -317,7 +317,7 @@ func TestAPoisonedClassIsGivenUpEarly(t *testing.T) {
 	}
 }
 
-func TestGoodbyesAndCutConnectionsCondemnNothing(t *testing.T) {
+func TestGoodbyesAndCutConnectionsCountAsNoCrash(t *testing.T) {
 	r := newRig(series(1, 1))
 	for range 20 {
 		r.leave(r.worker(1, 100), false)

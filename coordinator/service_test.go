@@ -101,8 +101,8 @@ func hello(change ...func(*proto.Hello)) *proto.WorkRequest {
 	return &proto.WorkRequest{Message: &proto.WorkRequest_Hello{Hello: h}}
 }
 
-func delivery(runs ...*proto.Run) *proto.WorkRequest {
-	return &proto.WorkRequest{Message: &proto.WorkRequest_Delivery{Delivery: &proto.Delivery{Sequence: 1, Runs: runs}}}
+func delivery(runs ...*proto.Results) *proto.WorkRequest {
+	return &proto.WorkRequest{Message: &proto.WorkRequest_Delivery{Delivery: &proto.Delivery{Sequence: 1, Results: runs}}}
 }
 
 var (
@@ -110,8 +110,8 @@ var (
 	goodbye = &proto.WorkRequest{Message: &proto.WorkRequest_Goodbye{Goodbye: &proto.Goodbye{}}}
 )
 
-func (l listening) goodRun(change ...func(*proto.Run)) *proto.Run {
-	run := &proto.Run{Series: l.Plan.Series[0].Key[:], Count: 2, Values: make([]float64, 20)}
+func (l listening) goodRun(change ...func(*proto.Results)) *proto.Results {
+	run := &proto.Results{Series: l.Plan.Series[0].Key[:], Count: 2, Values: make([]float64, 20)}
 	for _, f := range change {
 		f(run)
 	}
@@ -260,17 +260,17 @@ func TestOtherVersionsAreRefusedWithTheReason(t *testing.T) {
 func TestMalformedResultsNeverReachTheStore(t *testing.T) {
 	l := listen(t, t.TempDir(), time.Minute)
 	conn := dial(t, l.join)
-	for name, change := range map[string]func(*proto.Run){
-		"too short":           func(r *proto.Run) { r.Values = r.Values[:19] },
-		"too long":            func(r *proto.Run) { r.Values = append(r.Values, 0, 0) },
-		"NaN":                 func(r *proto.Run) { r.Values[13] = math.NaN() },
-		"infinite":            func(r *proto.Run) { r.Values[19] = math.Inf(1) },
-		"unknown key":         func(r *proto.Run) { r.Series = make([]byte, 32) },
-		"short key":           func(r *proto.Run) { r.Series = r.Series[:5] },
-		"empty":               func(r *proto.Run) { r.Count, r.Values = 0, nil },
-		"past the end":        func(r *proto.Run) { r.First = 4 },
-		"overflowing":         func(r *proto.Run) { r.First = math.MaxUint64 },
-		"failure with values": func(r *proto.Run) { r.Failure = "both" },
+	for name, change := range map[string]func(*proto.Results){
+		"too short":           func(r *proto.Results) { r.Values = r.Values[:19] },
+		"too long":            func(r *proto.Results) { r.Values = append(r.Values, 0, 0) },
+		"NaN":                 func(r *proto.Results) { r.Values[13] = math.NaN() },
+		"infinite":            func(r *proto.Results) { r.Values[19] = math.Inf(1) },
+		"unknown key":         func(r *proto.Results) { r.Series = make([]byte, 32) },
+		"short key":           func(r *proto.Results) { r.Series = r.Series[:5] },
+		"empty":               func(r *proto.Results) { r.Count, r.Values = 0, nil },
+		"past the end":        func(r *proto.Results) { r.First = 4 },
+		"overflowing":         func(r *proto.Results) { r.First = math.MaxUint64 },
+		"failure with values": func(r *proto.Results) { r.Failure = "both" },
 	} {
 		_, err := converse(t, conn, hello(), delivery(l.goodRun(), l.goodRun(change)), goodbye)
 		if status.Code(err) != codes.InvalidArgument || l.stored() > 0 {
@@ -283,7 +283,7 @@ func TestLateChunkedAndRepeatedResultsCountOnce(t *testing.T) {
 	l := listen(t, t.TempDir(), time.Minute)
 	chunk := &proto.WorkRequest{Message: &proto.WorkRequest_Chunk{Chunk: &proto.Chunk{Values: make([]float64, 7)}}}
 	responses, err := converse(t, dial(t, l.join), hello(), delivery(l.goodRun()), delivery(l.goodRun()),
-		chunk, delivery(l.goodRun(func(r *proto.Run) { r.First, r.Values = 1, r.Values[7:] })), goodbye)
+		chunk, delivery(l.goodRun(func(r *proto.Results) { r.First, r.Values = 1, r.Values[7:] })), goodbye)
 	must(t, err)
 	acknowledged := slices.DeleteFunc(responses, func(r *proto.WorkResponse) bool { return r.GetAcknowledgement() == nil })
 	if len(acknowledged) != 3 || l.stored() != 3 || l.Status().Done != 3 {

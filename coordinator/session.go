@@ -254,7 +254,7 @@ func (s *session) check(d *proto.Delivery) (runs []store.Run, size int64, err er
 	if !(d.Seconds < maxTaskSeconds) {
 		return nil, 0, fmt.Errorf("its task took %v seconds", d.Seconds)
 	}
-	for _, run := range d.Runs {
+	for _, run := range d.Results {
 		values := run.Values
 		if s.chunks != nil {
 			values, s.chunks = append(s.chunks, values...), nil

@@ -433,10 +433,12 @@ type Hello struct {
 	Memory   int64  `protobuf:"varint,6,opt,name=memory,proto3" json:"memory,omitempty"`
 	SlurmJob string `protobuf:"bytes,7,opt,name=slurm_job,json=slurmJob,proto3" json:"slurm_job,omitempty"`
 	// The study that the worker holds from an earlier session, and the tasks of it that are still running.
-	Study         []byte  `protobuf:"bytes,8,opt,name=study,proto3" json:"study,omitempty"`
-	Running       []*Task `protobuf:"bytes,9,rep,name=running,proto3" json:"running,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Study   []byte  `protobuf:"bytes,8,opt,name=study,proto3" json:"study,omitempty"`
+	Running []*Task `protobuf:"bytes,9,rep,name=running,proto3" json:"running,omitempty"`
+	// From the same earlier Welcome as study.
+	ReferencesVersion uint64 `protobuf:"varint,10,opt,name=references_version,json=referencesVersion,proto3" json:"references_version,omitempty"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
 }
 
 func (x *Hello) Reset() {
@@ -532,12 +534,22 @@ func (x *Hello) GetRunning() []*Task {
 	return nil
 }
 
+func (x *Hello) GetReferencesVersion() uint64 {
+	if x != nil {
+		return x.ReferencesVersion
+	}
+	return 0
+}
+
 type Welcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// SHA-256 of the study's JSON.
 	Study []byte `protobuf:"bytes,1,opt,name=study,proto3" json:"study,omitempty"`
 	// Either side ends the session after this much silence. Zero means never.
 	LeaseMilliseconds int64 `protobuf:"varint,2,opt,name=lease_milliseconds,json=leaseMilliseconds,proto3" json:"lease_milliseconds,omitempty"`
+	// Differs from that of an earlier Welcome if a reference may have gained graphs since, as it does when a failed
+	// graph succeeds. The worker then drops its tasks, results and cache, as it does for another study.
+	ReferencesVersion uint64 `protobuf:"varint,3,opt,name=references_version,json=referencesVersion,proto3" json:"references_version,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache
 }
@@ -582,6 +594,13 @@ func (x *Welcome) GetStudy() []byte {
 func (x *Welcome) GetLeaseMilliseconds() int64 {
 	if x != nil {
 		return x.LeaseMilliseconds
+	}
+	return 0
+}
+
+func (x *Welcome) GetReferencesVersion() uint64 {
+	if x != nil {
+		return x.ReferencesVersion
 	}
 	return 0
 }
@@ -781,8 +800,8 @@ func (x *Span) GetCount() uint64 {
 	return 0
 }
 
-// Run holds the results of consecutive graphs of one series, or the failure of one graph.
-type Run struct {
+// Results holds the values of consecutive graphs of one series, or the failure of one graph.
+type Results struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Series        []byte                 `protobuf:"bytes,1,opt,name=series,proto3" json:"series,omitempty"`
 	First         uint64                 `protobuf:"varint,2,opt,name=first,proto3" json:"first,omitempty"`
@@ -793,20 +812,20 @@ type Run struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *Run) Reset() {
-	*x = Run{}
+func (x *Results) Reset() {
+	*x = Results{}
 	mi := &file_grid_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *Run) String() string {
+func (x *Results) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*Run) ProtoMessage() {}
+func (*Results) ProtoMessage() {}
 
-func (x *Run) ProtoReflect() protoreflect.Message {
+func (x *Results) ProtoReflect() protoreflect.Message {
 	mi := &file_grid_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -818,47 +837,47 @@ func (x *Run) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use Run.ProtoReflect.Descriptor instead.
-func (*Run) Descriptor() ([]byte, []int) {
+// Deprecated: Use Results.ProtoReflect.Descriptor instead.
+func (*Results) Descriptor() ([]byte, []int) {
 	return file_grid_proto_rawDescGZIP(), []int{8}
 }
 
-func (x *Run) GetSeries() []byte {
+func (x *Results) GetSeries() []byte {
 	if x != nil {
 		return x.Series
 	}
 	return nil
 }
 
-func (x *Run) GetFirst() uint64 {
+func (x *Results) GetFirst() uint64 {
 	if x != nil {
 		return x.First
 	}
 	return 0
 }
 
-func (x *Run) GetCount() uint64 {
+func (x *Results) GetCount() uint64 {
 	if x != nil {
 		return x.Count
 	}
 	return 0
 }
 
-func (x *Run) GetValues() []float64 {
+func (x *Results) GetValues() []float64 {
 	if x != nil {
 		return x.Values
 	}
 	return nil
 }
 
-func (x *Run) GetFailure() string {
+func (x *Results) GetFailure() string {
 	if x != nil {
 		return x.Failure
 	}
 	return ""
 }
 
-// Chunk carries values that belong in front of those of the next Delivery's first run.
+// Chunk carries values that belong in front of those of the next Delivery's first Results.
 type Chunk struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Values        []float64              `protobuf:"fixed64,1,rep,packed,name=values,proto3" json:"values,omitempty"`
@@ -907,9 +926,9 @@ func (x *Chunk) GetValues() []float64 {
 type Delivery struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Ascending over the life of the worker.
-	Sequence uint64 `protobuf:"varint,1,opt,name=sequence,proto3" json:"sequence,omitempty"`
-	Task     uint64 `protobuf:"varint,2,opt,name=task,proto3" json:"task,omitempty"`
-	Runs     []*Run `protobuf:"bytes,3,rep,name=runs,proto3" json:"runs,omitempty"`
+	Sequence uint64     `protobuf:"varint,1,opt,name=sequence,proto3" json:"sequence,omitempty"`
+	Task     uint64     `protobuf:"varint,2,opt,name=task,proto3" json:"task,omitempty"`
+	Results  []*Results `protobuf:"bytes,3,rep,name=results,proto3" json:"results,omitempty"`
 	// Thread time spent on the task since its last delivery.
 	Seconds float64 `protobuf:"fixed64,4,opt,name=seconds,proto3" json:"seconds,omitempty"`
 	Outcome Outcome `protobuf:"varint,5,opt,name=outcome,proto3,enum=specgrid.v1.Outcome" json:"outcome,omitempty"`
@@ -963,9 +982,9 @@ func (x *Delivery) GetTask() uint64 {
 	return 0
 }
 
-func (x *Delivery) GetRuns() []*Run {
+func (x *Delivery) GetResults() []*Results {
 	if x != nil {
-		return x.Runs
+		return x.Results
 	}
 	return nil
 }
@@ -1037,7 +1056,8 @@ func (x *Goodbye) GetError() string {
 	return ""
 }
 
-// Acknowledgement says that this session's deliveries up to the sequence number are on disk.
+// Acknowledgement says that this session's deliveries up to the sequence number are on disk, but for
+// failures that are to be tried again.
 type Acknowledgement struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Sequence      uint64                 `protobuf:"varint,1,opt,name=sequence,proto3" json:"sequence,omitempty"`
@@ -1293,7 +1313,7 @@ const file_grid_proto_rawDesc = "" +
 	"revocation\x18\x05 \x01(\v2\x17.specgrid.v1.RevocationH\x00R\n" +
 	"revocation\x126\n" +
 	"\tdismissal\x18\x06 \x01(\v2\x16.specgrid.v1.DismissalH\x00R\tdismissalB\t\n" +
-	"\amessage\"\x9f\x02\n" +
+	"\amessage\"\xce\x02\n" +
 	"\x05Hello\x12)\n" +
 	"\x10protocol_version\x18\x01 \x01(\rR\x0fprotocolVersion\x12)\n" +
 	"\x10sampling_version\x18\x02 \x01(\rR\x0fsamplingVersion\x12\x1a\n" +
@@ -1303,10 +1323,13 @@ const file_grid_proto_rawDesc = "" +
 	"\x06memory\x18\x06 \x01(\x03R\x06memory\x12\x1b\n" +
 	"\tslurm_job\x18\a \x01(\tR\bslurmJob\x12\x14\n" +
 	"\x05study\x18\b \x01(\fR\x05study\x12+\n" +
-	"\arunning\x18\t \x03(\v2\x11.specgrid.v1.TaskR\arunning\"N\n" +
+	"\arunning\x18\t \x03(\v2\x11.specgrid.v1.TaskR\arunning\x12-\n" +
+	"\x12references_version\x18\n" +
+	" \x01(\x04R\x11referencesVersion\"}\n" +
 	"\aWelcome\x12\x14\n" +
 	"\x05study\x18\x01 \x01(\fR\x05study\x12-\n" +
-	"\x12lease_milliseconds\x18\x02 \x01(\x03R\x11leaseMilliseconds\"\a\n" +
+	"\x12lease_milliseconds\x18\x02 \x01(\x03R\x11leaseMilliseconds\x12-\n" +
+	"\x12references_version\x18\x03 \x01(\x04R\x11referencesVersion\"\a\n" +
 	"\x05Ready\"\v\n" +
 	"\tHeartbeat\"Y\n" +
 	"\x04Task\x12\x0e\n" +
@@ -1316,19 +1339,19 @@ const file_grid_proto_rawDesc = "" +
 	"\x04Span\x12\x16\n" +
 	"\x06series\x18\x01 \x01(\fR\x06series\x12\x14\n" +
 	"\x05first\x18\x02 \x01(\x04R\x05first\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x04R\x05count\"{\n" +
-	"\x03Run\x12\x16\n" +
+	"\x05count\x18\x03 \x01(\x04R\x05count\"\x7f\n" +
+	"\aResults\x12\x16\n" +
 	"\x06series\x18\x01 \x01(\fR\x06series\x12\x14\n" +
 	"\x05first\x18\x02 \x01(\x04R\x05first\x12\x14\n" +
 	"\x05count\x18\x03 \x01(\x04R\x05count\x12\x16\n" +
 	"\x06values\x18\x04 \x03(\x01R\x06values\x12\x18\n" +
 	"\afailure\x18\x05 \x01(\tR\afailure\"\x1f\n" +
 	"\x05Chunk\x12\x16\n" +
-	"\x06values\x18\x01 \x03(\x01R\x06values\"\xc2\x01\n" +
+	"\x06values\x18\x01 \x03(\x01R\x06values\"\xcc\x01\n" +
 	"\bDelivery\x12\x1a\n" +
 	"\bsequence\x18\x01 \x01(\x04R\bsequence\x12\x12\n" +
-	"\x04task\x18\x02 \x01(\x04R\x04task\x12$\n" +
-	"\x04runs\x18\x03 \x03(\v2\x10.specgrid.v1.RunR\x04runs\x12\x18\n" +
+	"\x04task\x18\x02 \x01(\x04R\x04task\x12.\n" +
+	"\aresults\x18\x03 \x03(\v2\x14.specgrid.v1.ResultsR\aresults\x12\x18\n" +
 	"\aseconds\x18\x04 \x01(\x01R\aseconds\x12.\n" +
 	"\aoutcome\x18\x05 \x01(\x0e2\x14.specgrid.v1.OutcomeR\aoutcome\x12\x16\n" +
 	"\x06reason\x18\x06 \x01(\tR\x06reason\"\x1f\n" +
@@ -1386,7 +1409,7 @@ var file_grid_proto_goTypes = []any{
 	(*Heartbeat)(nil),       // 7: specgrid.v1.Heartbeat
 	(*Task)(nil),            // 8: specgrid.v1.Task
 	(*Span)(nil),            // 9: specgrid.v1.Span
-	(*Run)(nil),             // 10: specgrid.v1.Run
+	(*Results)(nil),         // 10: specgrid.v1.Results
 	(*Chunk)(nil),           // 11: specgrid.v1.Chunk
 	(*Delivery)(nil),        // 12: specgrid.v1.Delivery
 	(*Goodbye)(nil),         // 13: specgrid.v1.Goodbye
@@ -1411,7 +1434,7 @@ var file_grid_proto_depIdxs = []int32{
 	16, // 11: specgrid.v1.WorkResponse.dismissal:type_name -> specgrid.v1.Dismissal
 	8,  // 12: specgrid.v1.Hello.running:type_name -> specgrid.v1.Task
 	9,  // 13: specgrid.v1.Task.spans:type_name -> specgrid.v1.Span
-	10, // 14: specgrid.v1.Delivery.runs:type_name -> specgrid.v1.Run
+	10, // 14: specgrid.v1.Delivery.results:type_name -> specgrid.v1.Results
 	0,  // 15: specgrid.v1.Delivery.outcome:type_name -> specgrid.v1.Outcome
 	1,  // 16: specgrid.v1.FetchRequest.item:type_name -> specgrid.v1.Item
 	2,  // 17: specgrid.v1.Grid.Work:input_type -> specgrid.v1.WorkRequest

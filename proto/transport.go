@@ -13,7 +13,7 @@ import (
 )
 
 // ProtocolVersion changes whenever a message, or the meaning of a result's values, does.
-const ProtocolVersion = 1
+const ProtocolVersion = 2
 
 // ChunkBytes bounds the payload of a message, well below gRPC's limit of 4 MiB. A full message just fits the
 // 1 MiB buffer that gRPC takes, and clears, for anything above 32 KiB.

@@ -232,13 +232,13 @@ func (s *session) deliver() {
 		}
 		s.sent = d.Sequence
 		// Only a result that is too wide for one message makes a run too long, and such a run comes first.
-		if len(d.Runs) > 0 && len(d.Runs[0].Values) > chunkValues {
-			wide := d.Runs[0]
+		if len(d.Results) > 0 && len(d.Results[0].Values) > chunkValues {
+			wide := d.Results[0]
 			for chunk := range slices.Chunk(wide.Values, chunkValues) {
 				s.send(&proto.WorkRequest{Message: &proto.WorkRequest_Chunk{Chunk: &proto.Chunk{Values: chunk}}})
 			}
 			d = &proto.Delivery{Sequence: d.Sequence, Task: d.Task, Seconds: d.Seconds, Outcome: d.Outcome, Reason: d.Reason,
-				Runs: append([]*proto.Run{{Series: wide.Series, First: wide.First, Count: wide.Count}}, d.Runs[1:]...)}
+				Results: append([]*proto.Results{{Series: wide.Series, First: wide.First, Count: wide.Count}}, d.Results[1:]...)}
 		}
 		s.send(&proto.WorkRequest{Message: &proto.WorkRequest_Delivery{Delivery: d}})
 	}

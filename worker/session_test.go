@@ -44,7 +44,7 @@ func TestWideResultsTravelInChunksAndAreResentUntilAcknowledged(t *testing.T) {
 				t.Errorf("a message has %d bytes", size)
 			}
 			got = append(got, request.GetChunk().GetValues()...)
-			for _, run := range request.GetDelivery().GetRuns() {
+			for _, run := range request.GetDelivery().GetResults() {
 				got = append(got, run.Values...)
 			}
 		}

@@ -18,7 +18,7 @@ import (
 
 const (
 	chunkValues = proto.ChunkBytes / 8
-	// runOverhead is roughly the size of a Run without its values.
+	// runOverhead is roughly the size of a Results without its values.
 	runOverhead = 64
 	maxMessage  = 16 << 10
 	// failureDelay holds back a task's first failure. A signal to the whole job also kills the user's model
@@ -32,7 +32,7 @@ type task struct {
 	cancel context.CancelFunc
 
 	mu    sync.Mutex
-	runs  []*proto.Run
+	runs  []*proto.Results
 	bytes int
 	since time.Time
 }
@@ -127,12 +127,12 @@ func (w *worker) record(t *task, series []byte, index uint64, r sim.Result) {
 	if len(t.runs) > 0 && t.bytes+size > proto.ChunkBytes {
 		w.flush(t, proto.Outcome_OUTCOME_UNSPECIFIED, "")
 	}
-	var run *proto.Run
+	var run *proto.Results
 	if len(t.runs) > 0 {
 		run = t.runs[len(t.runs)-1]
 	}
 	if run == nil || failure != "" || run.Failure != "" || run.First+run.Count != index || !bytes.Equal(run.Series, series) {
-		run = &proto.Run{Series: series, First: index, Failure: failure}
+		run = &proto.Results{Series: series, First: index, Failure: failure}
 		t.runs = append(t.runs, run)
 		size += runOverhead
 	}
@@ -144,7 +144,7 @@ func (w *worker) record(t *task, series []byte, index uint64, r sim.Result) {
 // flush posts a task's results. The caller holds t.mu.
 func (w *worker) flush(t *task, outcome proto.Outcome, reason string) {
 	now := time.Now()
-	d := &proto.Delivery{Task: t.Id, Runs: t.runs, Outcome: outcome, Reason: reason,
+	d := &proto.Delivery{Task: t.Id, Results: t.runs, Outcome: outcome, Reason: reason,
 		Seconds: now.Sub(t.since).Seconds() * float64(t.Threads)}
 	t.runs, t.bytes, t.since = nil, 0, now
 	w.mu.Lock()

@@ -197,7 +197,7 @@ func (w *worker) acknowledge(sequence uint64) {
 	defer w.mu.Unlock()
 	for len(w.outbox) > 0 && w.outbox[0].Sequence <= sequence {
 		if w.Log.Enabled(context.Background(), slog.LevelDebug) {
-			for _, run := range w.outbox[0].Runs {
+			for _, run := range w.outbox[0].Results {
 				w.Log.Debug("acknowledged", "series", fmt.Sprintf("%x", run.Series), "first", run.First, "count", run.Count)
 			}
 		}

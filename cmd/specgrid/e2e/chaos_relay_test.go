@@ -28,12 +28,12 @@ import (
 // The coordinator takes back what a task leaves undelivered.
 const relayTaskSize = 16
 
-// relay stands between one worker and the coordinator, and shows a witness all that passes.
+// relay stands between one worker and the coordinator, and shows a recorder all that passes.
 type relay struct {
 	proto.UnimplementedGridServer
 	net.Listener
-	witness *witness
-	slot    int
+	recorder *recorder
+	slot     int
 	// joinPath is the worker's join file: the coordinator's, with the relay's address.
 	joinPath string
 	// heard counts the messages from the worker, heartbeats included.
@@ -43,16 +43,16 @@ type relay struct {
 	conns []net.Conn
 }
 
-func newRelay(t *testing.T, w *witness, slot int, host string) *relay {
-	join, err := proto.ReadJoin(filepath.Join(w.out, proto.JoinFile))
+func newRelay(t *testing.T, record *recorder, slot int, host string) *relay {
+	join, err := proto.ReadJoin(filepath.Join(record.out, proto.JoinFile))
 	if err != nil {
 		t.Fatal(err)
 	}
-	certificate, err := tls.X509KeyPair([]byte(join.Certificate), []byte(readFile(t, w.out, "coordinator.key")))
+	certificate, err := tls.X509KeyPair([]byte(join.Certificate), []byte(readFile(t, record.out, "coordinator.key")))
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &relay{witness: w, slot: slot, joinPath: filepath.Join(t.TempDir(), proto.JoinFile)}
+	r := &relay{recorder: record, slot: slot, joinPath: filepath.Join(t.TempDir(), proto.JoinFile)}
 	if r.Listener, err = net.Listen("tcp", net.JoinHostPort(host, "0")); err != nil {
 		t.Fatal(err)
 	}
@@ -65,7 +65,7 @@ func newRelay(t *testing.T, w *witness, slot int, host string) *relay {
 }
 
 func (r *relay) copyJoin(t *testing.T) {
-	join, readErr := proto.ReadJoin(filepath.Join(r.witness.out, proto.JoinFile))
+	join, readErr := proto.ReadJoin(filepath.Join(r.recorder.out, proto.JoinFile))
 	join.Address = r.Addr().String()
 	data, err := json.Marshal(join)
 	draft := r.joinPath + ".new"
@@ -110,7 +110,7 @@ func dialCoordinator(ctx context.Context, out string) (proto.GridClient, error) 
 }
 
 func (r *relay) Fetch(request *proto.FetchRequest, worker grpc.ServerStreamingServer[proto.FetchResponse]) error {
-	client, err := dialCoordinator(worker.Context(), r.witness.out)
+	client, err := dialCoordinator(worker.Context(), r.recorder.out)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (r *relay) Fetch(request *proto.FetchRequest, worker grpc.ServerStreamingSe
 
 func (r *relay) Work(worker grpc.BidiStreamingServer[proto.WorkRequest, proto.WorkResponse]) error {
 	ctx := worker.Context()
-	client, err := dialCoordinator(ctx, r.witness.out)
+	client, err := dialCoordinator(ctx, r.recorder.out)
 	if err != nil {
 		return err
 	}
@@ -138,8 +138,8 @@ func (r *relay) Work(worker grpc.BidiStreamingServer[proto.WorkRequest, proto.Wo
 		_ = forward(worker.Recv, func(request *proto.WorkRequest) error {
 			r.heard.Add(1)
 			copies := 1
-			if d := request.GetDelivery(); len(d.GetRuns()) > 0 {
-				if copies = r.witness.delivering(r.slot, d); copies == 0 {
+			if d := request.GetDelivery(); len(d.GetResults()) > 0 {
+				if copies = r.recorder.delivering(r.slot, d); copies == 0 {
 					return io.ErrClosedPipe
 				}
 				mu.Lock()
@@ -162,15 +162,15 @@ func (r *relay) Work(worker grpc.BidiStreamingServer[proto.WorkRequest, proto.Wo
 			}
 			covered := slices.Clone(waiting[:len(waiting)-len(unacknowledged)])
 			mu.Unlock()
-			r.witness.acknowledged(r.slot, covered...)
+			r.recorder.acknowledged(r.slot, covered...)
 		}
 		task := response.GetTask()
 		if task == nil {
 			return worker.Send(response)
 		}
 		shorten(task)
-		r.witness.awaitTurn(ctx)
-		defer r.witness.spring(taskSent, r.slot, nil)
+		r.recorder.awaitTurn(ctx)
+		defer r.recorder.spring(taskSent, r.slot, nil)
 		return worker.Send(response)
 	})
 }

@@ -49,7 +49,7 @@ candidates:
 
 // chaos is one run on real processes, with every worker behind a relay.
 type chaos struct {
-	*witness
+	*recorder
 	dir         string
 	rng         *rand.Rand
 	coordinator *process
@@ -75,7 +75,7 @@ func TestChaos(t *testing.T) {
 	_, total := chaosStatus(t, dir, "clean")
 
 	c := &chaos{dir: dir, rng: rand.New(rand.NewPCG(*chaosSeed, 0)), late: map[int][]*proto.Delivery{},
-		witness: &witness{t: t, out: filepath.Join(dir, "out"), delivered: map[graphID]bool{}, promised: map[graphID][]float64{}}}
+		recorder: &recorder{t: t, out: filepath.Join(dir, "out"), delivered: map[graphID]bool{}, promised: map[graphID][]float64{}}}
 	t.Logf("seed %d", *chaosSeed)
 	c.startCoordinator()
 	c.await("the coordinator listens", func() bool {
@@ -83,7 +83,7 @@ func TestChaos(t *testing.T) {
 		return err == nil
 	})
 	for slot := range chaosWorkers {
-		c.relays[slot] = newRelay(t, c.witness, slot, *chaosAddress)
+		c.relays[slot] = newRelay(t, c.recorder, slot, *chaosAddress)
 		c.startWorker(slot)
 	}
 
@@ -222,7 +222,7 @@ func (c *chaos) duplicate() {
 		return len(history) > 0
 	})
 	old := history[int(c.rng.Float64()*float64(len(history)))]
-	c.await("a duplicate is acknowledged", func() bool { return c.haunt(old) })
+	c.await("a duplicate is acknowledged", func() bool { return c.deliverUnasked(old) })
 }
 
 // delay holds a delivery back for some faults and kills its worker, so that its graphs go to another.
@@ -243,7 +243,7 @@ func (c *chaos) deliverLate(step int) {
 		}
 		delete(c.late, due)
 		for _, d := range deliveries {
-			c.await("a late result is acknowledged", func() bool { return c.haunt(d) })
+			c.await("a late result is acknowledged", func() bool { return c.deliverUnasked(d) })
 		}
 	}
 }

@@ -136,7 +136,7 @@ func (c *crowd) answer(task *proto.Task) (d *proto.Delivery, results int64) {
 	c.tasks.Add(1)
 	d = &proto.Delivery{Task: task.Id, Outcome: proto.Outcome_OUTCOME_ENDED}
 	for _, span := range task.Spans {
-		d.Runs = append(d.Runs, &proto.Run{Series: span.Series, First: span.First, Count: span.Count,
+		d.Results = append(d.Results, &proto.Results{Series: span.Series, First: span.First, Count: span.Count,
 			Values: slices.Repeat(c.samples[sim.Key(span.Series)], int(span.Count))})
 		results += int64(span.Count)
 	}

@@ -40,9 +40,9 @@ type graphID struct {
 	index  int
 }
 
-// witness keeps its own record of what crosses the wire, to hold against the store.
+// recorder keeps its own record of what crosses the wire, to hold against the store.
 // It also paces the run: without a trap set, tasks wait once the allowed number of graphs has been delivered.
-type witness struct {
+type recorder struct {
 	t   *testing.T
 	out string
 
@@ -57,7 +57,7 @@ type witness struct {
 }
 
 func eachResult(d *proto.Delivery, visit func(graphID, []float64)) {
-	for _, run := range d.Runs {
+	for _, run := range d.Results {
 		width := len(run.Values) / int(run.Count)
 		for i := range int(run.Count) {
 			visit(graphID{[32]byte(run.Series), int(run.First) + i}, run.Values[i*width:(i+1)*width])
@@ -65,31 +65,31 @@ func eachResult(d *proto.Delivery, visit func(graphID, []float64)) {
 	}
 }
 
-func (w *witness) locked(f func()) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
+func (r *recorder) locked(f func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	f()
 }
 
-func (w *witness) progress() (graphs int) {
-	w.locked(func() { graphs = len(w.delivered) })
+func (r *recorder) progress() (graphs int) {
+	r.locked(func() { graphs = len(r.delivered) })
 	return graphs
 }
 
-func (w *witness) awaitTurn(ctx context.Context) {
+func (r *recorder) awaitTurn(ctx context.Context) {
 	for open := false; ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
-		if w.locked(func() { open = w.trap != nil || len(w.delivered) < w.allowed }); open {
+		if r.locked(func() { open = r.trap != nil || len(r.delivered) < r.allowed }); open {
 			return
 		}
 	}
 }
 
 // spring lets the trap strike if this is its moment, and returns how many copies of d to pass on.
-func (w *witness) spring(at moment, slot int, d *proto.Delivery) (copies int) {
+func (r *recorder) spring(at moment, slot int, d *proto.Delivery) (copies int) {
 	var t *trap
-	w.locked(func() {
-		if w.trap != nil && w.trap.at == at {
-			t, w.trap = w.trap, nil
+	r.locked(func() {
+		if r.trap != nil && r.trap.at == at {
+			t, r.trap = r.trap, nil
 		}
 	})
 	if t == nil {
@@ -100,39 +100,39 @@ func (w *witness) spring(at moment, slot int, d *proto.Delivery) (copies int) {
 	return t.copies
 }
 
-func (w *witness) delivering(slot int, d *proto.Delivery) (copies int) {
-	w.locked(func() { eachResult(d, func(id graphID, _ []float64) { w.delivered[id] = true }) })
-	return w.spring(deliveryOnItsWay, slot, d)
+func (r *recorder) delivering(slot int, d *proto.Delivery) (copies int) {
+	r.locked(func() { eachResult(d, func(id graphID, _ []float64) { r.delivered[id] = true }) })
+	return r.spring(deliveryOnItsWay, slot, d)
 }
 
-func (w *witness) acknowledged(slot int, deliveries ...*proto.Delivery) {
+func (r *recorder) acknowledged(slot int, deliveries ...*proto.Delivery) {
 	for _, d := range deliveries {
-		w.record(d)
+		r.record(d)
 	}
 	if len(deliveries) > 0 {
-		w.spring(deliveryAcknowledged, slot, nil)
+		r.spring(deliveryAcknowledged, slot, nil)
 	}
 }
 
-func (w *witness) record(d *proto.Delivery) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.history = append(w.history, d)
+func (r *recorder) record(d *proto.Delivery) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.history = append(r.history, d)
 	eachResult(d, func(id graphID, values []float64) {
-		if earlier, ok := w.promised[id]; ok {
-			if w.repeats++; !slices.Equal(earlier, values) {
-				w.t.Errorf("graph %d of series %x has two different results", id.index, id.series[:4])
+		if earlier, ok := r.promised[id]; ok {
+			if r.repeats++; !slices.Equal(earlier, values) {
+				r.t.Errorf("graph %d of series %x has two different results", id.index, id.series[:4])
 			}
 		}
-		w.promised[id] = values
+		r.promised[id] = values
 	})
 }
 
-// haunt sends d as a worker that holds no lease on it, and reports whether it was acknowledged.
-func (w *witness) haunt(d *proto.Delivery) bool {
-	ctx, cancel := context.WithTimeout(w.t.Context(), 10*time.Second)
+// deliverUnasked sends d as a worker that holds no lease on it, and reports whether it was acknowledged.
+func (r *recorder) deliverUnasked(d *proto.Delivery) bool {
+	ctx, cancel := context.WithTimeout(r.t.Context(), 10*time.Second)
 	defer cancel()
-	client, err := dialCoordinator(ctx, w.out)
+	client, err := dialCoordinator(ctx, r.out)
 	if err != nil {
 		return false
 	}
@@ -142,7 +142,7 @@ func (w *witness) haunt(d *proto.Delivery) bool {
 	}
 	// Recv reports a broken stream.
 	_ = stream.Send(&proto.WorkRequest{Message: &proto.WorkRequest_Hello{Hello: &proto.Hello{
-		ProtocolVersion: proto.ProtocolVersion, SamplingVersion: model.SamplingVersion, Instance: rand.Uint64(), Name: "ghost", Threads: 1,
+		ProtocolVersion: proto.ProtocolVersion, SamplingVersion: model.SamplingVersion, Instance: rand.Uint64(), Name: "late", Threads: 1,
 	}}})
 	_ = stream.Send(&proto.WorkRequest{Message: &proto.WorkRequest_Delivery{Delivery: d}})
 	for {
@@ -151,7 +151,7 @@ func (w *witness) haunt(d *proto.Delivery) bool {
 			return false
 		}
 		if response.GetAcknowledgement() != nil {
-			w.record(d)
+			r.record(d)
 			return true
 		}
 	}
@@ -159,22 +159,22 @@ func (w *witness) haunt(d *proto.Delivery) bool {
 
 // audit checks, while no coordinator runs, that the store holds every acknowledged result with its values,
 // and no result twice. It returns the number of stored results.
-func (w *witness) audit() int {
-	t := w.t
+func (r *recorder) audit() int {
+	t := r.t
 	t.Helper()
-	stored, err := coordinator.OpenResults(w.out)
+	stored, err := coordinator.OpenResults(r.out)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = stored.Close() }()
-	reader, err := store.OpenReader(w.out)
+	reader, err := store.OpenReader(r.out)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer func() { _ = reader.Close() }()
 
-	w.mu.Lock()
-	defer w.mu.Unlock()
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	total, kept := 0, 0
 	for _, series := range stored.Run().Plan.Series {
 		end := 0
@@ -185,7 +185,7 @@ func (w *witness) audit() int {
 			end, total = span.First+span.Count, total+span.Count
 		}
 		err := reader.Scan(series.Key, end, func(index int, values []float64, _ string) error {
-			if want, ok := w.promised[graphID{series.Key, index}]; ok && slices.Equal(values, want) {
+			if want, ok := r.promised[graphID{series.Key, index}]; ok && slices.Equal(values, want) {
 				kept++
 			}
 			return nil
@@ -194,8 +194,8 @@ func (w *witness) audit() int {
 			t.Fatal(err)
 		}
 	}
-	if kept != len(w.promised) {
-		t.Fatalf("%d results were acknowledged, but the store holds only %d of them", len(w.promised), kept)
+	if kept != len(r.promised) {
+		t.Fatalf("%d results were acknowledged, but the store holds only %d of them", len(r.promised), kept)
 	}
 	return total
 }

@@ -1,0 +1,50 @@
+package coordinator
+
+import "time"
+
+// rate returns what turns a class's priors into seconds.
+func (l *ledger) rate(c *class) float64 {
+	switch {
+	case c.ratio > 0:
+		return c.ratio
+	case l.expected > 0:
+		return l.measured / l.expected
+	}
+	return 1
+}
+
+// secondsLeft estimates the thread time that the study still needs.
+func (l *ledger) secondsLeft() float64 {
+	total := 0.0
+	for _, c := range l.classes {
+		total += max(0, c.work) * l.rate(c)
+	}
+	return total
+}
+
+func (l *ledger) workLeft() float64 {
+	total := 0.0
+	for _, c := range l.classes {
+		total += max(0, c.work)
+	}
+	return total
+}
+
+// forecast is secondsLeft, but no less than the prior at first: a search begins with its sparsest graphs, which can be
+// a hundred times cheaper than the rest. The prior fades over the first tenth of the work, or the first minute.
+func (l *ledger) forecast(elapsed time.Duration) float64 {
+	prior := l.workLeft()
+	if prior == 0 {
+		return 0
+	}
+	trust := max(10*l.expected/(l.expected+prior), elapsed.Minutes())
+	return max(l.secondsLeft(), (1-trust)*prior)
+}
+
+// percent weighs graphs by their priors, since the largest graphs take most of the time. Only the end is 100.
+func (l *ledger) percent() int {
+	if l.done == l.total {
+		return 100
+	}
+	return min(max(int(100*(1-l.workLeft()/l.work)), 0), 99)
+}
