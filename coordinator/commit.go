@@ -3,6 +3,7 @@ package coordinator
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -93,7 +94,7 @@ func (c *Coordinator) writeCommits() (failure error) {
 func (c *Coordinator) save(runs []store.Run) error {
 	usage := c.usage
 	usage.WallSeconds += time.Since(c.started).Seconds()
-	if err := c.store.Commit(runs, usage); err != nil {
+	if err := c.store.Commit(slices.DeleteFunc(slices.Clone(runs), c.store.Repeats), usage); err != nil {
 		return fmt.Errorf("%w; what was stored before is safe, so make room on the disk and run the same command again", err)
 	}
 	return nil

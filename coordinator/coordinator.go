@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -50,7 +51,9 @@ type Coordinator struct {
 	store     *store.Store
 	studyJSON []byte
 	studyHash sim.Key
-	graphs    map[sim.Key]bool
+	// referencesVersion tells workers whether what they hold from an earlier run is still good.
+	referencesVersion uint64
+	graphs            map[sim.Key]bool
 	// widest is the most values that any result has.
 	widest  int
 	started time.Time
@@ -103,7 +106,13 @@ func Open(config Config) (*Coordinator, error) {
 	for _, s := range c.Plan.Series {
 		c.widest = max(c.widest, s.Width)
 	}
-	c.update(func(l *ledger) { l.resume(c.Plan, c.store.Spans) })
+	c.referencesVersion = hideOutdated(c.Plan, c.store.Reader)
+	c.update(func(l *ledger) {
+		l.oneWorker = c.Listen == ""
+		if l.resume(c.Plan, c.store.Spans, true) {
+			c.referencesVersion = rand.Uint64()
+		}
+	})
 	return c, nil
 }
 

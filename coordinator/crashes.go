@@ -1,11 +1,6 @@
 package coordinator
 
-import (
-	"fmt"
-	"slices"
-
-	"specgrid/sim"
-)
+import "slices"
 
 // When a worker crashes, any graph that it held may be the cause. Such suspects are tried again after all other work,
 // one batch a task.
@@ -134,81 +129,4 @@ func (s *suspect) nextTask() *lease {
 	v.to = min(v.to, v.from+count)
 	s.from = v.to
 	return &lease{class: a.class, parts: []part{{a, v}}, crashes: s.crashes}
-}
-
-// Problem is a graph, or several, that a run could not compute.
-type Problem struct {
-	Text string
-	// Replay, if set, follows `specgrid replay DIR` to compute the graph again.
-	Replay []string
-}
-
-// crashes lists the graphs that were given up on.
-func (l *ledger) crashes() []Problem {
-	var problems []Problem
-	untried := 0
-	for _, s := range l.abandoned {
-		switch {
-		case s.done():
-		case len(s.crashes) >= abandonAfter:
-			problems = append(problems, Problem{Replay: s.account.ReplayArgs(s.from),
-				Text: fmt.Sprintf("%s, replicate %d, keeps crashing workers: %s", s.account.Label, s.from, s.crashes[len(s.crashes)-1].reason)})
-		default:
-			untried += s.account.unclaimed(s.interval).size()
-		}
-	}
-	if untried > 0 {
-		problems = append(problems, Problem{Text: fmt.Sprintf("%d more graphs like those were not tried", untried)})
-	}
-	return problems
-}
-
-// problems explains why a ledger that has come to rest is not complete.
-func (l *ledger) problems(cells []*sim.Series) []Problem {
-	problems := l.crashes()
-	for _, a := range l.stranded() {
-		problems = append(problems, Problem{Text: fmt.Sprintf(
-			"%s needs %d MiB for a task, more than any worker has to spare: use a machine or a Slurm job with more memory",
-			a.Label, a.class.need()>>20+1)})
-	}
-	for _, cell := range cells {
-		if a := l.accounts[cell.Key]; !a.complete && !a.class.ready() {
-			problems = append(problems, Problem{Text: a.Label + " waits for references that could not be computed"})
-		}
-	}
-	return problems
-}
-
-// stuck says that every worker is idle although there is work, which happens only for want of memory.
-func (l *ledger) stuck() bool {
-	if l.busy > 0 || len(l.workers) == 0 || !l.hasWork() {
-		return false
-	}
-	for _, p := range l.workers {
-		if !p.ready || p.used > 0 {
-			return false
-		}
-	}
-	return true
-}
-
-// stranded returns a series of each class that is ready but that no worker has taken.
-func (l *ledger) stranded() []*account {
-	var stranded []*account
-	add := func(a *account) {
-		if !slices.ContainsFunc(stranded, func(b *account) bool { return b.class == a.class }) {
-			stranded = append(stranded, a)
-		}
-	}
-	for _, c := range l.open {
-		if i := slices.IndexFunc(c.queue, func(a *account) bool { return len(a.todo) > 0 }); i >= 0 && c.ready() {
-			add(c.queue[i])
-		}
-	}
-	for _, s := range l.suspects {
-		if !s.done() {
-			add(s.account)
-		}
-	}
-	return stranded
 }

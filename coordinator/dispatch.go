@@ -39,24 +39,36 @@ func (l *ledger) hasWork() bool {
 		return !c.isOpen
 	})
 	l.suspects = slices.DeleteFunc(l.suspects, (*suspect).done)
-	return len(l.suspects) > 0 || slices.ContainsFunc(l.open, (*class).ready)
+	return len(l.suspects) > 0 || len(l.retries) > 0 || slices.ContainsFunc(l.open, (*class).ready)
 }
 
 // fill gives a worker tasks until its threads or its memory are used.
 func (l *ledger) fill(p *peer) {
 	for p.ready && p.used < p.threads && !p.isolated() {
-		var t *lease
-		switch c, s := l.choose(p), l.nextSuspect(p); {
-		case c != nil && (s == nil || !s.urgent()):
-			t = l.cut(c)
-		case s != nil && (len(s.crashes) < isolateAfter || p.used == 0):
-			t = s.nextTask()
-		default:
+		t := l.nextTask(p)
+		if t == nil {
 			return
 		}
 		t.threads = l.threadsFor(p, t)
 		l.grant(p, t)
 	}
+}
+
+// nextTask returns nil if there is nothing for the worker. It gets its own failures back last, as another worker may
+// join by then.
+func (l *ledger) nextTask(p *peer) *lease {
+	if t := l.nextRetry(p, false); t != nil {
+		return t
+	}
+	switch c, s := l.choose(p), l.nextSuspect(p); {
+	case c != nil && (s == nil || !s.urgent()):
+		return l.cut(c)
+	case s != nil && (len(s.crashes) < isolateAfter || p.used == 0):
+		return s.nextTask()
+	case s != nil:
+		return nil // The suspect waits for the worker to be idle.
+	}
+	return l.nextRetry(p, true)
 }
 
 func (l *ledger) grant(p *peer, t *lease) {
@@ -83,7 +95,7 @@ func (l *ledger) choose(p *peer) (best *class) {
 		return c.library.holders
 	}
 	for _, c := range l.open {
-		if c.waiting > 0 && (best == nil || crowding(c) < crowding(best)) && c.ready() && p.fits(c) {
+		if c.waiting > 0 && (best == nil || crowding(c) < crowding(best)) && c.ready() && c.usefulFrom <= l.mostMemory && p.fits(c) {
 			best = c
 		}
 	}
@@ -172,9 +184,11 @@ func (l *ledger) duplicateStragglers() {
 		}
 	}
 	for _, t := range overdue {
-		i := slices.IndexFunc(idle, func(p *peer) bool { return p != t.holder && p.used < p.threads && p.fits(t.class) })
+		i := slices.IndexFunc(idle, func(p *peer) bool {
+			return p != t.holder && p.used < p.threads && p.fits(t.class) && !p.onlyFails(t.class)
+		})
 		if missing := t.missing(); i >= 0 && len(missing) > 0 {
-			t.twin = &lease{class: t.class, parts: missing, crashes: t.crashes, twin: t}
+			t.twin = &lease{class: t.class, parts: missing, crashes: t.crashes, failedOn: t.failedOn, twin: t}
 			t.twin.threads = l.threadsFor(idle[i], t.twin)
 			l.grant(idle[i], t.twin)
 		}

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
 	"specgrid/proto"
 	"specgrid/sim"
 )
@@ -17,8 +20,8 @@ type peer struct {
 	embedded bool
 	// send never blocks.
 	send func(*proto.WorkResponse)
-	// evict ends the session.
-	evict func()
+	// evict ends the session, and tells the worker why.
+	evict func(error)
 
 	ready  bool
 	leases map[uint64]*lease
@@ -27,6 +30,9 @@ type peer struct {
 	// library is the one that the worker loaded last.
 	library *library
 	done    int64
+	history map[*class]history
+	// ownFailures counts the graphs that succeeded elsewhere, in classes that only fail on this worker.
+	ownFailures int
 }
 
 // lease is a task in a worker's hands.
@@ -45,6 +51,8 @@ type lease struct {
 	// twin is a duplicate on another worker. A revoked lease only waits for its thread to become free.
 	twin    *lease
 	revoked bool
+	// failedOn is set for a second try.
+	failedOn *peer
 }
 
 type part struct {
@@ -56,12 +64,18 @@ type part struct {
 func (l *ledger) join(p *peer, running []*proto.Task) {
 	if old := l.workers[p.instance]; old != nil {
 		l.leave(old, false)
-		old.evict()
+		old.evict(status.Error(codes.Unavailable, "it has opened another session"))
 	}
 	l.retractCrashes(p.instance)
-	p.leases = map[uint64]*lease{}
+	p.leases, p.history = map[uint64]*lease{}, map[*class]history{}
 	l.workers[p.instance] = p
 	l.threads += p.threads
+	if p.memory > l.mostMemory {
+		l.mostMemory = p.memory
+		if problems := l.tooLarge(p.memory); len(problems) > 0 {
+			l.log.Warn(problems[0].Text)
+		}
+	}
 	for _, task := range running {
 		t := &lease{id: task.Id, threads: min(max(1, int(task.Threads)), p.threads)}
 		for _, span := range task.Spans {

@@ -2,8 +2,6 @@ package coordinator
 
 import (
 	"log/slog"
-	"math/bits"
-	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -19,6 +17,11 @@ type ledger struct {
 	now func() time.Time
 	// judge starts to decide whether a series needs its next stage. The answer comes through judged.
 	judge func(a *account, count int)
+	// stored says what the store holds of a series. With retryStored, its failures are tried again.
+	stored      func(sim.Key) []store.Span
+	retryStored bool
+	// oneWorker says that no other worker can ever join, so a failure is stored at once.
+	oneWorker bool
 
 	accounts map[sim.Key]*account
 	classes  []*class
@@ -27,10 +30,14 @@ type ledger struct {
 	suspects []*suspect
 	// abandoned holds the graphs that this run has given up on.
 	abandoned []*suspect
+	// retries holds the tasks that will try failed graphs again.
+	retries []*lease
 
 	workers  map[uint64]*peer
 	threads  int
 	lastTask uint64
+	// mostMemory is that of the largest worker so far.
+	mostMemory int64
 	// slurmJobs holds every job whose worker has been fit for tasks.
 	slurmJobs map[string]bool
 
@@ -69,7 +76,13 @@ type account struct {
 // library counts the references that its cells still wait for.
 type library struct {
 	*sim.Library
-	missing int
+	missing    int
+	dependants []*account
+	// leastNeed is the memory of the dependants' smallest task.
+	leastNeed int64
+	// mayChange says that failed references are being tried again. As a success outdates the dependants' stored
+	// results, those are entered only once the references are complete.
+	mayChange bool
 	// holders counts the workers that loaded it last.
 	holders int
 }
@@ -79,9 +92,11 @@ type class struct {
 	library *library
 	n       int
 	memory  int64
-	// queue holds the accounts with something to do, in the plan's order.
-	queue  []*account
-	isOpen bool
+	// usefulFrom is the memory that some worker must have for these references to be of any use.
+	usefulFrom int64
+	// queue holds those of the members that have something to do, in the plan's order.
+	members, queue []*account
+	isOpen         bool
 	// ratio turns a series' prior into seconds. It is zero until a task has been measured.
 	ratio float64
 	// limit caps the graphs of a task. It grows as tasks finish, in case the prior is far too low.
@@ -95,53 +110,13 @@ type class struct {
 
 func (c *class) ready() bool { return c.library == nil || c.library.missing == 0 }
 
-func newLedger(plan *sim.Plan, log *slog.Logger, judge func(*account, int)) *ledger {
-	l := &ledger{log: log, now: time.Now, judge: judge, unfinished: len(plan.Series),
-		accounts: make(map[sim.Key]*account, len(plan.Series)), workers: map[uint64]*peer{}, slurmJobs: map[string]bool{},
-		// Workers bring the task numbers of an earlier coordinator.
-		lastTask: rand.Uint64() >> 1}
-	type classKey struct {
-		needs            *sim.Library
-		model            string
-		n, batch, memory int
-		reference        bool
-	}
-	classes, libraries := map[classKey]*class{}, map[*sim.Library]*library{}
-	for _, s := range plan.Series {
-		if s.Needs != nil && libraries[s.Needs] == nil {
-			needed := &library{Library: s.Needs, missing: len(s.Needs.Series)}
-			libraries[s.Needs] = needed
-			for _, reference := range s.Needs.Series {
-				a := l.accounts[reference.Key]
-				a.neededBy = append(a.neededBy, needed)
-			}
-		}
-		key := classKey{s.Needs, s.Model, s.N, s.Batch, bits.Len64(uint64(s.Memory)), s.Reference}
-		if s.Graph != nil {
-			key.model = "" // It is the network's name, and networks of one size cost alike.
-		}
-		c := classes[key]
-		if c == nil {
-			c = &class{library: libraries[s.Needs], n: s.N}
-			classes[key] = c
-			l.classes = append(l.classes, c)
-		}
-		c.memory = max(c.memory, s.Memory)
-		l.accounts[s.Key] = &account{Series: s, class: c}
-	}
-	return l
-}
-
-// resume enters what is stored of each series, and queues the rest of its first stage.
-func (l *ledger) resume(plan *sim.Plan, stored func(sim.Key) []store.Span) {
-	for _, s := range plan.Series {
-		a, spans := l.accounts[s.Key], stored(s.Key)
-		for _, span := range spans {
-			a.claimed.add(interval{span.First, span.First + span.Count})
-		}
-		l.failures += countFailures(spans, s.Limit())
-		l.openStage(a)
-	}
+// enter counts graphs as having a result.
+func (l *ledger) enter(a *account, v interval) {
+	wanted := a.unclaimed(v).size()
+	a.claimed.add(v)
+	a.dequeue(v)
+	a.class.work -= float64(wanted) * a.Work
+	l.done += int64(wanted)
 }
 
 func (l *ledger) openStage(a *account) {
@@ -186,14 +161,10 @@ func (l *ledger) claim(run store.Run) []store.Run {
 	width := len(run.Values) / run.Count
 	var fresh []store.Run
 	for _, v := range a.claimed.missing(interval{run.First, run.First + run.Count}) {
-		a.claimed.add(v)
-		a.dequeue(v)
+		l.enter(a, v)
 		a.unsaved++
 		l.unsaved += int64(v.size())
 		l.busy++
-		wanted := max(0, min(v.to, a.goal)-v.from)
-		a.class.work -= float64(wanted) * a.Work
-		l.done += int64(wanted)
 		a.givenUp, a.class.givenUp, a.class.crashes = 0, 0, 0
 		fresh = append(fresh, store.Run{Series: run.Series, First: v.from, Count: v.size(), Failure: run.Failure,
 			Values: run.Values[(v.from-run.First)*width : (v.to-run.First)*width]})
@@ -242,6 +213,10 @@ func (l *ledger) complete(a *account) {
 	a.complete = true
 	l.unfinished--
 	for _, needed := range a.neededBy {
-		needed.missing--
+		if needed.missing--; needed.missing == 0 && needed.mayChange {
+			for _, dependant := range needed.dependants {
+				l.restore(dependant)
+			}
+		}
 	}
 }

@@ -74,7 +74,7 @@ func newRig(all ...*sim.Series) *rig {
 	r := &rig{plan: &sim.Plan{Series: all, Cells: all}, stored: map[string]int{}}
 	r.ledger = newLedger(r.plan, slog.New(slog.DiscardHandler), func(a *account, _ int) { r.asked = append(r.asked, a) })
 	r.now = func() time.Time { return r.clock }
-	r.resume(r.plan, func(sim.Key) []store.Span { return nil })
+	r.resume(r.plan, func(sim.Key) []store.Span { return nil }, true)
 	return r
 }
 
@@ -84,7 +84,7 @@ func (r *rig) worker(threads int, memory int64) *peer {
 }
 
 func (r *rig) connect(instance uint64, threads int, memory int64, running ...*proto.Task) *peer {
-	p := &peer{instance: instance, threads: threads, memory: memory, ready: true, evict: func() {},
+	p := &peer{instance: instance, threads: threads, memory: memory, ready: true, evict: func(error) {},
 		send: func(m *proto.WorkResponse) {
 			if m.GetRevocation() != nil {
 				r.revoked = append(r.revoked, m.GetRevocation().Task)

@@ -23,6 +23,8 @@ const (
 	maxWorkerName = 200
 	// maxTaskSeconds keeps infinity and NaN out of the stored costs.
 	maxTaskSeconds = 1e12
+	// leaseTicks is the number of steps in which a worker's silence is counted.
+	leaseTicks = 8
 )
 
 type workStream = grpc.BidiStreamingServer[proto.WorkRequest, proto.WorkResponse]
@@ -70,12 +72,12 @@ func (s *service) Work(stream workStream) error {
 		s.Log.Warn("refused a worker", "reason", err)
 		return status.Error(codes.FailedPrecondition, err.Error())
 	}
-	ctx, evict := context.WithCancel(context.Background())
-	defer evict()
+	ctx, evict := context.WithCancelCause(context.Background())
+	defer evict(nil)
 	mail := newMailbox(stream, s.lease/4)
 	defer mail.close()
 	mail.post(&proto.WorkResponse{Message: &proto.WorkResponse_Welcome{Welcome: &proto.Welcome{
-		Study: s.studyHash[:], LeaseMilliseconds: s.lease.Milliseconds()}}})
+		Study: s.studyHash[:], ReferencesVersion: s.referencesVersion, LeaseMilliseconds: s.lease.Milliseconds()}}})
 	p := &peer{instance: hello.Instance, name: report.Printable(fmt.Sprintf("%.*s", maxWorkerName, hello.Name)),
 		threads: int(hello.Threads), memory: hello.Memory, embedded: s.left != nil, send: mail.post, evict: evict}
 	s.admit(p, hello)
@@ -117,7 +119,7 @@ func checkHello(h *proto.Hello) error {
 
 func (s *service) admit(p *peer, hello *proto.Hello) {
 	running := hello.Running
-	if !bytes.Equal(hello.Study, s.studyHash[:]) {
+	if !bytes.Equal(hello.Study, s.studyHash[:]) || hello.ReferencesVersion != s.referencesVersion {
 		running = nil
 	}
 	s.update(func(l *ledger) {
@@ -160,20 +162,30 @@ func (s *session) serve(ctx context.Context, stream workStream) departure {
 			}
 		}
 	}()
-	for {
-		var silence <-chan time.Time
-		if s.lease > 0 {
-			silence = time.After(s.lease)
-		}
+	// Ticks that fall while this process is suspended are dropped, so that time is not counted as the worker's silence.
+	ticks, silent := time.Tick(s.lease/leaseTicks), 0
+	var resumed time.Time
+	for awake := time.Now(); ; {
+		request, open := (*proto.WorkRequest)(nil), true
 		select {
 		case <-ctx.Done():
-			return departure{err: status.Error(codes.Unavailable, "it has opened another session")}
-		case <-silence:
+			return departure{err: context.Cause(ctx)}
+		case <-ticks:
+			silent++
+		case request, open = <-requests:
+			silent = 0
+		}
+		if s.lease > 0 && time.Since(awake) > s.lease/2 {
+			resumed = time.Now()
+		}
+		awake = time.Now()
+		switch {
+		case !open:
+			// Workers hang up on a suspended coordinator, which is no crash.
+			return departure{vanished: time.Since(resumed) > s.lease}
+		case silent > leaseTicks:
 			return departure{err: status.Errorf(codes.Unavailable, "its lease ran out after %v of silence", s.lease)}
-		case request, ok := <-requests:
-			if !ok {
-				return departure{vanished: true}
-			}
+		case request != nil:
 			switch err := s.handle(request); {
 			case errors.Is(err, errGoodbye):
 				return departure{}
@@ -225,8 +237,10 @@ func (s *session) accept(d *proto.Delivery) error {
 	s.update(func(l *ledger) {
 		t := s.peer.leases[d.Task]
 		for _, run := range runs {
-			c.runs = append(c.runs, l.claim(run)...)
-			s.peer.done += int64(run.Count)
+			if l.screen(s.peer, t, run) {
+				c.runs = append(c.runs, l.claim(run)...)
+				s.peer.done += int64(run.Count)
+			}
 			if t != nil {
 				t.graphs += run.Count
 				t.work += float64(run.Count) * l.accounts[run.Series].Work

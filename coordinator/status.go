@@ -165,7 +165,7 @@ func ReadStatus(dir string) (Status, error) {
 func (s *Stored) status() (Status, error) {
 	var undecided []*account
 	l := newLedger(s.plan, nil, func(a *account, _ int) { undecided = append(undecided, a) })
-	l.resume(s.plan, s.reader.Spans)
+	l.resume(s.plan, s.reader.Spans, false)
 	for i := 0; i < len(undecided); i++ {
 		a := undecided[i]
 		enough, err := s.plan.Enough(a.Series, a.goal, results{s.reader})

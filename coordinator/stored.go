@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"specgrid/coordinator/report"
 	"specgrid/coordinator/store"
@@ -32,7 +33,27 @@ func OpenResults(dir string) (*Stored, error) {
 	if err != nil {
 		return nil, errors.Join(err, reader.Close())
 	}
+	hideOutdated(plan, reader)
 	return &Stored{plan, reader}, nil
+}
+
+// hideOutdated makes the reader hide results that were computed from references with failures that have since been
+// repaired. It returns the position of the last such repair in the log.
+func hideOutdated(plan *sim.Plan, reader *store.Reader) (repair uint64) {
+	dependants := map[*sim.Library][]sim.Key{}
+	for _, s := range plan.Series {
+		if s.Needs != nil {
+			dependants[s.Needs] = append(dependants[s.Needs], s.Key)
+		}
+	}
+	for library, keys := range dependants {
+		needed := make([]sim.Key, len(library.Series))
+		for i, s := range library.Series {
+			needed[i] = s.Key
+		}
+		repair = max(repair, reader.Depend(keys, needed))
+	}
+	return repair
 }
 
 func storedPlan(reader *store.Reader) (*sim.Plan, error) {
@@ -94,16 +115,6 @@ func (in storedInputs) Reference(_ context.Context, k sim.Key) ([]float64, error
 	return all, err
 }
 
-func countFailures(spans []store.Span, below int) int {
-	failures := 0
-	for _, span := range spans {
-		if span.Failed && span.First < below {
-			failures++
-		}
-	}
-	return failures
-}
-
 // Failures returns the stored failures among the results that the study uses, with the means to replay them.
 func (c *Coordinator) Failures() ([]Problem, error) {
 	var failures []Problem
@@ -111,7 +122,7 @@ func (c *Coordinator) Failures() ([]Problem, error) {
 		c.ledger.mu.Lock()
 		goal := c.ledger.accounts[s.Key].goal
 		c.ledger.mu.Unlock()
-		if countFailures(c.store.Spans(s.Key), goal) == 0 {
+		if !slices.ContainsFunc(c.store.Spans(s.Key), func(span store.Span) bool { return span.Failed }) {
 			continue
 		}
 		err := c.store.Scan(s.Key, goal, func(index int, _ []float64, failure string) error {

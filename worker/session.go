@@ -58,7 +58,7 @@ func (w *worker) attend(ctx context.Context, conn *grpc.ClientConn) (welcomed bo
 	s.lease = time.Duration(welcome.LeaseMilliseconds) * time.Millisecond
 	s.heard()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(leaveTimeout, cut) })()
-	return true, s.work(ctx, streamCtx, welcome.Study)
+	return true, s.work(ctx, streamCtx, welcome)
 }
 
 var errWrongCertificate = errors.New("the coordinator's certificate is not the one in the join file: use the join.json in the run's output folder")
@@ -90,7 +90,7 @@ func (s *session) greet(ctx context.Context, client proto.GridClient) (welcome *
 	s.mu.Lock()
 	s.client = client
 	if s.study != nil {
-		hello.Study = s.study.hash
+		hello.Study, hello.ReferencesVersion = s.study.Study, s.study.ReferencesVersion
 	}
 	for _, t := range s.tasks {
 		hello.Running = append(hello.Running, t.Task)
@@ -119,16 +119,16 @@ func (s *session) heard() {
 }
 
 // work does all the sending of a session.
-func (s *session) work(ctx, streamCtx context.Context, hash []byte) error {
+func (s *session) work(ctx, streamCtx context.Context, welcome *proto.Welcome) error {
 	dismissed, ended := make(chan struct{}, 1), make(chan error, 1)
 	go func() { ended <- s.receive(dismissed) }()
 	loaded := make(chan *loadedStudy, 1)
 	failed := make(chan error, 1)
-	if s.study != nil && bytes.Equal(s.study.hash, hash) {
+	if s.study != nil && bytes.Equal(s.study.Study, welcome.Study) && s.study.ReferencesVersion == welcome.ReferencesVersion {
 		loaded <- s.study
 	} else {
 		s.unload()
-		go s.load(streamCtx, s.client, hash, loaded, failed)
+		go s.load(streamCtx, s.client, welcome, loaded, failed)
 	}
 
 	flush := time.NewTicker(flushInterval)
@@ -199,8 +199,8 @@ func (s *session) receive(dismissed chan<- struct{}) error {
 	}
 }
 
-func (c Config) load(ctx context.Context, client proto.GridClient, hash []byte, loaded chan<- *loadedStudy, failed chan<- error) {
-	data, err := fetchContent(ctx, client, proto.Item_ITEM_STUDY, hash)
+func (c Config) load(ctx context.Context, client proto.GridClient, welcome *proto.Welcome, loaded chan<- *loadedStudy, failed chan<- error) {
+	data, err := fetchContent(ctx, client, proto.Item_ITEM_STUDY, welcome.Study)
 	if err != nil {
 		failed <- err
 		return
@@ -210,7 +210,7 @@ func (c Config) load(ctx context.Context, client proto.GridClient, hash []byte, 
 		failed <- fmt.Errorf("reading the study: %w", err)
 		return
 	}
-	s := &loadedStudy{hash: hash}
+	s := &loadedStudy{Welcome: welcome}
 	if s.plan, err = sim.NewPlan(&parsed); err == nil {
 		s.engine, err = sim.NewEngine(s.plan, sim.EngineOptions{AllowCommands: c.AllowCommands, CacheBytes: c.cacheBytes()})
 	}

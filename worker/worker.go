@@ -64,7 +64,8 @@ type worker struct {
 }
 
 type loadedStudy struct {
-	hash   []byte
+	// Welcome names the study and the version of its references.
+	*proto.Welcome
 	plan   *sim.Plan
 	engine *sim.Engine
 	// computing counts the tasks that use the engine.

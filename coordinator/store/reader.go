@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -26,6 +25,9 @@ type Reader struct {
 	mu     sync.RWMutex
 	series map[Key][]Span
 	usage  Usage
+	// changed holds the position of the last repair of a series, or of one that it needs.
+	changed    map[Key]uint64
+	dependants map[Key][][]Key
 }
 
 // Span is the part of a series that one record holds.
@@ -33,6 +35,8 @@ type Span struct {
 	First, Count int
 	Failed       bool
 
+	// message is the checksum of a failure's text.
+	message  uint32
 	position uint64
 	// offset and size say where the record was last seen. bbolt moves the newest records as the log grows.
 	offset, size int64
@@ -44,7 +48,7 @@ func OpenReader(dir string) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{file: file, series: map[Key][]Span{}}
+	r := &Reader{file: file, series: map[Key][]Span{}, changed: map[Key]uint64{}, dependants: map[Key][][]Key{}}
 	if err := r.load(); err != nil {
 		return nil, errors.Join(r.named(err), file.Close())
 	}
@@ -113,13 +117,6 @@ func (r *Reader) loadLog() error {
 			return nil
 		},
 	})
-}
-
-func (r *Reader) index(run Run, span Span) {
-	span.First, span.Count, span.Failed = run.First, run.Count, run.Failure != ""
-	spans := r.series[run.Series]
-	i, _ := slices.BinarySearchFunc(spans, span.First+1, func(s Span, first int) int { return cmp.Compare(s.First, first) })
-	r.series[run.Series] = slices.Insert(spans, i, span)
 }
 
 // walk follows the writer from commit to commit until w has seen the whole bucket.

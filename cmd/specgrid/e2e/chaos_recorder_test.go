@@ -101,6 +101,12 @@ func (r *recorder) spring(at moment, slot int, d *proto.Delivery) (copies int) {
 }
 
 func (r *recorder) delivering(slot int, d *proto.Delivery) (copies int) {
+	for _, results := range d.Results {
+		// Trying it again would hide it from the tables.
+		if results.Failure != "" {
+			r.t.Errorf("a healthy worker failed a graph: %s", results.Failure)
+		}
+	}
 	r.locked(func() { eachResult(d, func(id graphID, _ []float64) { r.delivered[id] = true }) })
 	return r.spring(deliveryOnItsWay, slot, d)
 }

@@ -11,8 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"syscall"
 	"testing"
 	"time"
 
@@ -29,22 +27,37 @@ var (
 const (
 	chaosWorkers = 3
 	chaosLease   = time.Second
+	chaosTimeout = 2 * time.Second
 )
 
 // chaosStudy grows with the number of faults. A third of its graphs are references, which workers also fetch.
+// All come from a command, so that there is one to suspend, or to be unable to run, at any moment.
 func chaosStudy(faults int) string {
-	return fmt.Sprintf(`kind: selection
+	return fmt.Sprintf(`kind: estimation
 replicates: %d
 n: [30, 60]
 criteria: [l1-cdf, kl]
 reference: {graphs: %d}
+models:
+  - name: mine
+    parameters: [k]
+    timeout: %v
+    command:
+      - sh
+      - -c
+      - |
+        [ "$BROKEN" != start ] || { echo 'no such package' >&2; exit 1; }
+        echo $$ > pid
+        while read -r size seed k; do
+          [ "$BROKEN" != draw ] || { echo 'no such package' >&2; exit 1; }
+          seed=${seed#seed=} k=${k#k=}
+          printf 'graph %%s\n' "$seed"
+          printf '%%s %%s\n' 0 $((12 + seed %% k)) 1 $((12 + seed / 11 %% k)) 2 $((12 + seed / 121 %% k)) $((3 + seed %% 7)) 12 0 1
+          echo end
+        done
 generate:
-  - {model: er, p: 0.1}
-  - {model: ws, p: 0.3}
-candidates:
-  - {model: er, p: {from: 0.05, to: 0.25, step: 0.05}}
-  - {model: ws, p: {from: 0, to: 1, step: 0.2}}
-`, 40*faults, 4*faults)
+  - {model: mine, k: [3, 8], fit: {k: {from: 1, to: 11, step: 1}}}
+`, 40*faults, 4*faults, chaosTimeout)
 }
 
 // chaos is one run on real processes, with every worker behind a relay.
@@ -55,10 +68,16 @@ type chaos struct {
 	coordinator *process
 	workers     [chaosWorkers]*process
 	relays      [chaosWorkers]*relay
+	// temporary holds each worker's TMPDIR, in which its commands have their folders.
+	temporary [chaosWorkers]string
+	// resumed is when the last suspension ends.
+	resumed time.Time
 	// late holds deliveries that were taken off the wire, by the fault before which they arrive.
 	late   map[int][]*proto.Delivery
 	step   int
 	audits int
+	// commandsStopped counts processes of the model.
+	commandsStopped int
 }
 
 type fault struct {
@@ -71,7 +90,7 @@ type fault struct {
 func TestChaos(t *testing.T) {
 	dir := t.TempDir()
 	writeFile(t, dir, "study.yaml", chaosStudy(*chaosFaults))
-	specgrid(t, dir, "run", "study.yaml", "--out", "clean").expect(t, 0)
+	specgrid(t, dir, "run", "study.yaml", "--out", "clean", "--allow-commands").expect(t, 0)
 	_, total := chaosStatus(t, dir, "clean")
 
 	c := &chaos{dir: dir, rng: rand.New(rand.NewPCG(*chaosSeed, 0)), late: map[int][]*proto.Delivery{},
@@ -112,7 +131,7 @@ func TestChaos(t *testing.T) {
 		t.Errorf("%d results are stored and %d counted, want %d", stored, done, total)
 	}
 	sameTables(t, filepath.Join(dir, "clean"), c.out)
-	t.Logf("faults: %v", counts)
+	t.Logf("faults: %v; %d commands were stopped", counts, c.commandsStopped)
 	c.locked(func() {
 		t.Logf("%d results stored; %d acknowledged, %d times again; %d audits after a kill", stored, len(c.promised), c.repeats, c.audits)
 	})
@@ -126,36 +145,20 @@ func chaosStatus(t *testing.T, dir, out string) (done, total int) {
 	return status.Done, status.Total
 }
 
-// schedule returns the faults in a seeded order, each kind equally often.
-func (c *chaos) schedule() []fault {
-	kinds := []fault{
-		{"worker killed", (*chaos).killWorker},
-		{"coordinator killed", func(c *chaos) { c.killCoordinator(c.anyMoment()) }},
-		{"coordinator killed as it acknowledges", func(c *chaos) { c.killCoordinator(deliveryAcknowledged) }},
-		{"worker stopped", func(c *chaos) { c.freeze(func(slot int) *process { return c.workers[slot] }) }},
-		{"coordinator stopped", func(c *chaos) { c.freeze(func(int) *process { return c.coordinator }) }},
-		{"connection cut", func(c *chaos) { c.strike(c.anyMoment(), 1, func(slot int, _ *proto.Delivery) { c.relays[slot].cut() }) }},
-		{"duplicate result", (*chaos).duplicate},
-		{"late result", (*chaos).delay},
-	}
-	if *chaosNamespaces != "" {
-		kinds = append(kinds, fault{"partition", (*chaos).partition})
-	}
-	faults := slices.Repeat(kinds, *chaosFaults)[:*chaosFaults]
-	c.rng.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
-	return faults
-}
-
 func (c *chaos) startCoordinator() {
-	c.coordinator = start(c.t, c.dir, "run", "study.yaml", "--out", c.out, "--threads", "0", "--listen", "127.0.0.1:0", "--lease", chaosLease.String())
+	c.coordinator = start(c.t, c.dir, "run", "study.yaml", "--out", c.out, "--threads", "0", "--listen", "127.0.0.1:0", "--lease", chaosLease.String(),
+		"--allow-commands")
 }
 
 func (c *chaos) startWorker(slot int) {
-	args := []string{binary, "worker", c.relays[slot].joinPath, "--threads", fmt.Sprint(1 + slot%2)}
+	args := []string{binary, "worker", c.relays[slot].joinPath, "--threads", fmt.Sprint(1 + slot%2), "--allow-commands"}
 	if *chaosNamespaces != "" {
 		args = append([]string{"ip", "netns", "exec", fmt.Sprint(*chaosNamespaces, "-", slot)}, args...)
 	}
-	c.workers[slot] = startCommand(c.t, exec.Command(args[0], args[1:]...))
+	cmd := exec.Command(args[0], args[1:]...)
+	c.temporary[slot] = c.t.TempDir()
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+c.temporary[slot])
+	c.workers[slot] = startCommand(c.t, cmd)
 }
 
 // await is eventually, but fails as soon as a process has ended by itself.
@@ -170,104 +173,4 @@ func (c *chaos) await(what string, condition func() bool) {
 		}
 		return condition()
 	})
-}
-
-func (c *chaos) anyMoment() moment { return moment(c.rng.IntN(int(moments))) }
-
-// strike sets a trap, and returns the slot of the worker that springs it.
-func (c *chaos) strike(at moment, copies int, strike func(slot int, d *proto.Delivery)) (victim int) {
-	t := &trap{at: at, copies: copies, sprung: make(chan struct{}), strike: func(slot int, d *proto.Delivery) {
-		victim = slot
-		strike(slot, d)
-	}}
-	c.locked(func() { c.trap = t })
-	c.await("a fault finds its moment", func() bool {
-		select {
-		case <-t.sprung:
-			return true
-		default:
-			return false
-		}
-	})
-	return victim
-}
-
-func (c *chaos) killWorker() {
-	c.startWorker(c.strike(c.anyMoment(), 1, func(slot int, _ *proto.Delivery) { c.workers[slot].kill() }))
-}
-
-func (c *chaos) killCoordinator(at moment) {
-	c.strike(at, 1, func(int, *proto.Delivery) { c.coordinator.kill() })
-	c.audit()
-	c.audits++
-	c.startCoordinator()
-}
-
-// freeze stops a process for up to twice the lease, while the next faults go on.
-func (c *chaos) freeze(victim func(slot int) *process) {
-	length := time.Duration(c.rng.Int64N(int64(2 * chaosLease)))
-	c.strike(c.anyMoment(), 1, func(slot int, _ *proto.Delivery) {
-		p := victim(slot)
-		p.signal(syscall.SIGSTOP)
-		time.AfterFunc(length, func() { p.signal(syscall.SIGCONT) })
-	})
-}
-
-// duplicate sends one delivery twice in a row, and an old one again, perhaps to a later coordinator.
-func (c *chaos) duplicate() {
-	c.strike(deliveryOnItsWay, 2, func(int, *proto.Delivery) {})
-	var history []*proto.Delivery
-	c.await("a result is acknowledged", func() bool {
-		c.locked(func() { history = c.history })
-		return len(history) > 0
-	})
-	old := history[int(c.rng.Float64()*float64(len(history)))]
-	c.await("a duplicate is acknowledged", func() bool { return c.deliverUnasked(old) })
-}
-
-// delay holds a delivery back for some faults and kills its worker, so that its graphs go to another.
-func (c *chaos) delay() {
-	var held *proto.Delivery
-	c.startWorker(c.strike(deliveryOnItsWay, 0, func(slot int, d *proto.Delivery) {
-		held = d
-		c.workers[slot].kill()
-	}))
-	due := c.step + 1 + c.rng.IntN(10)
-	c.late[due] = append(c.late[due], held)
-}
-
-func (c *chaos) deliverLate(step int) {
-	for due, deliveries := range c.late {
-		if due > step {
-			continue
-		}
-		delete(c.late, due)
-		for _, d := range deliveries {
-			c.await("a late result is acknowledged", func() bool { return c.deliverUnasked(d) })
-		}
-	}
-}
-
-// partition takes one worker's port, or every port, off the bridge for longer than the lease. Packets then vanish
-// without a reset.
-func (c *chaos) partition() {
-	all, length := c.rng.IntN(3) == 0, chaosLease+time.Duration(c.rng.Int64N(int64(2*chaosLease)))
-	link := func(victim int, setting ...string) {
-		for slot := range chaosWorkers {
-			if !all && slot != victim {
-				continue
-			}
-			args := append([]string{"link", "set", fmt.Sprint("port", slot)}, setting...)
-			if out, err := exec.Command("ip", args...).CombinedOutput(); err != nil {
-				c.t.Errorf("ip %v: %v\n%s", args, err, out)
-			}
-		}
-	}
-	victim := c.strike(c.anyMoment(), 1, func(slot int, _ *proto.Delivery) { link(slot, "nomaster") })
-	time.Sleep(length / 2)
-	heard := c.relays[victim].heard.Load()
-	if time.Sleep(length / 2); c.relays[victim].heard.Load() != heard {
-		c.t.Errorf("worker %d was heard through the partition", victim)
-	}
-	link(victim, "master", "hub")
 }

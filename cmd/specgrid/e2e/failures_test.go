@@ -176,18 +176,6 @@ func TestATaskThatKillsItsWorkerIsReportedAndTriedAgainByTheNextRun(t *testing.T
 	runStudy(t, dir, "out", study, "--allow-commands").expect(t, 0, "stored=39")
 }
 
-func TestAFailedGraphIsStoredAndNeverRedrawn(t *testing.T) {
-	dir := t.TempDir()
-	study := scripted(20, onOneSeed(dir, fmt.Sprintf(`[ -e '%s/mended' ] || { echo 'bad luck' >&2; exit 3; }`, dir)))
-	for range 2 {
-		runStudy(t, dir, "out", study, "--allow-commands", "--threads", "1").expect(t, 1, "bad luck", "specgrid replay out path n=10 --replicate 0")
-		writeFile(t, dir, "mended", "")
-	}
-	if s := statusOf(t, dir, "out"); s.Done != 20 || s.Failures != 1 {
-		t.Errorf("status: %+v", s)
-	}
-}
-
 func TestAMissingInterpreterIsNoResult(t *testing.T) {
 	dir := t.TempDir()
 	runStudy(t, dir, "out", edited(scripted(5, ":"), "- sh\n", "- no-such-shell\n"), "--allow-commands").expect(t, 1, "no-such-shell")
@@ -211,6 +199,17 @@ func TestATaskTooLargeForEveryWorkerIsReported(t *testing.T) {
 	study := "name: large\nkind: density\nseed: 1\nreplicates: 3\nn: [20, 20000]\ngenerate: [{model: er, p: 0.01}]\n"
 	runStudy(t, dir, "out", study, "--memory", "256MiB").expect(t, 1, "er n=20000 p=0.01 needs", "more memory")
 	if s := statusOf(t, dir, "out"); s.Done != 3 {
+		t.Errorf("status: %+v", s)
+	}
+}
+
+func TestTooLittleMemoryIsRefusedBeforeAnyReference(t *testing.T) {
+	// A worker has room for one reference graph, but not for the references of so long a search.
+	study := "name: long\nkind: estimation\nseed: 1\nreplicates: 5\nn: 200\nreference: {graphs: 1000}\n" +
+		"generate: [{model: ws, p: 0.3, fit: {p: {from: 0, to: 1, step: 0.001}}}]\n"
+	dir := t.TempDir()
+	runStudy(t, dir, "out", study, "--memory", "16MiB").expect(t, 1, "ws n=200 p=0.3", "more memory")
+	if s := statusOf(t, dir, "out"); s.Done != 0 || len(s.Problems) != 1 {
 		t.Errorf("status: %+v", s)
 	}
 }

@@ -25,7 +25,7 @@ type Definition struct {
 	Files map[string][]byte
 	// Parameters have finite bounds, because JSON has no infinity.
 	Parameters []model.Parameter
-	// Timeout limits the time for one graph, including the start of the command.
+	// Timeout limits the time for one graph, including the start of the command but no time spent suspended.
 	Timeout time.Duration
 }
 

@@ -26,9 +26,10 @@ const (
 type process struct {
 	cmd *exec.Cmd
 	dir string
-	// These are our ends of the pipes, and the command's end of standard error, for forgetStderr.
-	stdin, stdout, stderr, stderrInlet *os.File
-	replies                            *bufio.Reader
+	// These are our ends of the pipes, and then the command's ends, for leftUnread and forgetStderr.
+	stdin, stdout, stderr    *os.File
+	stdinOutlet, stderrInlet *os.File
+	replies                  *bufio.Reader
 	// tail may be read once drained is closed, and cmd.ProcessState once exited is.
 	tail            []byte
 	exited, drained chan struct{}
@@ -44,7 +45,7 @@ func start(d Definition) (*process, error) {
 	}
 	p := &process{dir: dir, exited: make(chan struct{}), drained: make(chan struct{})}
 	if err := p.launch(d); err != nil {
-		closeFiles(p.stdin, p.stdout, p.stderr, p.stderrInlet)
+		closeFiles(p.stdin, p.stdout, p.stderr, p.stdinOutlet, p.stderrInlet)
 		return nil, errors.Join(errors.New(p.hideFolder(err.Error())), os.RemoveAll(dir))
 	}
 	p.replies = bufio.NewReaderSize(p.stdout, maxLineBytes)
@@ -81,9 +82,9 @@ func (p *process) launch(d Definition) error {
 	p.cmd.Env = append(p.cmd.Environ(), "TMPDIR="+dir)
 	p.cmd.SysProcAttr = ownGroup()
 
-	var input, output *os.File
-	defer func() { closeFiles(input, output) }()
-	if input, p.stdin, err = os.Pipe(); err != nil {
+	var output *os.File
+	defer func() { closeFiles(output) }()
+	if p.stdinOutlet, p.stdin, err = os.Pipe(); err != nil {
 		return err
 	}
 	if p.stdout, output, err = os.Pipe(); err != nil {
@@ -92,7 +93,7 @@ func (p *process) launch(d Definition) error {
 	if p.stderr, p.stderrInlet, err = os.Pipe(); err != nil {
 		return err
 	}
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = input, output, p.stderrInlet
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = p.stdinOutlet, output, p.stderrInlet
 	return p.cmd.Start()
 }
 
@@ -169,6 +170,12 @@ func (p *process) hangUp() bool {
 	return false
 }
 
+// leftUnread reports whether a command that has exited after hangUp never read to the end of its last request.
+func (p *process) leftUnread() bool {
+	count, _ := p.stdinOutlet.Read(make([]byte, 1))
+	return count > 0
+}
+
 // kill ends the command and interrupts an exchange with it. Any goroutine may call it.
 func (p *process) kill() {
 	select {
@@ -183,7 +190,7 @@ func (p *process) kill() {
 func (p *process) close() error {
 	p.kill()
 	<-p.exited
-	closeFiles(p.stderrInlet)
+	closeFiles(p.stdinOutlet, p.stderrInlet)
 	select {
 	case <-p.drained:
 	case <-time.After(grace): // a child that left the process group still holds the pipe

@@ -16,6 +16,9 @@ var ErrCannotStart = errors.New("cannot start the command")
 // errSignalled marks a process that something outside ended.
 var errSignalled = errors.New("was ended from outside")
 
+// errUnread marks a process that ended before it knew which graph was wanted, so that the graph cannot be the cause.
+var errUnread = errors.New("ended before reading its request")
+
 // Runner keeps one process of a Definition alive. It serves one goroutine.
 type Runner struct {
 	definition Definition
@@ -59,9 +62,13 @@ func (s *sampler) Sample(stream *model.Stream, g *graph.Graph) error {
 	// R takes no seed above 2³¹−1.
 	r := request{n: s.n, seed: int(stream.Uint64() >> 33), parameters: s.parameters}
 	err := s.runner.draw(s.ctx, r, g)
-	if errors.Is(err, errSignalled) {
-		// A scheduler signals every process of a job, which must not be stored as the model's failure.
+	if errors.Is(err, errSignalled) || errors.Is(err, errUnread) {
+		// A scheduler signals every process of a job, and a process may end between two requests. Neither is the
+		// graph's failure.
 		err = s.runner.draw(s.ctx, r, g)
+	}
+	if errors.Is(err, errUnread) {
+		return fmt.Errorf("%w on this machine: %w", ErrCannotStart, err)
 	}
 	return err
 }
@@ -85,8 +92,9 @@ func (r *Runner) draw(ctx context.Context, request request, g *graph.Graph) erro
 	if timeout <= 0 {
 		timeout = DefaultTimeout
 	}
-	limited, cancel := context.WithTimeout(ctx, timeout)
+	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
+	go p.limitTime(limited, timeout, cancel)
 	disarm := context.AfterFunc(limited, p.kill)
 	if !fresh {
 		p.forgetStderr()
@@ -99,6 +107,7 @@ func (r *Runner) draw(ctx context.Context, request request, g *graph.Graph) erro
 
 	r.process = nil
 	exited := inTime && p.hangUp()
+	unread := exited && errors.Is(err, errNoReply) && p.leftUnread()
 	// A folder that stays behind matters less than the failure.
 	_ = p.close()
 	switch {
@@ -106,10 +115,12 @@ func (r *Runner) draw(ctx context.Context, request request, g *graph.Graph) erro
 		return ctx.Err()
 	case !inTime:
 		err = errors.New("gave no graph in time: flush standard output after end, or raise timeout")
-	case exited && signalled(p.cmd.ProcessState):
-		err = fmt.Errorf("%w (%s)", errSignalled, status(p))
 	case exited && fresh && errors.Is(err, errNoReply) && notFound(p.cmd.ProcessState.ExitCode()):
 		return r.cannotStart(fmt.Errorf("%s%s", status(p), p.stderrNote()))
+	case unread:
+		err = fmt.Errorf("%w (%s)", errUnread, status(p))
+	case exited && signalled(p.cmd.ProcessState):
+		err = fmt.Errorf("%w (%s)", errSignalled, status(p))
 	case exited && errors.Is(err, errStopped):
 		err = fmt.Errorf("%w (%s)", err, status(p))
 	}

@@ -28,7 +28,7 @@ func TestChildrenEndWithTheCommand(t *testing.T) {
 			_, err := os.ReadFile(pipe)
 			gone <- err
 		}()
-		d := shell("exec 3>'" + pipe + "'; sleep 60 & " + ending)
+		d := shell("read request; exec 3>'" + pipe + "'; sleep 60 & " + ending)
 		if ending == "wait" {
 			d.Timeout = time.Second
 		}
@@ -64,5 +64,21 @@ func TestASignalFromOutsideIsNotTheModelsFault(t *testing.T) {
 
 	if _, err := ask(t.Context(), open(t, shell("kill -TERM $$")), 0); err == nil || !strings.Contains(err.Error(), "signal: terminated") {
 		t.Errorf("a command that is always killed gave %v", err)
+	}
+}
+
+func TestOnlyACommandThatHasReadItsRequestFailsAGraph(t *testing.T) {
+	for script, cannotStart := range map[string]bool{"": true, "read request; ": false} {
+		_, err := ask(t.Context(), open(t, shell(script+"echo no such package >&2; exit 1")), 0)
+		if err == nil || errors.Is(err, ErrCannotStart) != cannotStart || !strings.Contains(err.Error(), "no such package") {
+			t.Errorf("%q: got %v", script, err)
+		}
+	}
+}
+
+func TestACommandThatEndsAfterEachAnswerFailsNoGraph(t *testing.T) {
+	r := open(t, shell(`read size seed rest; printf 'graph %s\n0 1\nend\n' "${seed#seed=}"`))
+	for range 4 {
+		wantCount(t, r, 1)
 	}
 }

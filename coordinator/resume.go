@@ -1,0 +1,93 @@
+package coordinator
+
+import (
+	"log/slog"
+	"math"
+	"math/bits"
+	"math/rand/v2"
+	"time"
+
+	"specgrid/coordinator/store"
+	"specgrid/sim"
+)
+
+func newLedger(plan *sim.Plan, log *slog.Logger, judge func(*account, int)) *ledger {
+	l := &ledger{log: log, now: time.Now, judge: judge, unfinished: len(plan.Series),
+		accounts: make(map[sim.Key]*account, len(plan.Series)), workers: map[uint64]*peer{}, slurmJobs: map[string]bool{},
+		// Workers bring the task numbers of an earlier coordinator.
+		lastTask: rand.Uint64() >> 1}
+	libraries := map[*sim.Library]*library{}
+	for _, s := range plan.Series {
+		a := &account{Series: s}
+		l.accounts[s.Key] = a
+		if s.Needs == nil {
+			continue
+		}
+		if libraries[s.Needs] == nil {
+			libraries[s.Needs] = &library{Library: s.Needs, missing: len(s.Needs.Series), leastNeed: math.MaxInt64}
+			for _, reference := range s.Needs.Series {
+				needed := l.accounts[reference.Key]
+				needed.neededBy = append(needed.neededBy, libraries[s.Needs])
+			}
+		}
+		needs := libraries[s.Needs]
+		needs.dependants, needs.leastNeed = append(needs.dependants, a), min(needs.leastNeed, s.Memory+needs.Memory)
+	}
+	type classKey struct {
+		needs            *sim.Library
+		model            string
+		n, batch, memory int
+		usefulFrom       int64
+	}
+	classes := map[classKey]*class{}
+	for _, s := range plan.Series {
+		a, key := l.accounts[s.Key], classKey{s.Needs, s.Model, s.N, s.Batch, bits.Len64(uint64(s.Memory)), 0}
+		if s.Graph != nil {
+			key.model = "" // It is the network's name, and networks of one size cost alike.
+		}
+		for i, needed := range a.neededBy {
+			if s.Reference && (i == 0 || needed.leastNeed < key.usefulFrom) {
+				key.usefulFrom = needed.leastNeed
+			}
+		}
+		if a.class = classes[key]; a.class == nil {
+			a.class = &class{library: libraries[s.Needs], n: s.N, usefulFrom: key.usefulFrom}
+			classes[key] = a.class
+			l.classes = append(l.classes, a.class)
+		}
+		a.class.members, a.class.memory = append(a.class.members, a), max(a.class.memory, s.Memory)
+	}
+	return l
+}
+
+// resume queues the first stage of each series, less what is stored. With retry, a stored failure counts as missing,
+// and the result says whether another series needs one.
+func (l *ledger) resume(plan *sim.Plan, stored func(sim.Key) []store.Span, retry bool) (referencesMayChange bool) {
+	l.stored, l.retryStored = stored, retry
+	for _, s := range plan.Series {
+		a := l.accounts[s.Key]
+		l.openStage(a)
+		if needs := a.class.library; needs != nil && needs.mayChange || l.restore(a) {
+			for _, needed := range a.neededBy {
+				needed.mayChange, referencesMayChange = true, true
+			}
+		}
+	}
+	return referencesMayChange
+}
+
+// restore enters what is stored of a series, and says whether it left out failures to try them again.
+func (l *ledger) restore(a *account) (retrying bool) {
+	for _, span := range l.stored(a.Key) {
+		if span.Failed && l.retryStored {
+			retrying = true
+			continue
+		}
+		l.enter(a, interval{span.First, span.First + span.Count})
+		if span.Failed && span.First < a.Limit() {
+			l.failures++
+		}
+	}
+	l.advance(a)
+	return retrying
+}

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package external
+
+func stopped(int) bool { return false }
