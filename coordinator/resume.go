@@ -81,11 +81,8 @@ func (l *ledger) restore(a *account) (retrying bool) {
 	for _, span := range l.stored(a.Key) {
 		if span.Failed && l.retryStored {
 			retrying = true
-			continue
-		}
-		l.enter(a, interval{span.First, span.First + span.Count})
-		if span.Failed && span.First < a.Limit() {
-			l.failures++
+		} else {
+			l.enter(a, interval{span.First, span.First + span.Count})
 		}
 	}
 	l.advance(a)

@@ -59,7 +59,7 @@ func TestOnlyUnfitWorkersLeaveAndOnlyBadGraphsFail(t *testing.T) {
 		peers := []*peer{r.worker(1, 100), r.worker(2, 100), r.worker(2, 100), r.worker(3, 100)}
 		healthy := func(i int) bool { return i < 2 }
 		failed := 0
-		for steps := 0; r.busy > 0; steps++ {
+		for steps := 0; r.busy > 0 || r.hasWork(); steps++ {
 			if steps == 10_000 {
 				t.Fatalf("seed %d: the run does not end", seed)
 			}

@@ -169,7 +169,6 @@ func (s *session) serve(ctx context.Context, stream workStream) departure {
 		request, open := (*proto.WorkRequest)(nil), true
 		select {
 		case <-ctx.Done():
-			return departure{err: context.Cause(ctx)}
 		case <-ticks:
 			silent++
 		case request, open = <-requests:
@@ -180,6 +179,8 @@ func (s *session) serve(ctx context.Context, stream workStream) departure {
 		}
 		awake = time.Now()
 		switch {
+		case ctx.Err() != nil:
+			return departure{err: context.Cause(ctx)}
 		case !open:
 			// Workers hang up on a suspended coordinator, which is no crash.
 			return departure{vanished: time.Since(resumed) > s.lease}

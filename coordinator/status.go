@@ -174,6 +174,9 @@ func (s *Stored) status() (Status, error) {
 		}
 		l.judged(a, enough)
 	}
+	for key, a := range l.accounts {
+		l.failures += countFailures(s.reader.Spans(key), a.goal)
+	}
 	usage := s.reader.Usage()
 	status := Status{Study: s.plan.Study.Name, State: Stopped, Done: l.done, Total: l.total, Failures: l.failures, Percent: l.percent(),
 		Problems: append([]string{}, usage.Problems...), Workers: []WorkerStatus{},

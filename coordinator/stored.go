@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 
 	"specgrid/coordinator/report"
 	"specgrid/coordinator/store"
@@ -115,6 +114,16 @@ func (in storedInputs) Reference(_ context.Context, k sim.Key) ([]float64, error
 	return all, err
 }
 
+func countFailures(spans []store.Span, below int) int {
+	failures := 0
+	for _, span := range spans {
+		if span.Failed && span.First < below {
+			failures++
+		}
+	}
+	return failures
+}
+
 // Failures returns the stored failures among the results that the study uses, with the means to replay them.
 func (c *Coordinator) Failures() ([]Problem, error) {
 	var failures []Problem
@@ -122,7 +131,7 @@ func (c *Coordinator) Failures() ([]Problem, error) {
 		c.ledger.mu.Lock()
 		goal := c.ledger.accounts[s.Key].goal
 		c.ledger.mu.Unlock()
-		if !slices.ContainsFunc(c.store.Spans(s.Key), func(span store.Span) bool { return span.Failed }) {
+		if countFailures(c.store.Spans(s.Key), goal) == 0 {
 			continue
 		}
 		err := c.store.Scan(s.Key, goal, func(index int, _ []float64, failure string) error {

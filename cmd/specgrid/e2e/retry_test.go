@@ -170,6 +170,17 @@ func TestEachRunTriesFailedGraphsAgain(t *testing.T) {
 	}
 }
 
+func TestFailuresBeyondTheLastStageThatIsNeededDoNotCount(t *testing.T) {
+	t.Parallel()
+	dir, study := t.TempDir(), edited(fragileStudy(t), "k: [5, 7]", "k: 7")
+	startStudyWith(t, dir, "BROKEN=cell", withReplicates(study, 400)).wait(t).expect(t, 1, "bad luck")
+	startStudyWith(t, dir, "", study).wait(t).expect(t, 0)
+	sameTables(t, cleanRun(t, study, "--allow-commands"), filepath.Join(dir, "out"))
+	if s := statusOf(t, dir, "out"); s.Failures != 0 {
+		t.Errorf("status: %+v", s)
+	}
+}
+
 func TestReleasedFailuresAreRepairedThroughKills(t *testing.T) {
 	t.Parallel()
 	unpacker, err := gzip.NewReader(strings.NewReader(readFile(t, "testdata", "format1", "failures.db.gz")))
