@@ -7,6 +7,8 @@ type Lists struct {
 	// Start has N+1 entries: the neighbours of v are Neighbors[Start[v]:Start[v+1]].
 	Start     []int
 	Neighbors []int32
+	// Weights is nil for an unweighted graph, and otherwise parallel to Neighbors.
+	Weights []float64
 }
 
 // Load fills l from g and reuses l's storage. Neighbours keep the order of g.Edges.
@@ -20,6 +22,17 @@ func (l *Lists) Load(g *Graph) {
 		start[v] += start[v-1]
 	}
 	l.Neighbors = slices.Grow(l.Neighbors[:0], 2*len(g.Edges))[:2*len(g.Edges)]
+	if g.Weights == nil {
+		l.Weights = nil
+	} else {
+		l.Weights = make([]float64, len(l.Neighbors))
+		next := slices.Clone(start[1:])
+		for i, e := range g.Edges {
+			l.Weights[next[e.U]], l.Weights[next[e.V]] = g.Weights[i], g.Weights[i]
+			next[e.U]++
+			next[e.V]++
+		}
+	}
 	// start[v+1] serves as the cursor of row v, and so ends as the start of row v+1.
 	for _, e := range g.Edges {
 		l.Neighbors[start[e.U+1]] = e.V
@@ -32,3 +45,6 @@ func (l *Lists) Load(g *Graph) {
 
 // Of returns the neighbours of v.
 func (l *Lists) Of(v int) []int32 { return l.Neighbors[l.Start[v]:l.Start[v+1]] }
+
+// WeightsOf returns the weights of the edges to the neighbours of v, in a weighted graph.
+func (l *Lists) WeightsOf(v int) []float64 { return l.Weights[l.Start[v]:l.Start[v+1]] }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 )
 
 // The largest graph that is read from a file or from its binary form.
@@ -13,15 +14,18 @@ const (
 	MaxEdges    = 200_000_000
 )
 
-// binaryMagic starts the binary form. Its last byte is the version.
-const binaryMagic = "SGG\x01"
+// One of these starts the binary form. The last byte is the version.
+const (
+	unweightedMagic = "SGG\x01"
+	weightedMagic   = "SGG\x02"
+)
 
 var errDamaged = errors.New("the stored graph is damaged")
 
 // MarshalBinary returns a form that depends on the set of edges and not on their order, so that its
 // hash identifies the graph. After the magic bytes come unsigned varints: the vertex count, the edge
 // count, and for each edge in sorted order its distance from the edge before in the row-major
-// adjacency matrix.
+// adjacency matrix. A weighted graph ends with the weights in that order, as little-endian float64.
 func (g *Graph) MarshalBinary() ([]byte, error) {
 	if g.N < 0 || g.N > MaxVertices || len(g.Edges) > MaxEdges {
 		return nil, fmt.Errorf("a graph may have up to %d vertices and %d edges", MaxVertices, MaxEdges)
@@ -31,24 +35,32 @@ func (g *Graph) MarshalBinary() ([]byte, error) {
 			return nil, fmt.Errorf("edge (%d, %d) is invalid in a graph of %d vertices", e.U, e.V, g.N)
 		}
 	}
-	edges := g.Sorted().Edges
-	data := binary.AppendUvarint([]byte(binaryMagic), uint64(g.N))
-	data = binary.AppendUvarint(data, uint64(len(edges)))
+	if err := Adjacency.Check(g); err != nil {
+		return nil, err
+	}
+	g = g.InOrder()
+	magic := unweightedMagic
+	if g.Weights != nil {
+		magic = weightedMagic
+	}
+	data := binary.AppendUvarint([]byte(magic), uint64(g.N))
+	data = binary.AppendUvarint(data, uint64(len(g.Edges)))
 	previous := uint64(0)
-	for _, e := range edges {
+	for _, e := range g.Edges {
 		position := uint64(e.U)*uint64(g.N) + uint64(e.V)
 		data = binary.AppendUvarint(data, position-previous)
 		previous = position
 	}
-	return data, nil
+	return binary.Append(data, binary.LittleEndian, g.Weights)
 }
 
 // UnmarshalBinary reads what MarshalBinary wrote and refuses all else. On an error g is unchanged.
 func (g *Graph) UnmarshalBinary(data []byte) error {
-	data, ok := bytes.CutPrefix(data, []byte(binaryMagic))
-	if !ok {
+	weighted := bytes.HasPrefix(data, []byte(weightedMagic))
+	if !weighted && !bytes.HasPrefix(data, []byte(unweightedMagic)) {
 		return errors.New("not a stored graph of a version that this release reads")
 	}
+	data, ok := data[len(unweightedMagic):], true
 	next := func(limit uint64) uint64 {
 		value, size := binary.Uvarint(data)
 		// A last byte of zero is padding, which would give one graph two forms.
@@ -75,9 +87,18 @@ func (g *Graph) UnmarshalBinary(data []byte) error {
 		}
 		edges[i] = Edge{int32(u), int32(v)}
 	}
-	if len(data) > 0 {
+	read := Graph{N: int(n), Edges: edges}
+	if weighted && len(data) == 8*len(edges) {
+		read.Weights = make([]float64, len(edges))
+		for i := range read.Weights {
+			read.Weights[i], data = math.Float64frombits(binary.LittleEndian.Uint64(data)), data[8:]
+		}
+	} else if weighted || len(data) > 0 {
 		return errDamaged
 	}
-	g.N, g.Edges = int(n), edges
+	if Adjacency.Check(&read) != nil {
+		return errDamaged
+	}
+	*g = read
 	return nil
 }

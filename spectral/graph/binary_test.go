@@ -71,7 +71,10 @@ func TestBinaryFormIsStable(t *testing.T) {
 
 func TestDamagedBinaryFormIsRefused(t *testing.T) {
 	for name, data := range map[string]string{
-		"later version": "SGG\x02\x03\x00",
+		"later version": "SGG\x03\x03\x00",
+		"no weights":    storedWeightedPath[:8],
+		"half a weight": storedWeightedPath[:len(storedWeightedPath)-4],
+		"NaN weight":    storedWeightedPath[:len(storedWeightedPath)-2] + "\xff\xff",
 		"cut short":     storedPath[:len(storedPath)-1],
 		"trailing byte": storedPath + "\x01",
 		"loop":          "SGG\x01\x03\x01\x04",
@@ -88,6 +91,7 @@ func TestDamagedBinaryFormIsRefused(t *testing.T) {
 
 func FuzzBinary(f *testing.F) {
 	f.Add([]byte(storedPath))
+	f.Add([]byte(storedWeightedPath))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var g Graph
 		if g.UnmarshalBinary(data) != nil {

@@ -9,6 +9,7 @@ type Graph struct {
 	N     int
 	Edges []Edge
 	// Weights is nil in an unweighted graph. Otherwise it holds a finite weight for each of Edges.
+	// An edge of weight 0 is listed like any other, but joins nothing in a matrix or a component.
 	Weights []float64
 }
 
@@ -17,12 +18,12 @@ func (g *Graph) Reset(n int) {
 	g.N, g.Edges, g.Weights = n, g.Edges[:0], nil
 }
 
-// Add joins u and v. The caller ensures that they differ and are not joined yet.
+// Add joins u and v in an unweighted graph. The caller ensures that they differ and are not joined yet.
 func (g *Graph) Add(u, v int) {
 	g.Edges = append(g.Edges, Edge{int32(min(u, v)), int32(max(u, v))})
 }
 
-// Degrees returns the degree of each vertex, in the storage of buffer if that is large enough.
+// Degrees counts the edges at each vertex, in the storage of buffer if that is large enough.
 func (g *Graph) Degrees(buffer []int32) []int32 {
 	degrees := append(buffer[:0], make([]int32, g.N)...)
 	for _, e := range g.Edges {
