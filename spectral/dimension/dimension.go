@@ -21,6 +21,8 @@ const (
 
 	fewestVertices = 50
 	samples        = 100
+	// leastEigenvalue stands well clear of rounding, which is about 1e-15.
+	leastEigenvalue = 1e-13
 )
 
 var (
@@ -28,6 +30,8 @@ var (
 	ErrTooSmall = errors.New("too little to fit a spectral dimension, which needs 50 connected vertices")
 	// ErrFlat says that the eigenvalues in the fit are all equal, as in a star or a complete graph.
 	ErrFlat = errors.New("the lowest eigenvalues are all equal, so the spectral dimension is infinite")
+	// ErrUnresolved says that weak edges bring the lowest eigenvalues too close to 0 to compute their logarithms.
+	ErrUnresolved = lanczos.ErrUnresolved
 )
 
 // Result is the spectral dimension of a graph's largest connected component.
@@ -39,8 +43,12 @@ type Result struct {
 	Approximate bool
 }
 
-// Of returns the spectral dimension of g. It depends on the graph alone.
+// Of returns the spectral dimension of g. It depends on the graph alone. A negative weight gives
+// graph.ErrNegativeWeight.
 func Of(g *graph.Graph) (Result, error) {
+	if err := graph.NormalizedLaplacian.Check(g); err != nil {
+		return Result{}, err
+	}
 	if g.N > 0 {
 		g = component.Split(g)[0]
 	}
@@ -54,6 +62,9 @@ func Of(g *graph.Graph) (Result, error) {
 		eigenvalue, err = lowest(g)
 	} else {
 		eigenvalue, err = all(g)
+	}
+	if err == nil && g.Weights != nil && eigenvalue(max(2, g.N/(100*samples))) < leastEigenvalue {
+		err = ErrUnresolved
 	}
 	if err == nil {
 		result.Dimension, err = fit(g.N, eigenvalue)

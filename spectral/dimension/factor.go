@@ -1,6 +1,7 @@
 package dimension
 
 import (
+	"math"
 	"slices"
 
 	"specgrid/spectral/graph"
@@ -13,13 +14,14 @@ const (
 )
 
 // factor is the plan of a sparse LDLᵀ factorization of (1−σ)·D − A. By Sylvester's law of inertia, its negative
-// pivots count the eigenvalues of the normalized Laplacian below σ.
+// pivots count the eigenvalues of the normalized Laplacian below σ. A weighted graph's matrix is normalized first,
+// so that its degrees are all 1 whatever the sizes of the weights.
 type factor struct {
 	// degrees and ends are in the order of elimination, in which vertices are numbered too.
 	degrees []float64
 	// Column k of L has the entries ends[k-1]:ends[k], in ascending rows.
 	ends, rows []int32
-	// links is −1 for an entry that is an edge and 0 for fill.
+	// links is −A for an entry that is an edge and 0 for fill.
 	links []float64
 	// targets lists, for each column and each pair of its entries, the entry that their product changes.
 	targets []int32
@@ -55,9 +57,17 @@ func planFactor(g *graph.Graph) (*factor, bool) {
 		f.degrees = append(f.degrees, float64(len(lists.Of(int(v)))))
 	}
 	f.links = make([]float64, len(f.rows))
-	for _, e := range g.Edges {
-		u, v := position[e.U], position[e.V]
-		f.links[f.entry(max(u, v), min(u, v))] = -1
+	var strengths []float64
+	if g.Weights != nil {
+		g = g.InOrder()
+		strengths, f.degrees = g.Strengths(nil), slices.Repeat([]float64{1}, g.N)
+	}
+	for i, e := range g.Edges {
+		u, v, link := position[e.U], position[e.V], -1.0
+		if g.Weights != nil {
+			link = -g.Weights[i] / math.Sqrt(strengths[e.U]) / math.Sqrt(strengths[e.V])
+		}
+		f.links[f.entry(max(u, v), min(u, v))] = link
 	}
 	for _, v := range order {
 		for i, column := range columns[v] {

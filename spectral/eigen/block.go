@@ -46,6 +46,15 @@ func (b *block) resize(n int, m method) {
 	b.diagonal, b.squares = resized(b.diagonal, n), resized(b.squares, n)
 }
 
+// shapeFor makes b the zero matrix of a component.
+func (b *block) shapeFor(c component) {
+	if c.smallerSide > 0 {
+		b.shapeBipartite(len(c.vertices), c.smallerSide)
+	} else {
+		b.shape(len(c.vertices), c.bandwidth)
+	}
+}
+
 // shape makes b the zero matrix of order n, laid out for the method that suits its bandwidth.
 func (b *block) shape(n, bandwidth int) {
 	switch width := b.kernels.bandFor(n, bandwidth); {

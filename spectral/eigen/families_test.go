@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"specgrid/spectral/graph"
 )
@@ -93,15 +94,22 @@ var families = []family{
 
 // matrixOf builds the matrix from its definition.
 func matrixOf(g *graph.Graph, m graph.Matrix) []float64 {
-	n, degrees := g.N, g.Degrees(nil)
-	a := make([]float64, n*n)
-	for _, e := range g.Edges {
-		u, v, entry := int(e.U), int(e.V), 1.0
-		switch m {
-		case graph.Laplacian:
-			entry, a[u*n+u], a[v*n+v] = -1, float64(degrees[u]), float64(degrees[v])
-		case graph.NormalizedLaplacian:
-			entry, a[u*n+u], a[v*n+v] = -1/math.Sqrt(float64(degrees[u])*float64(degrees[v])), 1, 1
+	n, weights := g.N, g.Weights
+	if weights == nil {
+		weights = slices.Repeat([]float64{1}, len(g.Edges))
+	}
+	a, degrees := make([]float64, n*n), make([]float64, n)
+	for i, e := range g.Edges {
+		degrees[e.U] += weights[i]
+		degrees[e.V] += weights[i]
+	}
+	for i, e := range g.Edges {
+		u, v, entry := int(e.U), int(e.V), weights[i]
+		switch {
+		case m == graph.Laplacian:
+			entry, a[u*n+u], a[v*n+v] = -entry, degrees[u], degrees[v]
+		case m == graph.NormalizedLaplacian && entry != 0:
+			entry, a[u*n+u], a[v*n+v] = -entry/math.Sqrt(degrees[u])/math.Sqrt(degrees[v]), 1, 1
 		}
 		a[u*n+v], a[v*n+u] = entry, entry
 	}

@@ -23,6 +23,7 @@ type Solver struct {
 	structure structure
 	block     block
 	queue     queue
+	scaled    []scaledValues
 }
 
 // Spectra writes the ascending eigenvalues of matrix m of graphs[i] to out[i], which has graphs[i].N entries.
@@ -38,17 +39,11 @@ func (s *Solver) Spectra(graphs []*graph.Graph, m graph.Matrix, out [][]float64)
 		if len(out[i]) != g.N {
 			return fmt.Errorf("room for %d eigenvalues, but %d vertices", len(out[i]), g.N)
 		}
-		if err := s.structure.load(g); err != nil {
+		if err := s.reduceGraph(g, m, out[i]); err != nil {
 			return err
 		}
-		rest := s.structure.mergeTwins(m, out[i])
-		for len(rest) > 0 {
-			c := s.structure.nextComponent(s.kernels)
-			s.reduceComponent(c, rest[:len(c.vertices)])
-			rest = rest[len(c.vertices):]
-		}
 	}
-	if err := s.queue.solve(s.kernels, s.Threads); err != nil {
+	if err := s.solve(); err != nil {
 		return err
 	}
 	for _, values := range out {
@@ -89,11 +84,9 @@ func (s *Solver) Dense(n int, rowMajor, out []float64) error {
 		b.diagonal[i] = coarsen(rowMajor[i*n+i] * scale)
 	}
 	s.reduceBlock(out)
-	if err := s.queue.solve(s.kernels, s.Threads); err != nil {
+	s.scaled = append(s.scaled, scaledValues{out, math.Ldexp(1, exponent)})
+	if err := s.solve(); err != nil {
 		return err
-	}
-	for i := range out {
-		out[i] *= math.Ldexp(1, exponent)
 	}
 	slices.Sort(out)
 	return nil
@@ -105,6 +98,34 @@ func (s *Solver) begin() {
 	}
 	s.block.kernels, s.block.threads = s.kernels, s.Threads
 	s.queue.reset()
+	s.scaled = s.scaled[:0]
+}
+
+// solve replaces all that was queued with its eigenvalues.
+func (s *Solver) solve() error {
+	err := s.queue.solve(s.kernels, s.Threads)
+	for _, scaled := range s.scaled {
+		for i := range scaled.values {
+			scaled.values[i] *= scaled.unit
+		}
+	}
+	return err
+}
+
+// reduceGraph queues the tridiagonal forms of a graph, whose eigenvalues will replace values.
+func (s *Solver) reduceGraph(g *graph.Graph, m graph.Matrix, values []float64) error {
+	if g.Weights != nil {
+		return s.reduceWeighted(g, m, values)
+	}
+	if err := s.structure.load(g); err != nil {
+		return err
+	}
+	for rest := s.structure.mergeTwins(m, values); len(rest) > 0; {
+		c := s.structure.nextComponent(s.kernels)
+		s.reduceComponent(c, rest[:len(c.vertices)])
+		rest = rest[len(c.vertices):]
+	}
+	return nil
 }
 
 // reduceComponent queues the tridiagonal form of a component, whose eigenvalues will replace values.
@@ -113,11 +134,7 @@ func (s *Solver) reduceComponent(c component, values []float64) {
 		values[0] = s.structure.diagonal[c.vertices[0]]
 		return
 	}
-	if c.smallerSide > 0 {
-		s.block.shapeBipartite(len(values), c.smallerSide)
-	} else {
-		s.block.shape(len(values), c.bandwidth)
-	}
+	s.block.shapeFor(c)
 	s.structure.fill(c, &s.block)
 	s.reduceBlock(values)
 }

@@ -53,7 +53,7 @@ func (s *structure) load(g *graph.Graph) error {
 	for _, e := range g.Edges {
 		u, v := uint(e.U), uint(e.V)
 		if u >= v || v >= uint(n) {
-			return fmt.Errorf("edge %d-%d does not belong in a simple graph on %d vertices", e.U, e.V, n)
+			return invalidEdge(e, n)
 		}
 		rows[u*uint(words)+v/64] |= 1 << (v % 64)
 	}
@@ -69,6 +69,10 @@ func (s *structure) load(g *graph.Graph) error {
 	s.unseen, s.members, s.placed = cleared(s.unseen, words), resized(s.members, words), resized(s.placed, words)
 	s.sides[0], s.sides[1] = resized(s.sides[0], words), resized(s.sides[1], words)
 	return nil
+}
+
+func invalidEdge(e graph.Edge, n int) error {
+	return fmt.Errorf("edge %d-%d does not belong in a simple graph on %d vertices", e.U, e.V, n)
 }
 
 // mirror copies the bits above the diagonal to below it, 64 × 64 at a time.

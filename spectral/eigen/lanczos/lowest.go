@@ -1,6 +1,7 @@
 package lanczos
 
 import (
+	"errors"
 	"math"
 
 	"specgrid/spectral/graph"
@@ -14,9 +15,15 @@ const (
 	mostLowestSteps = 3000
 )
 
+// ErrUnresolved says that weak edges bring the lowest eigenvalues closer to 0 than they can be told apart.
+var ErrUnresolved = errors.New("the weights are so uneven that the graph is all but disconnected, and its lowest eigenvalues cannot be told from 0")
+
 // Lowest writes approximations of the len(out) lowest eigenvalues of the normalized Laplacian of g to out, ascending.
 // g must be connected, and have many more vertices than out has room for.
 func (s *Solver) Lowest(g *graph.Graph, seed uint64, out []float64) error {
+	if err := graph.NormalizedLaplacian.Check(g); err != nil {
+		return err
+	}
 	r := &s.recurrence
 	r.random.Seed(seed, 0x9e3779b97f4a7c15)
 	r.load(g, graph.NormalizedLaplacian)
@@ -38,6 +45,9 @@ func (s *Solver) Lowest(g *graph.Graph, seed uint64, out []float64) error {
 			break
 		}
 	}
+	if g.Weights != nil && lumped(rules) > max(15, float64(len(out))/20) {
+		return ErrUnresolved
+	}
 	runs := math.Ceil(lowestSamples / float64(len(out)*len(rules)))
 	rules, err := r.appendRuns(rules, r.steps, min(runs*r.runCost(r.steps), lowestBudget))
 	if err != nil {
@@ -45,6 +55,16 @@ func (s *Solver) Lowest(g *graph.Graph, seed uint64, out []float64) error {
 	}
 	fillLowest(rules, r.free(), out)
 	return nil
+}
+
+// lumped estimates how many eigenvalues share a lowest node that cannot be told from 0.
+func lumped(rules []rule) (count float64) {
+	for _, r := range rules {
+		if r[0].x < r[0].residual+10*sameValue {
+			count += r[0].weight / float64(len(rules))
+		}
+	}
+	return count
 }
 
 // fillLowest spreads the nodes in the square root of the eigenvalue. Near zero they lie evenly on that scale,

@@ -16,6 +16,10 @@ type moments []float64
 
 // traces returns the exact moments of the whole spectrum, up to the second. It overwrites the Lanczos vectors.
 func (r *recurrence) traces() moments {
+	if r.product == &r.weighted {
+		square := vector.Dot(r.diagonal, r.diagonal) + r.weighted.traceOfSquare(r.link)
+		return moments{float64(r.n), floats.Sum(r.diagonal), square}
+	}
 	r.clearVectors()
 	for v, link := range r.link {
 		r.current[v][0] = link
@@ -34,9 +38,7 @@ func (o *operator) extend(m moments, budget float64) moments {
 	if o.matrix != graph.Adjacency || o.walksCost(o.degrees) > budget {
 		return m
 	}
-	three, four := o.walks(o.n)
-	// The walks of four steps that are back at their start after two.
-	four += vector.Dot(o.degrees, o.degrees)
+	three, four := o.walks(o.degrees)
 	return append(m, three, four)
 }
 
@@ -76,7 +78,8 @@ func (s *sparse) walksCost(degrees []float64) float64 {
 	return sparseCost(len(degrees), int(vector.Dot(degrees, degrees)+30*floats.Sum(degrees))/2)
 }
 
-func (s *sparse) walks(n int) (three, four float64) {
+func (s *sparse) walks(degrees []float64) (three, four float64) {
+	n := len(degrees)
 	// common[v] counts the common neighbours of u and a vertex v below it.
 	common := make([]int32, n)
 	var ends []int32
@@ -99,15 +102,16 @@ func (s *sparse) walks(n int) (three, four float64) {
 		}
 		three, four = three+2*float64(triangles), four+2*float64(squares)
 	}
-	return three, four
+	// The degrees count the walks of four steps that are back at their start after two.
+	return three, four + vector.Dot(degrees, degrees)
 }
 
 func (d *dense) walksCost(degrees []float64) float64 {
 	return math.Pow(float64(len(degrees)), 3) / 200
 }
 
-func (d *dense) walks(n int) (three, four float64) {
-	width := d.rows / 64
+func (d *dense) walks(degrees []float64) (three, four float64) {
+	n, width := len(degrees), d.rows/64
 	rows := make([]uint64, n*width)
 	for i := range rows {
 		rows[i] = d.words[i%width*d.rows+i/width]
@@ -122,7 +126,7 @@ func (d *dense) walks(n int) (three, four float64) {
 		}
 		three, four = three+2*float64(triangles), four+2*float64(squares)
 	}
-	return three, four
+	return three, four + vector.Dot(degrees, degrees)
 }
 
 func commonBits(a, b []uint64) (count int) {

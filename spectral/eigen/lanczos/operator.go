@@ -18,17 +18,31 @@ type operator struct {
 	known []float64
 	// stepCost is the nominal nanoseconds of one Lanczos step. It is the same on every processor, as results must be.
 	stepCost float64
+	// unit is the factor from the eigenvalues of the operator to those of the graph.
+	unit float64
+	// signed says that a weight is negative, so that the largest eigenvalue may not be the largest in size.
+	signed bool
 
-	degrees []float64
-	sparse  sparse
-	dense   dense
+	degrees  []float64
+	sparse   sparse
+	dense    dense
+	weighted weighted
 }
 
 func (o *operator) load(g *graph.Graph, m graph.Matrix) {
 	n := g.N
-	o.matrix = m
+	o.matrix, o.unit, o.signed = m, 1, slices.ContainsFunc(g.Weights, func(w float64) bool { return w < 0 })
 	o.n, o.product, o.stepCost = n, &o.sparse, sparseCost(n, len(g.Edges))
-	if denseCost(n) < o.stepCost {
+	if g.Weights != nil {
+		o.product, o.stepCost = &o.weighted, weightedCost(n, len(g.Edges))
+		// Any unit gives the same normalized Laplacian. In this one, even the least degree has a finite inverse.
+		o.weighted.unit = 0x1p-300
+		if m != graph.NormalizedLaplacian {
+			// The tolerances assume a norm of 1 or above, as an unweighted graph has.
+			o.unit = g.LargestWeight()
+			o.weighted.unit = o.unit
+		}
+	} else if denseCost(n) < o.stepCost {
 		o.product, o.stepCost = &o.dense, denseCost(n)
 	}
 	o.stepCost += float64(n) * min(40, 12+float64(n)/5e3)
@@ -49,7 +63,7 @@ func (o *operator) load(g *graph.Graph, m graph.Matrix) {
 	o.known = o.known[:0]
 	if m != graph.Adjacency {
 		o.known = append(o.known, 0)
-	} else if slices.Min(o.degrees) == slices.Max(o.degrees) {
+	} else if !o.signed && slices.Min(o.degrees) == slices.Max(o.degrees) {
 		o.known = append(o.known, o.degrees[0])
 	}
 }

@@ -14,8 +14,8 @@ type product interface {
 	load(g *graph.Graph, degrees []float64)
 	// multiply sets sums to A·x. x goes on, with zeros, to a multiple of 64 rows.
 	multiply(sums, x []lanes.Row)
-	// walks returns Σ A[u,v]·A²[u,v] and Σ A²[u,v]² over all u ≠ v, in about walksCost nominal nanoseconds.
-	walks(n int) (three, four float64)
+	// walks returns the traces of A³ and A⁴, in about walksCost nominal nanoseconds.
+	walks(degrees []float64) (three, four float64)
 	walksCost(degrees []float64) float64
 }
 

@@ -7,8 +7,11 @@ package lanczos
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/graph"
@@ -51,8 +54,8 @@ func (s *Solver) Spectrum(g *graph.Graph, m graph.Matrix, seed uint64, out []flo
 	if len(out) != g.N {
 		return fmt.Errorf("room for %d eigenvalues, but the graph has %d vertices", len(out), g.N)
 	}
-	if !slices.Contains(graph.Matrices(), m) {
-		return fmt.Errorf("unknown matrix %q", m)
+	if err := m.Check(g); err != nil {
+		return err
 	}
 	s.recurrence.random.Seed(seed, 0x9e3779b97f4a7c15)
 	components, rest := component.Split(g), out
@@ -120,12 +123,15 @@ func (r *recurrence) spectrum(vertices float64, out []float64) (err error) {
 	writeEnds(rest, bottom, top)
 
 	least := 0.0
-	if r.matrix == graph.Adjacency {
+	if r.signed {
+		least = math.Inf(-1)
+	} else if r.matrix == graph.Adjacency {
 		least = -largest
 	}
 	confine(rest, least, largest)
 	slices.Sort(out)
 	out[r.n-1] = largest
+	floats.Scale(r.unit, out)
 	return nil
 }
 
@@ -165,6 +171,9 @@ func (r *recurrence) appendRuns(rules []rule, steps int, budget float64) ([]rule
 // fillSmooth fills out, but for the outliers, if the rest of the spectrum is smooth.
 func (r *recurrence) fillSmooth(rules []rule, bottom, top end, exact moments, budget float64, out []float64) bool {
 	gap := 0.02 * (top.inner - bottom.inner)
+	if gap <= 0 {
+		return false // the ends leave one repeated value between them
+	}
 	bottom, top = bottom.outliers(-1, gap), top.outliers(1, gap)
 	rules = within(rules, bottom, top)
 	// The first fit only decides whether to pay for more moments.

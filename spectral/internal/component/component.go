@@ -10,13 +10,14 @@ import (
 
 // Split returns the components of g, largest first and otherwise in the order of their first vertices.
 // Each numbers its vertices from 0 in their order in g. A connected g is returned itself.
+// An edge of weight 0 joins nothing, and is left out if its ends lie in different components.
 func Split(g *graph.Graph) []*graph.Graph {
 	f := newForest(g.N)
 	// A thin sample of a dense graph's edges nearly always connects it already.
 	stride := max(1, len(g.Edges)/(16*g.N+1))
-	f.join(g.Edges, stride)
+	f.join(g, stride)
 	if stride > 1 {
-		f.join(g.Edges, 1)
+		f.join(g, 1)
 	}
 	if f.trees == 1 {
 		return []*graph.Graph{g}
@@ -39,11 +40,22 @@ func Split(g *graph.Graph) []*graph.Graph {
 		counts[owner[e.U]]++
 	}
 	components, storage := make([]*graph.Graph, len(graphs)), make([]graph.Edge, len(g.Edges))
+	weights := make([]float64, len(g.Weights))
 	for i, count := range counts {
 		components[i], graphs[i].Edges, storage = &graphs[i], storage[:0:count], storage[count:]
+		if g.Weights != nil {
+			graphs[i].Weights, weights = weights[:0:count], weights[count:]
+		}
 	}
-	for _, e := range g.Edges {
-		graphs[owner[e.U]].Add(int(number[e.U]), int(number[e.V]))
+	for i, e := range g.Edges {
+		if owner[e.U] != owner[e.V] {
+			continue
+		}
+		part := &graphs[owner[e.U]]
+		part.Add(int(number[e.U]), int(number[e.V]))
+		if g.Weights != nil {
+			part.Weights = append(part.Weights, g.Weights[i])
+		}
 	}
 	slices.SortStableFunc(components, func(a, b *graph.Graph) int { return cmp.Compare(b.N, a.N) })
 	return components
@@ -71,9 +83,9 @@ func (f *forest) root(v int32) int32 {
 	return v
 }
 
-func (f *forest) join(edges []graph.Edge, stride int) {
-	for i := 0; i < len(edges) && f.trees > 1; i += stride {
-		if u, v := f.root(edges[i].U), f.root(edges[i].V); u != v {
+func (f *forest) join(g *graph.Graph, stride int) {
+	for i := 0; i < len(g.Edges) && f.trees > 1; i += stride {
+		if u, v := f.root(g.Edges[i].U), f.root(g.Edges[i].V); u != v && (g.Weights == nil || g.Weights[i] != 0) {
 			f.parent[max(u, v)] = min(u, v)
 			f.trees--
 		}
