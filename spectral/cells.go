@@ -12,8 +12,8 @@ type Cells []float64
 // Merge is the number of cells that Coarse joins into one.
 const Merge = 4
 
-// CellsFor returns cells that cover the scaled spectrum of any graph of n vertices. They are narrow where
-// eigenvalues crowd and widen away from there, as the bandwidths of spectra that reach so far do.
+// CellsFor returns cells that cover the scaled spectrum of any unweighted graph of n vertices. They are narrow
+// where eigenvalues crowd and widen away from there, as the bandwidths of spectra that reach so far do.
 func CellsFor(m graph.Matrix, n int) Cells {
 	const (
 		relativeWidth = 0.02

@@ -10,15 +10,17 @@ import (
 const (
 	nodesPerBandwidth = 8
 	// taps covers ±8 bandwidths, beyond which the kernel is below the floor of the kl criterion.
-	taps   = 16 * nodesPerBandwidth
-	phases = 16
+	taps = 16 * nodesPerBandwidth
+	// Tiny weights make densities so high that it takes ±12 bandwidths.
+	mostTaps = 24 * nodesPerBandwidth
+	phases   = 16
 )
 
-// kernel[p] is the Gaussian at the nodes around a point that lies p/phases of a step past node taps/2 − 1.
-var kernel = func() (table [phases + 1][taps]float64) {
+// kernel[p] is the Gaussian at the nodes around a point that lies p/phases of a step past node mostTaps/2 − 1.
+var kernel = func() (table [phases + 1][mostTaps]float64) {
 	for p := range table {
 		for t := range table[p] {
-			z := (float64(t-(taps/2-1)) - float64(p)/phases) / nodesPerBandwidth
+			z := (float64(t-(mostTaps/2-1)) - float64(p)/phases) / nodesPerBandwidth
 			table[p][t] = math.Exp(-z*z/2) / math.Sqrt(2*math.Pi)
 		}
 	}
@@ -30,6 +32,7 @@ var kernel = func() (table [phases + 1][taps]float64) {
 // The zero value is ready for Smooth, which reuses its storage.
 type Density struct {
 	step    float64
+	taps    int
 	runs    []run
 	heights []float64
 }
@@ -50,6 +53,10 @@ func Estimate(sorted []float64) *Density {
 // Smooth makes d the density of ascending points whose weights sum to 1. Nil weights are equal.
 func (d *Density) Smooth(points, weights []float64, bandwidth float64) {
 	d.step, d.runs, d.heights = bandwidth/nodesPerBandwidth, d.runs[:0], d.heights[:0]
+	d.taps = taps
+	if size(points) < leastUsualSize && bandwidth < leastUsualSize/10 {
+		d.taps = mostTaps
+	}
 	weight := 1 / float64(len(points))
 	toSlot := phases / d.step
 	// Points between the same two phases share one pass over the kernel.
@@ -74,14 +81,15 @@ func (d *Density) Smooth(points, weights []float64, bandwidth float64) {
 func (d *Density) add(slot, lower, upper float64) {
 	node := math.Floor(slot / phases)
 	phase := int(slot - node*phases)
-	first := node - (taps/2 - 1)
+	first := node - float64(d.taps/2-1)
 	if len(d.runs) == 0 || first > d.runs[len(d.runs)-1].end() {
 		d.runs = append(d.runs, run{node: first, from: len(d.heights)})
 	}
 	last := &d.runs[len(d.runs)-1]
-	last.to = last.from + int(first-last.node) + taps
+	last.to = last.from + int(first-last.node) + d.taps
 	d.heights = append(d.heights, make([]float64, last.to-len(d.heights))...)
-	vector.AddBlend(d.heights[last.to-taps:], kernel[phase][:], kernel[phase+1][:], lower, upper)
+	skip := (mostTaps - d.taps) / 2
+	vector.AddBlend(d.heights[last.to-d.taps:], kernel[phase][skip:][:d.taps], kernel[phase+1][skip:][:d.taps], lower, upper)
 }
 
 func (r run) end() float64 { return r.node + float64(r.to-r.from) }
