@@ -1,6 +1,7 @@
 package spectral
 
 import (
+	"context"
 	"math"
 	"math/cmplx"
 
@@ -25,8 +26,50 @@ func (l BlockLaw) Radius() float64 {
 	return 2 * math.Sqrt(largest)
 }
 
+// fewBlocks is the most blocks for which the plain iteration is quick. It needs no workspace and no earlier point.
+const fewBlocks = 10
+
+// Curve returns the density at each x. It costs far less than At does for each, and stops when ctx is done.
+func (l BlockLaw) Curve(ctx context.Context, x []float64) ([]float64, error) {
+	if len(l.Shares) > fewBlocks {
+		return newBlockSolver(l).curve(ctx, x)
+	}
+	densities := make([]float64, len(x))
+	for i := range x {
+		densities[i] = l.iterate(x[i])
+	}
+	return densities, ctx.Err()
+}
+
 // At returns the density at x.
 func (l BlockLaw) At(x float64) float64 {
+	densities, _ := l.Curve(context.Background(), []float64{x}) // only a context can make it fail
+	return densities[0]
+}
+
+// Seconds estimates the time of Atoms and a Curve of several hundred points. Variances that are mostly 0 can
+// take several times as long.
+func (l BlockLaw) Seconds() float64 {
+	blocks := float64(len(l.Shares))
+	if _, ok := l.between(); ok {
+		return 1e-3 * blocks
+	}
+	return 1e-3*blocks + 5e-6*blocks*blocks
+}
+
+// between returns the variance between different blocks, if they all have the same.
+func (l BlockLaw) between() (variance float64, ok bool) {
+	for m, row := range l.Variances {
+		for k, v := range row {
+			if k != m && v != l.Variances[0][1] {
+				return 0, false
+			}
+		}
+	}
+	return l.Variances[0][len(l.Shares)-1], true
+}
+
+func (l BlockLaw) iterate(x float64) float64 {
 	const (
 		aboveAxis = 1e-9
 		tolerance = 1e-11
@@ -59,15 +102,32 @@ func (l BlockLaw) At(x float64) float64 {
 
 // Atoms returns the law as weighted points, for Density.Smooth.
 func (l BlockLaw) Atoms() (points, weights []float64) {
+	points, weights, _ = l.AtomsContext(context.Background()) // only a context can make it fail
+	return points, weights
+}
+
+// AtomsContext is Atoms, but stops when ctx is done.
+func (l BlockLaw) AtomsContext(ctx context.Context) (points, weights []float64, err error) {
 	const count = 2048
 	radius := l.Radius()
 	points, weights = make([]float64, count), make([]float64, count)
 	for i := range count / 2 {
 		x := radius * (2*(float64(i)+0.5)/count - 1)
-		density := l.At(x)
 		points[i], points[count-1-i] = x, -x
+	}
+	densities, err := l.Curve(ctx, points[:count/2])
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, density := range densities {
 		weights[i], weights[count-1-i] = density, density
 	}
+	// Blocks with too few partners put a point mass at 0, which no density shows.
+	if width := 2 * radius / count; floats.Sum(weights)*width < 0.999 {
+		missing := 1/width - floats.Sum(weights)
+		weights[count/2-1] += missing / 2
+		weights[count/2] += missing / 2
+	}
 	floats.Scale(1/floats.Sum(weights), weights)
-	return points, weights
+	return points, weights, nil
 }
