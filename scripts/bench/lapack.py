@@ -1,6 +1,7 @@
 """Times OpenBLAS's LAPACK on one thread for the benchmarks; scripts/bench/peer is the other end.
 
-Each request is a line of JSON, followed for graphs by their edges as pairs of int32.
+Each request is a line of JSON, followed for graphs by their edges as pairs of int32 and then, if it says
+"weighted", by their weights as float64.
 Each reply is a line of JSON, followed for graphs by their eigenvalues as float64.
 """
 
@@ -59,16 +60,17 @@ class Driver:
         return (middle - start) - (time.process_time() - middle)
 
 
-def spectra(library: ctypes.CDLL, name: str, n: int, counts: list[int]) -> None:
+def spectra(library: ctypes.CDLL, name: str, n: int, counts: list[int], weighted: bool) -> None:
     edges = [np.frombuffer(sys.stdin.buffer.read(8 * count), "<i4").reshape(-1, 2) for count in counts]
+    weights = [np.frombuffer(sys.stdin.buffer.read(8 * count), "<f8") if weighted else np.ones(1) for count in counts]
     driver, values, seconds = Driver(library, name, n), np.zeros((len(counts), n)), 0.0
     # Few matrices at a time, so that LAPACK finds small ones in the cache.
     group = max(1, 65536 // n**2)
     for first in range(0, len(edges), group):
         graphs = edges[first : first + group]
         matrices = np.full((len(graphs), n, n), 0.0)
-        for matrix, pairs in zip(matrices, graphs):
-            matrix[pairs[:, 0], pairs[:, 1]] = matrix[pairs[:, 1], pairs[:, 0]] = 1
+        for matrix, pairs, entries in zip(matrices, graphs, weights[first:]):
+            matrix[pairs[:, 0], pairs[:, 1]] = matrix[pairs[:, 1], pairs[:, 0]] = entries
         seconds += driver.seconds(matrices, values[first:])
     reply({"seconds": seconds}, values.astype("<f8").tobytes())
 
@@ -95,7 +97,7 @@ def main() -> None:
         if request["routine"] == "dgemm":
             dgemm(request["n"])
         else:
-            spectra(library, request["routine"], request["n"], request["edges"])
+            spectra(library, request["routine"], request["n"], request["edges"], request["weighted"])
 
 
 if __name__ == "__main__":

@@ -32,9 +32,10 @@ type Peer struct {
 }
 
 type request struct {
-	Routine string `json:"routine"`
-	N       int    `json:"n"`
-	Edges   []int  `json:"edges"`
+	Routine  string `json:"routine"`
+	N        int    `json:"n"`
+	Edges    []int  `json:"edges"`
+	Weighted bool   `json:"weighted"`
 }
 
 // Start runs the peer, from the root of the repository. core is an OpenBLAS kernel, such as Haswell for AVX2,
@@ -83,15 +84,20 @@ func (p *Peer) call(r request, payload []byte) (seconds float64, err error) {
 	return reply.Seconds, err
 }
 
-// Spectra returns the adjacency eigenvalues of graphs of one size, and the CPU seconds that driver took for them
-// all. The time leaves out building the matrices and calling from Python.
+// Spectra returns the adjacency eigenvalues of graphs of one size, all weighted or none, and the CPU seconds that
+// driver took for them all. The time leaves out building the matrices and calling from Python.
 func (p *Peer) Spectra(driver string, graphs []*graph.Graph) (values [][]float64, seconds float64, err error) {
-	r := request{Routine: driver, N: graphs[0].N}
+	r := request{Routine: driver, N: graphs[0].N, Weighted: graphs[0].Weights != nil}
 	var payload []byte
 	for _, g := range graphs {
 		r.Edges = append(r.Edges, len(g.Edges))
 		for _, e := range g.Edges {
 			payload = binary.LittleEndian.AppendUint64(payload, uint64(e.U)|uint64(e.V)<<32)
+		}
+	}
+	for _, g := range graphs {
+		if payload, err = binary.Append(payload, binary.LittleEndian, g.Weights); err != nil {
+			return nil, 0, err
 		}
 	}
 	if seconds, err = p.call(r, payload); err != nil {

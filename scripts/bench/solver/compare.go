@@ -66,6 +66,11 @@ func (r result) print(more ...string) {
 // compare takes turns with LAPACK on the same graphs, for two rounds or until budget seconds are spent.
 // Our time runs from edge lists to sorted eigenvalues.
 func compare(p *peer.Peer, w workload, budget float64) (result, error) {
+	return compareWeighted(p, w, nil, budget)
+}
+
+// compareWeighted is compare with a weight drawn for each edge, unless draw is nil.
+func compareWeighted(p *peer.Peer, w workload, draw func() float64, budget float64) (result, error) {
 	r := result{w, math.Inf(1), slices.Repeat([]float64{math.Inf(1)}, len(peer.Drivers)), 0}
 	// Enough different graphs that branch prediction cannot learn them.
 	batch := eigen.BatchSize(w.n)
@@ -73,6 +78,11 @@ func compare(p *peer.Peer, w workload, budget float64) (result, error) {
 	graphs, err := w.sample(count)
 	if err != nil {
 		return r, err
+	}
+	for i := 0; draw != nil && i < count; i++ {
+		for range graphs[i].Edges {
+			graphs[i].Weights = append(graphs[i].Weights, draw())
+		}
 	}
 	values := slices.Collect(slices.Chunk(make([]float64, count*w.n), w.n))
 	var solver eigen.Solver

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"slices"
@@ -19,7 +20,7 @@ import (
 )
 
 var (
-	tables = flag.String("tables", "dense,trees,models,avx2", "tables to print; large adds one spectrum at n = 10000")
+	tables = flag.String("tables", "dense,weighted,trees,models,avx2", "tables to print; large adds one spectrum at n = 10000")
 	sizes  = flag.String("sizes", "20,50,100,500,1000,4000", "sizes in the dense and avx2 tables")
 	budget = flag.Float64("seconds", 2, "CPU seconds to spend on repeating each row")
 	core   = flag.String("core", "", "OpenBLAS kernel, if not its own choice")
@@ -43,12 +44,13 @@ func run() (err error) {
 	}
 	defer func() { err = errors.Join(err, p.Close()) }()
 	printers := map[string]func(*peer.Peer) error{
-		"dense": denseTable, "trees": treeTable, "models": modelTable, "avx2": avx2Table, "large": largeTable,
+		"dense": denseTable, "weighted": weightedTable, "trees": treeTable, "models": modelTable,
+		"avx2": avx2Table, "large": largeTable,
 	}
 	for name := range strings.SplitSeq(*tables, ",") {
 		printer, ok := printers[name]
 		if !ok {
-			return fmt.Errorf("no table %q; choose from dense, trees, models, avx2 and large", name)
+			return fmt.Errorf("no table %q; choose from dense, weighted, trees, models, avx2 and large", name)
 		}
 		if err := printer(p); err != nil {
 			return err
@@ -93,6 +95,29 @@ func denseTable(p *peer.Peer) error {
 		r.print(targets[r.n], fmt.Sprintf("%.0f%%", 100*share))
 	}
 	fmt.Printf("\ndgemm runs at %.1f GFLOP/s. A spectrum counts as 4n³/3 operations.\n", rate/1e9)
+	return nil
+}
+
+func weightedTable(p *peer.Peer) error {
+	heading("Weighted graphs", p, "Weights", "Target")
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, n := range []int{100, 400} {
+		for _, kind := range []struct {
+			name    string
+			density float64
+			draw    func() float64
+		}{
+			{"normal", 1, random.NormFloat64},
+			{"1e-8 to 1e8", 0.5, func() float64 { return math.Pow(10, 16*random.Float64()-8) }},
+			{"uniform", 0.1, random.Float64},
+		} {
+			r, err := compareWeighted(p, workload{"er", "p", kind.density, n}, kind.draw, *budget)
+			if err != nil {
+				return err
+			}
+			r.print(kind.name, "1.5")
+		}
+	}
 	return nil
 }
 
