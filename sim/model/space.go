@@ -29,8 +29,8 @@ type space struct {
 	n, dimension int
 	r            float64
 	torus        bool
-	// keep, if set, is asked about each close pair, with its squared distance.
-	keep func(stream *Stream, e graph.Edge, square float64) bool
+	// soft, if set, decides which of the close pairs are joined.
+	soft *softRule
 	// density is about the share of pairs that are joined.
 	density float64
 
@@ -57,7 +57,7 @@ func (s *space) Sample(stream *Stream, g *graph.Graph) error {
 	// Pairs that share a point depend on each other, which widens the spread of the edge count.
 	start(g, s.n, roomFor(s.n, s.density*pairs(s.n)*(1+4/math.Sqrt(float64(s.n))))+s.n)
 	s.scatter(stream)
-	square := s.dimension == 2 && !s.torus && s.keep == nil
+	square := s.dimension == 2 && !s.torus && s.soft == nil
 	for cell := range len(s.first) - 2 {
 		var storage [27]span
 		runs := s.laterNeighbors(storage[:0], cell)
@@ -91,6 +91,27 @@ func (s *space) chooseCells() int {
 		s.sides[axis] = side
 	}
 	return power(side, axes)
+}
+
+// ComparisonSeconds estimates the time that a model spends on comparing points, for arguments that New accepts.
+// That can be of order n² in a sparse graph: in sgbm with small probabilities, or in over gridAxes dimensions.
+// It is 0 for a model without points.
+func ComparisonSeconds(m *Model, n int, values Values) float64 {
+	sampler, _ := m.New(n, values)
+	s, ok := sampler.(*space)
+	if !ok {
+		return 0
+	}
+	compared := pairs(n)
+	s.chooseCells()
+	for _, side := range s.sides {
+		compared *= min(1, 3/float64(side))
+	}
+	nanoseconds := compared * (1 + float64(s.dimension))
+	if s.soft != nil {
+		nanoseconds += 2.5 * pairs(n) * closeChance(s.dimension, s.r, s.torus)
+	}
+	return nanoseconds / 1e9
 }
 
 func power(base, exponent int) int {
@@ -194,12 +215,14 @@ func (s *space) join(stream *Stream, g *graph.Graph, i int, run span) {
 			squares[j] += float64(gap * gap)
 		}
 	}
+	if s.soft != nil {
+		s.soft.join(stream, g, s.names[i], s.names[run.from:run.to], squares)
+		return
+	}
 	limit := s.r * s.r
 	for j, square := range squares {
 		if square < limit {
-			if e := edge(s.names[i], s.names[run.from+j]); s.keep == nil || s.keep(stream, e, square) {
-				g.Edges = append(g.Edges, e)
-			}
+			g.Edges = append(g.Edges, edge(s.names[i], s.names[run.from+j]))
 		}
 	}
 }
