@@ -17,7 +17,7 @@ const maxQueuedBytes = 32 << 20
 
 // commit is one delivery on its way to the disk.
 type commit struct {
-	runs    []store.Run
+	runs    []store.Record
 	size    int64
 	seconds float64
 	done    func(saved bool)
@@ -66,7 +66,7 @@ func (c *Coordinator) writeCommits() (failure error) {
 		q.queue, closed = nil, q.closed
 		q.mu.Unlock()
 
-		var runs []store.Run
+		var runs []store.Record
 		for _, commit := range group {
 			runs = append(runs, commit.runs...)
 			c.usage.CoreSeconds += commit.seconds
@@ -91,11 +91,11 @@ func (c *Coordinator) writeCommits() (failure error) {
 	return failure
 }
 
-func (c *Coordinator) save(runs []store.Run) error {
+func (c *Coordinator) save(runs []store.Record) error {
 	usage := c.usage
 	usage.WallSeconds += time.Since(c.started).Seconds()
 	if err := c.store.Commit(slices.DeleteFunc(slices.Clone(runs), c.store.Repeats), usage); err != nil {
-		return fmt.Errorf("%w; what was stored before is safe, so make room on the disk and run the same command again", err)
+		return fmt.Errorf("%w; what was stored before is safe, so make room on the disk, or raise ulimit -v if mmap failed, and run the same command again", err)
 	}
 	return nil
 }

@@ -15,8 +15,8 @@ import (
 
 	"google.golang.org/grpc"
 
-	"specgrid/coordinator/report"
 	"specgrid/coordinator/store"
+	"specgrid/internal/progress"
 	"specgrid/sim"
 )
 
@@ -31,8 +31,6 @@ const (
 type Config struct {
 	Dir  string
 	Plan *sim.Plan
-	// Graphs holds the observed graphs of a networks study.
-	Graphs map[sim.Key][]byte
 	// Embedded, if set, is the command line of a worker that speaks gRPC on its standard input and output.
 	// Stderr receives that worker's standard error.
 	Embedded []string
@@ -79,12 +77,15 @@ var errEnded = errors.New("the study has ended")
 
 // Open locks the folder, checks the study against its store, and works out what is left to do.
 func Open(config Config) (*Coordinator, error) {
+	if err := config.checkFolder(); err != nil {
+		return nil, err
+	}
 	studyJSON, err := json.Marshal(config.Plan.Study)
 	if err != nil {
 		return nil, err
 	}
-	contents := store.Contents{Study: studyJSON, Graphs: config.Graphs}
-	for _, s := range config.Plan.Settings() {
+	contents := store.Contents{Study: studyJSON, Graphs: config.Plan.Study.Graphs, Accept: config.checkSameStudy}
+	for _, s := range config.Plan.Settings {
 		contents.Settings = append(contents.Settings, store.Setting(s))
 	}
 	c := &Coordinator{Config: config, studyJSON: studyJSON, studyHash: sha256.Sum256(studyJSON),
@@ -92,13 +93,16 @@ func Open(config Config) (*Coordinator, error) {
 	if c.store, err = store.Open(c.Dir, contents); err != nil {
 		return nil, err
 	}
-	if n := c.store.Damaged(); n > 0 {
-		c.Log.Warn("parts of the store are damaged; results missing for that reason are computed again", "parts", n)
+	if c.referencesVersion, err = attach(c.Plan, c.store.Reader); err != nil {
+		return nil, errors.Join(err, c.store.Close())
 	}
-	for hash := range c.Graphs {
+	for _, damage := range damageOf(c.store.Reader) {
+		c.Log.Warn(damage)
+	}
+	for hash := range contents.Graphs {
 		c.graphs[hash] = true
 	}
-	c.Graphs = nil // Workers get them from the store.
+	c.Plan.Study.Graphs = nil // Workers get them from the store.
 	c.usage = c.store.Usage()
 	c.usage.Problems = nil
 	c.ctx, c.stop = context.WithCancelCause(context.Background())
@@ -106,7 +110,6 @@ func Open(config Config) (*Coordinator, error) {
 	for _, s := range c.Plan.Series {
 		c.widest = max(c.widest, s.Width)
 	}
-	c.referencesVersion = hideOutdated(c.Plan, c.store.Reader)
 	c.update(func(l *ledger) {
 		l.oneWorker = c.Listen == ""
 		if l.resume(c.Plan, c.store.Spans, true) {
@@ -202,6 +205,9 @@ func (c *Coordinator) Run(ctx context.Context, listening func()) ([]Problem, err
 	for _, p := range problems {
 		c.usage.Problems = append(c.usage.Problems, p.Text)
 	}
+	if c.usage.Ended++; c.Complete() {
+		c.usage.Mended = c.store.Damaged()
+	}
 	return problems, errors.Join(cause, c.save(nil))
 }
 
@@ -216,6 +222,7 @@ func (c *Coordinator) Complete() bool {
 func (c *Coordinator) watch() (problems []Problem) {
 	ticks := time.Tick(tick)
 	c.publishStatus()
+	defer progress.Repeat(tick, tick, func(time.Duration) { c.publishStatus() })()
 	var stuckSince time.Time
 	for {
 		select {
@@ -226,7 +233,6 @@ func (c *Coordinator) watch() (problems []Problem) {
 				l.dispatch()
 				l.duplicateStragglers()
 			})
-			c.publishStatus()
 		case <-c.quiet:
 		}
 		l := c.ledger
@@ -290,8 +296,8 @@ func (c *Coordinator) dismissWorkers(all bool) {
 	}
 }
 
-// Results returns what is stored so far, for a report.
-func (c *Coordinator) Results() report.Run { return reportRun(c.Plan, c.store.Reader) }
+// Snapshot returns what is stored so far, for a report.
+func (c *Coordinator) Snapshot() Snapshot { return snapshot(c.Plan, c.store.Reader) }
 
 // Joined says whether a worker of a Slurm job has reached this coordinator and was fit for the work.
 func (c *Coordinator) Joined(jobID string) bool {

@@ -82,17 +82,17 @@ func (l *ledger) grant(p *peer, t *lease) {
 	p.send(&proto.WorkResponse{Message: &proto.WorkResponse_Task{Task: task}})
 }
 
-// choose keeps to the plan's order, but for the cost of loading a library: it prefers the one that the worker has,
+// choose keeps to the plan's order, but for the cost of loading references: it prefers the set that the worker has,
 // and then the work that the fewest others have loaded one for.
 func (l *ledger) choose(p *peer) (best *class) {
 	crowding := func(c *class) int {
-		switch c.library {
+		switch c.needs {
 		case nil:
 			return 0
-		case p.library:
+		case p.needs:
 			return -1
 		}
-		return c.library.holders
+		return c.needs.holders
 	}
 	for _, c := range l.open {
 		if c.waiting > 0 && (best == nil || crowding(c) < crowding(best)) && c.ready() && c.usefulFrom <= l.mostMemory && p.fits(c) {
@@ -104,19 +104,19 @@ func (l *ledger) choose(p *peer) (best *class) {
 
 // need is the memory of one task with nothing beside it.
 func (c *class) need() int64 {
-	if c.library == nil {
+	if c.needs == nil {
 		return c.memory
 	}
-	return c.memory + c.library.Memory
+	return c.memory + c.needs.Memory
 }
 
 // fits says whether the worker has the memory for a task of the class beside those it is running.
 func (p *peer) fits(c *class) bool {
-	need, counted := c.need(), []*library{nil, c.library}
+	need, counted := c.need(), []*needs{nil, c.needs}
 	for _, t := range p.leases {
 		need += t.class.memory
-		if !slices.Contains(counted, t.class.library) {
-			need, counted = need+t.class.library.Memory, append(counted, t.class.library)
+		if !slices.Contains(counted, t.class.needs) {
+			need, counted = need+t.class.needs.Memory, append(counted, t.class.needs)
 		}
 	}
 	return need <= p.memory

@@ -65,7 +65,7 @@ func newIdentity(dir string) (identity, error) {
 		join:        proto.Join{Secret: rand.Text(), Certificate: string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}))},
 		certificate: tls.Certificate{Certificate: [][]byte{certificate}, PrivateKey: key},
 	}
-	return id, replaceFile(filepath.Join(dir, keyFile), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}), 0o600)
+	return id, writeOwn(dir, keyFile, 0o600, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: private}))
 }
 
 // serverOptions put TLS and the secret in front of every RPC of every service.

@@ -27,8 +27,8 @@ type peer struct {
 	leases map[uint64]*lease
 	// used counts the threads of the leases.
 	used int
-	// library is the one that the worker loaded last.
-	library *library
+	// needs is the one that the worker loaded last.
+	needs   *needs
 	done    int64
 	history map[*class]history
 	// ownFailures counts the graphs that succeeded elsewhere, in classes that only fail on this worker.
@@ -108,17 +108,17 @@ func (l *ledger) hold(p *peer, t *lease) {
 	t.holder, t.started = p, l.now()
 	p.leases[t.id] = t
 	p.used += t.threads
-	if t.class.library != nil {
-		p.load(t.class.library)
+	if t.class.needs != nil {
+		p.load(t.class.needs)
 	}
 	l.busy++
 }
 
-func (p *peer) load(next *library) {
-	if p.library != nil {
-		p.library.holders--
+func (p *peer) load(next *needs) {
+	if p.needs != nil {
+		p.needs.holders--
 	}
-	if p.library = next; next != nil {
+	if p.needs = next; next != nil {
 		next.holders++
 	}
 }
@@ -147,7 +147,7 @@ func (l *ledger) finish(t *lease, c *crash) {
 		l.measured, l.expected = l.measured+t.seconds, l.expected+t.work
 		ratio := t.seconds / t.work
 		if t.class.ratio > 0 && ratio > t.class.ratio {
-			// One slow task, such as one that had to load a library, should not halve all others.
+			// One slow task, such as one that had to load its references, should not halve all others.
 			ratio = (ratio + t.class.ratio) / 2
 		}
 		t.class.ratio, t.class.limit = ratio, max(t.class.limit, taskGrowth*t.graphs)

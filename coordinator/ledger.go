@@ -68,14 +68,14 @@ type account struct {
 	queued        bool
 	judging       bool
 	complete      bool
-	neededBy      []*library
+	neededBy      []*needs
 	// givenUp counts the graphs given up on since the last result.
 	givenUp int
 }
 
-// library counts the references that its cells still wait for.
-type library struct {
-	*sim.Library
+// needs counts the series that its dependants still wait for.
+type needs struct {
+	*sim.Needs
 	missing    int
 	dependants []*account
 	// leastNeed is the memory of the dependants' smallest task.
@@ -89,9 +89,9 @@ type library struct {
 
 // class groups series of like cost, which can share a task.
 type class struct {
-	library *library
-	n       int
-	memory  int64
+	needs  *needs
+	n      int
+	memory int64
 	// usefulFrom is the memory that some worker must have for these references to be of any use.
 	usefulFrom int64
 	// queue holds those of the members that have something to do, in the plan's order.
@@ -108,7 +108,7 @@ type class struct {
 	crashes, givenUp int
 }
 
-func (c *class) ready() bool { return c.library == nil || c.library.missing == 0 }
+func (c *class) ready() bool { return c.needs == nil || c.needs.missing == 0 }
 
 // enter counts graphs as having a result.
 func (l *ledger) enter(a *account, v interval) {
@@ -156,23 +156,23 @@ func (a *account) dequeue(v interval) {
 }
 
 // claim returns the parts of a checked run that are new. Each of them must be reported to saved.
-func (l *ledger) claim(run store.Run) []store.Run {
+func (l *ledger) claim(run store.Record) []store.Record {
 	a := l.accounts[run.Series]
 	width := len(run.Values) / run.Count
-	var fresh []store.Run
+	var fresh []store.Record
 	for _, v := range a.claimed.missing(interval{run.First, run.First + run.Count}) {
 		l.enter(a, v)
 		a.unsaved++
 		l.unsaved += int64(v.size())
 		l.busy++
 		a.givenUp, a.class.givenUp, a.class.crashes = 0, 0, 0
-		fresh = append(fresh, store.Run{Series: run.Series, First: v.from, Count: v.size(), Failure: run.Failure,
+		fresh = append(fresh, store.Record{Series: run.Series, First: v.from, Count: v.size(), Failure: run.Failure,
 			Values: run.Values[(v.from-run.First)*width : (v.to-run.First)*width]})
 	}
 	return fresh
 }
 
-func (l *ledger) saved(runs []store.Run) {
+func (l *ledger) saved(runs []store.Record) {
 	for _, run := range runs {
 		a := l.accounts[run.Series]
 		a.unsaved--

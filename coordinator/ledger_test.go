@@ -65,9 +65,9 @@ func series(id, count int, change ...func(*sim.Series)) *sim.Series {
 	return s
 }
 
-func needs(references ...*sim.Series) func(*sim.Series) {
-	library := &sim.Library{Series: references, Memory: 30}
-	return func(s *sim.Series) { s.Needs = library }
+func needing(references ...*sim.Series) func(*sim.Series) {
+	shared := &sim.Needs{Series: references, Memory: 30}
+	return func(s *sim.Series) { s.Needs = shared }
 }
 
 func newRig(all ...*sim.Series) *rig {
@@ -108,7 +108,7 @@ func oldest(p *peer) (first *lease) {
 // compute finishes a task at slowness times its prior.
 func (r *rig) compute(t *lease, slowness float64) {
 	for _, p := range t.parts {
-		fresh := r.claim(store.Run{Series: p.account.Key, First: p.from, Count: p.size(), Values: make([]float64, p.size())})
+		fresh := r.claim(store.Record{Series: p.account.Key, First: p.from, Count: p.size(), Values: make([]float64, p.size())})
 		for _, run := range fresh {
 			for i := range run.Count {
 				r.stored[fmt.Sprint(p.account.Label, "/", run.First+i)]++
@@ -183,34 +183,34 @@ func TestSmallSeriesShareATask(t *testing.T) {
 
 func TestCellsWaitForTheirReferencesAndStayWithOneLibrary(t *testing.T) {
 	a, b := series(1, 8), series(2, 8)
-	libraryA, libraryB := needs(a), needs(b)
+	libraryA, libraryB := needing(a), needing(b)
 	r := newRig(a, b, series(3, 40, libraryA), series(4, 40, libraryB), series(5, 40, libraryA, func(s *sim.Series) { s.Model = "ws" }))
 	p := r.worker(1, 100)
-	var loads []*library
+	var loads []*needs
 	for task := oldest(p); task != nil; task = oldest(p) {
 		if !task.class.ready() {
 			t.Fatal("a cell was handed out before its references were stored")
 		}
-		loads = append(loads, task.class.library)
+		loads = append(loads, task.class.needs)
 		r.compute(task, 1)
 	}
-	if loads = slices.Compact(slices.DeleteFunc(loads, func(l *library) bool { return l == nil })); len(loads) != 2 {
-		t.Errorf("%d loads of 2 libraries", len(loads))
+	if loads = slices.Compact(slices.DeleteFunc(loads, func(l *needs) bool { return l == nil })); len(loads) != 2 {
+		t.Errorf("%d loads of 2 shared", len(loads))
 	}
 	r.expect(t, 136)
 }
 
 func TestWorkersLoadDifferentLibraries(t *testing.T) {
 	a, b := series(1, 4), series(2, 4)
-	r := newRig(a, b, series(3, 400, needs(a)), series(4, 400, needs(b)))
+	r := newRig(a, b, series(3, 400, needing(a)), series(4, 400, needing(b)))
 	first, second := r.worker(1, 100), r.worker(1, 100)
 	for range 3 {
 		r.compute(oldest(first), 1)
 		if task := oldest(second); task != nil {
 			r.compute(task, 1)
 		}
-		if first.library != nil && first.library == second.library && r.accounts[b.Key].complete {
-			t.Fatal("both workers load one library while another is free")
+		if first.needs != nil && first.needs == second.needs && r.accounts[b.Key].complete {
+			t.Fatal("both workers load one shared while another is free")
 		}
 	}
 }
@@ -290,7 +290,7 @@ func (r *rig) runWithPoison(poisoned func(a *account, index int) bool) (deaths i
 
 func TestAPoisonedGraphIsSingledOut(t *testing.T) {
 	reference := series(1, 500)
-	r := newRig(reference, series(2, 10, needs(reference)), series(3, 300))
+	r := newRig(reference, series(2, 10, needing(reference)), series(3, 300))
 	if deaths := r.runWithPoison(func(a *account, i int) bool { return a.Series == reference && i == 321 }); deaths != abandonAfter {
 		t.Errorf("%d workers died, want %d", deaths, abandonAfter)
 	}
@@ -342,7 +342,7 @@ func TestRandomFaultsLoseAndRepeatNothing(t *testing.T) {
 	for seed := range uint64(50) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		a, b := series(1, 50), series(2, 50)
-		r := newRig(a, b, series(3, 400, needs(a, b)), series(4, 400))
+		r := newRig(a, b, series(3, 400, needing(a, b)), series(4, 400))
 		peers := []*peer{r.worker(1, 100), r.worker(2, 100), r.worker(3, 100)}
 		for range 100 {
 			i := random.IntN(len(peers))

@@ -3,7 +3,6 @@ package coordinator
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net"
 	"os"
@@ -83,7 +82,7 @@ func writeJoin(dir string, join proto.Join) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(filepath.Join(dir, proto.JoinFile), append(data, '\n'), 0o600)
+	return writeOwn(dir, proto.JoinFile, 0o600, append(data, '\n'))
 }
 
 // announceEnd tells the workers that are not connected, among them Slurm jobs that start late.
@@ -96,19 +95,4 @@ func announceEnd(dir string) error {
 	}
 	join.Finished = true
 	return writeJoin(dir, join)
-}
-
-// replaceFile lets readers see the old content or the new. The caller holds the folder's lock.
-func replaceFile(path string, data []byte, mode fs.FileMode) error {
-	draft := filepath.Join(filepath.Dir(path), ".specgrid-"+filepath.Base(path)+".new")
-	_ = os.Remove(draft) // A leftover would keep its mode; O_EXCL reports one that stays.
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(fmt.Errorf("cannot write %s: %w", path, err), os.Remove(draft))
-	}
-	return os.Rename(draft, path)
 }

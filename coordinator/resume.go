@@ -16,25 +16,25 @@ func newLedger(plan *sim.Plan, log *slog.Logger, judge func(*account, int)) *led
 		accounts: make(map[sim.Key]*account, len(plan.Series)), workers: map[uint64]*peer{}, slurmJobs: map[string]bool{},
 		// Workers bring the task numbers of an earlier coordinator.
 		lastTask: rand.Uint64() >> 1}
-	libraries := map[*sim.Library]*library{}
+	shared := map[*sim.Needs]*needs{}
 	for _, s := range plan.Series {
 		a := &account{Series: s}
 		l.accounts[s.Key] = a
 		if s.Needs == nil {
 			continue
 		}
-		if libraries[s.Needs] == nil {
-			libraries[s.Needs] = &library{Library: s.Needs, missing: len(s.Needs.Series), leastNeed: math.MaxInt64}
+		if shared[s.Needs] == nil {
+			shared[s.Needs] = &needs{Needs: s.Needs, missing: len(s.Needs.Series), leastNeed: math.MaxInt64}
 			for _, reference := range s.Needs.Series {
 				needed := l.accounts[reference.Key]
-				needed.neededBy = append(needed.neededBy, libraries[s.Needs])
+				needed.neededBy = append(needed.neededBy, shared[s.Needs])
 			}
 		}
-		needs := libraries[s.Needs]
-		needs.dependants, needs.leastNeed = append(needs.dependants, a), min(needs.leastNeed, s.Memory+needs.Memory)
+		n := shared[s.Needs]
+		n.dependants, n.leastNeed = append(n.dependants, a), min(n.leastNeed, s.Memory+n.Memory)
 	}
 	type classKey struct {
-		needs            *sim.Library
+		needs            *sim.Needs
 		model            string
 		n, batch, memory int
 		usefulFrom       int64
@@ -42,16 +42,13 @@ func newLedger(plan *sim.Plan, log *slog.Logger, judge func(*account, int)) *led
 	classes := map[classKey]*class{}
 	for _, s := range plan.Series {
 		a, key := l.accounts[s.Key], classKey{s.Needs, s.Model, s.N, s.Batch, bits.Len64(uint64(s.Memory)), 0}
-		if s.Graph != nil {
-			key.model = "" // It is the network's name, and networks of one size cost alike.
-		}
 		for i, needed := range a.neededBy {
 			if s.Reference && (i == 0 || needed.leastNeed < key.usefulFrom) {
 				key.usefulFrom = needed.leastNeed
 			}
 		}
 		if a.class = classes[key]; a.class == nil {
-			a.class = &class{library: libraries[s.Needs], n: s.N, usefulFrom: key.usefulFrom}
+			a.class = &class{needs: shared[s.Needs], n: s.N, usefulFrom: key.usefulFrom}
 			classes[key] = a.class
 			l.classes = append(l.classes, a.class)
 		}
@@ -67,7 +64,7 @@ func (l *ledger) resume(plan *sim.Plan, stored func(sim.Key) []store.Span, retry
 	for _, s := range plan.Series {
 		a := l.accounts[s.Key]
 		l.openStage(a)
-		if needs := a.class.library; needs != nil && needs.mayChange || l.restore(a) {
+		if n := a.class.needs; n != nil && n.mayChange || l.restore(a) {
 			for _, needed := range a.neededBy {
 				needed.mayChange, referencesMayChange = true, true
 			}

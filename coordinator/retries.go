@@ -6,8 +6,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"specgrid/coordinator/report"
 	"specgrid/coordinator/store"
+	"specgrid/internal/text"
 )
 
 // A failure may be the machine's fault and not the graph's. So the first is not stored: the graph is tried again with
@@ -29,7 +29,7 @@ func (p *peer) onlyFails(c *class) bool {
 }
 
 // screen notes a worker's results, and returns false for a failure that is to be tried again. The lease may be nil.
-func (l *ledger) screen(p *peer, t *lease, run store.Run) bool {
+func (l *ledger) screen(p *peer, t *lease, run store.Record) bool {
 	a := l.accounts[run.Series]
 	h := p.history[a.class]
 	if run.Failure == "" {
@@ -48,7 +48,7 @@ func (l *ledger) screen(p *peer, t *lease, run store.Run) bool {
 	case t.failedOn != nil && l.bestForRetry(p, t):
 		return true
 	case h.failure == "":
-		l.log.Warn("a graph failed and will be tried again", "series", a.Label, "worker", p.name, "reason", report.Printable(run.Failure))
+		l.log.Warn("a graph failed and will be tried again", "series", a.Label, "worker", p.name, "reason", text.Printable(run.Failure))
 	}
 	l.queueRetry(t, a, run.First)
 	return false
@@ -82,7 +82,7 @@ func (l *ledger) succeededElsewhere(p *peer, a *account, graphs int) {
 	if p.ownFailures += graphs; p.ownFailures >= unfitAfter {
 		l.leave(p, false)
 		p.evict(status.Errorf(codes.FailedPrecondition, "graphs that succeed on other workers all fail on it, such as %s: %s",
-			a.Label, report.Printable(p.history[a.class].failure)))
+			a.Label, text.Printable(p.history[a.class].failure)))
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 func (r *rig) attempt(t *lease, fails func(a *account, index int) bool) (failed []string) {
 	for _, p := range append([]part(nil), t.parts...) {
 		for i := p.from; i < p.to; i++ {
-			run, name := store.Run{Series: p.account.Key, First: i, Count: 1, Values: []float64{0}}, fmt.Sprint(p.account.Label, "/", i)
+			run, name := store.Record{Series: p.account.Key, First: i, Count: 1, Values: []float64{0}}, fmt.Sprint(p.account.Label, "/", i)
 			if fails(p.account, i) {
 				run.Values, run.Failure = nil, "no luck"
 			}

@@ -12,8 +12,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"specgrid/coordinator/report"
 	"specgrid/coordinator/store"
+	"specgrid/internal/text"
 	"specgrid/proto"
 	"specgrid/sim"
 	"specgrid/sim/model"
@@ -78,7 +78,7 @@ func (s *service) Work(stream workStream) error {
 	defer mail.close()
 	mail.post(&proto.WorkResponse{Message: &proto.WorkResponse_Welcome{Welcome: &proto.Welcome{
 		Study: s.studyHash[:], ReferencesVersion: s.referencesVersion, LeaseMilliseconds: s.lease.Milliseconds()}}})
-	p := &peer{instance: hello.Instance, name: report.Printable(fmt.Sprintf("%.*s", maxWorkerName, hello.Name)),
+	p := &peer{instance: hello.Instance, name: text.Printable(fmt.Sprintf("%.*s", maxWorkerName, hello.Name)),
 		threads: int(hello.Threads), memory: hello.Memory, embedded: s.left != nil, send: mail.post, evict: evict}
 	s.admit(p, hello)
 
@@ -213,7 +213,7 @@ func (s *session) handle(request *proto.WorkRequest) error {
 		return s.accept(m.Delivery)
 	case *proto.WorkRequest_Goodbye:
 		if reason := m.Goodbye.GetError(); reason != "" {
-			return status.Error(codes.Aborted, report.Printable(reason))
+			return status.Error(codes.Aborted, text.Printable(reason))
 		}
 		return errGoodbye
 	}
@@ -257,7 +257,7 @@ func (s *session) accept(d *proto.Delivery) error {
 		case proto.Outcome_OUTCOME_ENDED:
 			l.finish(t, nil)
 		case proto.Outcome_OUTCOME_CRASHED:
-			l.finish(t, &crash{reason: report.Printable(d.Reason)})
+			l.finish(t, &crash{reason: text.Printable(d.Reason)})
 		}
 		l.fill(s.peer)
 	})
@@ -265,7 +265,7 @@ func (s *session) accept(d *proto.Delivery) error {
 }
 
 // check turns a delivery into runs for the store, or refuses all of it.
-func (s *session) check(d *proto.Delivery) (runs []store.Run, size int64, err error) {
+func (s *session) check(d *proto.Delivery) (runs []store.Record, size int64, err error) {
 	if !(d.Seconds < maxTaskSeconds) {
 		return nil, 0, fmt.Errorf("its task took %v seconds", d.Seconds)
 	}
@@ -292,7 +292,7 @@ func (s *session) check(d *proto.Delivery) (runs []store.Run, size int64, err er
 				return nil, 0, err
 			}
 		}
-		runs = append(runs, store.Run{Series: a.Key, First: int(run.First), Count: int(run.Count), Values: values, Failure: run.Failure})
+		runs = append(runs, store.Record{Series: a.Key, First: int(run.First), Count: int(run.Count), Values: values, Failure: run.Failure})
 		size += int64(8*len(values) + len(run.Failure))
 	}
 	return runs, size, nil

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
-
-	"specgrid/coordinator/report"
 )
 
 const (
@@ -61,15 +58,6 @@ func (s Status) ETA() time.Duration {
 	return time.Duration(min(s.ETASeconds, 1e9) * float64(time.Second))
 }
 
-// Progress returns the status as the live page shows it.
-func (s Status) Progress() report.Progress {
-	p := report.Progress{Done: s.Done, Total: s.Total, PerSecond: s.PerSecond, ETA: s.ETA(), Failures: s.Failures}
-	for _, w := range s.Workers {
-		p.Workers = append(p.Workers, report.Worker{Name: w.Name, Threads: w.Threads, Done: w.Done})
-	}
-	return p
-}
-
 // pace holds recent counts of finished graphs.
 type pace []sample
 
@@ -96,7 +84,7 @@ func (c *Coordinator) Status() Status {
 	done := max(0, l.done-l.unsaved)
 	s := Status{Study: c.Plan.Study.Name, State: Running, Done: done, Total: l.total, Failures: l.failures, Percent: l.percent(),
 		PerSecond: c.pace.perSecond(time.Now(), done), CoreSeconds: usage.CoreSeconds, WallSeconds: usage.WallSeconds,
-		Problems: []string{}, Workers: []WorkerStatus{}}
+		Problems: append([]string{}, damageOf(c.store.Reader)...), Workers: []WorkerStatus{}}
 	for _, p := range l.crashes() {
 		s.Problems = append(s.Problems, p.Text)
 	}
@@ -123,7 +111,7 @@ func (c *Coordinator) publishStatus() {
 	host, _ := os.Hostname() // Without a name, only the file's age tells.
 	data, err := json.Marshal(notice{c.Status(), host, os.Getpid(), time.Now()})
 	if err == nil {
-		err = replaceFile(filepath.Join(c.Dir, statusFile), data, 0o666)
+		err = writeOwn(c.Dir, statusFile, 0o666, data)
 	}
 	if err != nil {
 		c.Log.Debug("cannot write the status file", "error", err)
@@ -131,8 +119,8 @@ func (c *Coordinator) publishStatus() {
 }
 
 func (c *Coordinator) removeStatus() error {
-	if err := os.Remove(filepath.Join(c.Dir, statusFile)); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if path := filepath.Join(c.Dir, statusFile); ownFiles[statusFile].Owns(path) {
+		return os.Remove(path)
 	}
 	return nil
 }
@@ -179,7 +167,7 @@ func (s *Stored) status() (Status, error) {
 	}
 	usage := s.reader.Usage()
 	status := Status{Study: s.plan.Study.Name, State: Stopped, Done: l.done, Total: l.total, Failures: l.failures, Percent: l.percent(),
-		Problems: append([]string{}, usage.Problems...), Workers: []WorkerStatus{},
+		Problems: append([]string{}, s.Snapshot().Problems...), Workers: []WorkerStatus{},
 		CoreSeconds: usage.CoreSeconds, WallSeconds: usage.WallSeconds}
 	if l.unfinished == 0 {
 		status.State = Complete

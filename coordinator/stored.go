@@ -2,15 +2,13 @@ package coordinator
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
-	"specgrid/coordinator/report"
 	"specgrid/coordinator/store"
 	"specgrid/sim"
-	"specgrid/sim/study"
 )
 
 // Stored is an output folder as it was at one moment.
@@ -28,26 +26,48 @@ func OpenResults(dir string) (*Stored, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	plan, err := storedPlan(reader)
-	if err != nil {
+	s := &Stored{reader: reader}
+	if err := s.readPlan(); err != nil {
 		return nil, errors.Join(err, reader.Close())
 	}
-	hideOutdated(plan, reader)
-	return &Stored{plan, reader}, nil
+	return s, nil
+}
+
+func (s *Stored) readPlan() error {
+	data, err := s.reader.Study()
+	if err != nil {
+		return err
+	}
+	stored, err := decodeStudy(data)
+	if err == nil {
+		s.plan, err = sim.NewPlan(stored)
+	}
+	if err == nil {
+		_, err = attach(s.plan, s.reader)
+	}
+	return err
+}
+
+// attach makes the reader show the results that count for a plan. It returns what hideOutdated does.
+func attach(plan *sim.Plan, reader *store.Reader) (repair uint64, err error) {
+	if reader.Began() == 1 {
+		err = reader.Rename(format1Keys(plan))
+	}
+	return hideOutdated(plan, reader), err
 }
 
 // hideOutdated makes the reader hide results that were computed from references with failures that have since been
 // repaired. It returns the position of the last such repair in the log.
 func hideOutdated(plan *sim.Plan, reader *store.Reader) (repair uint64) {
-	dependants := map[*sim.Library][]sim.Key{}
+	dependants := map[*sim.Needs][]sim.Key{}
 	for _, s := range plan.Series {
 		if s.Needs != nil {
 			dependants[s.Needs] = append(dependants[s.Needs], s.Key)
 		}
 	}
-	for library, keys := range dependants {
-		needed := make([]sim.Key, len(library.Series))
-		for i, s := range library.Series {
+	for needs, keys := range dependants {
+		needed := make([]sim.Key, len(needs.Series))
+		for i, s := range needs.Series {
 			needed[i] = s.Key
 		}
 		repair = max(repair, reader.Depend(keys, needed))
@@ -55,32 +75,49 @@ func hideOutdated(plan *sim.Plan, reader *store.Reader) (repair uint64) {
 	return repair
 }
 
-func storedPlan(reader *store.Reader) (*sim.Plan, error) {
-	data, err := reader.Study()
-	if err != nil {
-		return nil, err
-	}
-	var s study.Study
-	if err := json.Unmarshal(data, &s); err != nil {
-		return nil, fmt.Errorf("reading the stored study: %w", err)
-	}
-	return sim.NewPlan(&s)
+// Snapshot is a study with what has been stored for it so far.
+type Snapshot struct {
+	Plan                     *sim.Plan
+	Results                  sim.Results
+	CoreSeconds, WallSeconds float64
+	// Problems are sentences about the grid, such as that a task was given up.
+	Problems []string
 }
 
-// Run returns the study that was run last, with its results. The caller adds the Version.
-func (s *Stored) Run() report.Run { return reportRun(s.plan, s.reader) }
+func snapshot(plan *sim.Plan, reader *store.Reader) Snapshot {
+	usage := reader.Usage()
+	return Snapshot{plan, results{reader}, usage.CoreSeconds, usage.WallSeconds, slices.Concat(damageOf(reader), usage.Problems)}
+}
+
+// damageOf says in a sentence what is damaged, if anything is.
+func damageOf(reader *store.Reader) []string {
+	switch n := reader.Damaged(); {
+	case n > reader.Usage().Mended:
+		return []string{fmt.Sprintf("parts of the store are damaged (%d); `specgrid run` computes the results that they held again", n)}
+	case n > 0:
+		return []string{fmt.Sprintf("parts of the store are damaged (%d); their results have been computed again", n)}
+	case reader.UsageDamaged():
+		return []string{"the store's record of the time spent is damaged; no result is affected"}
+	}
+	return nil
+}
+
+// Snapshot returns the study that was run last, with its results.
+func (s *Stored) Snapshot() Snapshot { return snapshot(s.plan, s.reader) }
+
+// Damage returns a sentence if parts of the store failed verification, and whether results may be missing for that.
+func (s *Stored) Damage() (sentences []string, unmended bool) {
+	return damageOf(s.reader), s.reader.Damaged() > s.reader.Usage().Mended
+}
+
+// Superseded reports whether a run has ended since the folder was opened.
+func (s *Stored) Superseded() bool { return s.reader.Superseded() }
 
 // Inputs returns the stored references and graphs.
 func (s *Stored) Inputs() sim.Inputs { return storedInputs{s} }
 
 // Close closes the store.
 func (s *Stored) Close() error { return s.reader.Close() }
-
-func reportRun(plan *sim.Plan, reader *store.Reader) report.Run {
-	usage := reader.Usage()
-	return report.Run{Plan: plan, Results: results{reader},
-		CoreSeconds: usage.CoreSeconds, WallSeconds: usage.WallSeconds, Problems: usage.Problems}
-}
 
 // results shows a store to package sim.
 type results struct{ reader *store.Reader }
@@ -97,10 +134,10 @@ func (in storedInputs) Graph(_ context.Context, hash sim.Key) ([]byte, error) {
 	return in.reader.Graph(hash)
 }
 
-func (in storedInputs) Reference(_ context.Context, k sim.Key) ([]float64, error) {
+func (in storedInputs) Values(_ context.Context, k sim.Key) ([]float64, error) {
 	s := in.plan.Find(k)
 	if s == nil {
-		return nil, errors.New("the stored study has no such reference")
+		return nil, errors.New("the stored study has no such series")
 	}
 	var all []float64
 	stored, wanted := 0, s.Limit()
@@ -109,7 +146,7 @@ func (in storedInputs) Reference(_ context.Context, k sim.Key) ([]float64, error
 		return nil
 	})
 	if err == nil && stored < wanted {
-		err = fmt.Errorf("the reference %s is not complete yet: finish the run first", s.Label)
+		err = fmt.Errorf("%s is not complete yet: finish the run first", s.Label)
 	}
 	return all, err
 }

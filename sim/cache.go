@@ -5,82 +5,80 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-
-	"specgrid/sim/fit"
 )
 
-// libraryCache keeps the libraries that were used last, within a limit on their bytes.
-type libraryCache struct {
+// needsCache keeps the loaded Needs that were used last, within a limit on their bytes.
+type needsCache struct {
 	limit int64
 	mutex sync.Mutex
 	// entries ends with the one used last.
-	entries []*loadingLibrary
+	entries []*loading
 }
 
-// loadingLibrary is filled by all the threads that wait for it.
-type loadingLibrary struct {
-	source  *Library
-	library *fit.Library
-	knots   []loadingKnot
-	seal    func() error
+// loading is filled by all the threads that wait for it.
+type loading struct {
+	needs  *Needs
+	loader Loader
+	series []loadingSeries
+	seal   func() error
 }
 
-type loadingKnot struct {
+type loadingSeries struct {
 	sync.Mutex
 	loaded bool
 }
 
-func (c *libraryCache) get(ctx context.Context, l *Library, in Inputs) (*fit.Library, error) {
-	entry := c.entry(l)
+func (c *needsCache) get(ctx context.Context, needs *Needs, in Inputs) (Loader, error) {
+	entry := c.entry(needs)
 	// The first pass takes what no other thread is loading; the second waits for the rest.
 	for _, wait := range []bool{false, true} {
-		for i := range entry.knots {
+		for i := range entry.series {
 			if err := entry.load(ctx, i, wait, in); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return entry.library, asFailure(entry.seal())
+	return entry.loader, Failed(entry.seal())
 }
 
-func (c *libraryCache) entry(l *Library) *loadingLibrary {
+func (c *needsCache) entry(needs *Needs) *loading {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	var entry *loadingLibrary
-	if i := slices.IndexFunc(c.entries, func(e *loadingLibrary) bool { return e.source == l }); i >= 0 {
+	var entry *loading
+	if i := slices.IndexFunc(c.entries, func(e *loading) bool { return e.needs == needs }); i >= 0 {
 		entry = c.entries[i]
 		c.entries = slices.Delete(c.entries, i, i+1)
 	} else {
-		library := fit.NewLibrary(l.options, l.candidates, l.models)
-		entry = &loadingLibrary{l, library, make([]loadingKnot, len(l.Series)), sync.OnceValue(library.Seal)}
+		loader := needs.Open()
+		entry = &loading{needs, loader, make([]loadingSeries, len(needs.Series)), sync.OnceValue(loader.Seal)}
 	}
 	kept := len(c.entries)
-	for bytes := l.Memory; kept > 0 && bytes+c.entries[kept-1].source.Memory <= c.limit; kept-- {
-		bytes += c.entries[kept-1].source.Memory
+	for bytes := needs.Memory; kept > 0 && bytes+c.entries[kept-1].needs.Memory <= c.limit; kept-- {
+		bytes += c.entries[kept-1].needs.Memory
 	}
 	c.entries = append(slices.Delete(c.entries, 0, kept), entry)
 	return entry
 }
 
-func (e *loadingLibrary) load(ctx context.Context, i int, wait bool, in Inputs) error {
-	knot, series := &e.knots[i], e.source.Series[i]
+func (e *loading) load(ctx context.Context, i int, wait bool, in Inputs) error {
+	state, series := &e.series[i], e.needs.Series[i]
 	if wait {
-		knot.Lock()
-	} else if !knot.TryLock() {
+		state.Lock()
+	} else if !state.TryLock() {
 		return nil
 	}
-	defer knot.Unlock()
-	if knot.loaded {
+	defer state.Unlock()
+	if state.loaded {
 		return nil
 	}
-	spectra, err := in.Reference(ctx, series.Key)
+	values, err := in.Values(ctx, series.Key)
 	if err != nil {
 		return err
 	}
-	if len(spectra)%series.N != 0 {
-		return fmt.Errorf("reference %s has %d values, which is no whole number of spectra", series.Label, len(spectra))
+	if len(values)%series.Width != 0 {
+		return fmt.Errorf("%s has %d values, which is no whole number of results", series.Label, len(values))
 	}
-	e.library.Load(e.source.places[i].candidate, e.source.places[i].knot, spectra)
-	knot.loaded = true
+	e.loader.Load(i, values)
+	state.loaded = true
 	return nil
 }

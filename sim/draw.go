@@ -13,65 +13,65 @@ import (
 	"specgrid/spectral/graph"
 )
 
-// drawn is one graph with its ascending, unscaled spectrum, or the failure that left it without.
-type drawn struct {
-	index    int
-	graph    *graph.Graph
-	spectrum []float64
-	err      error
-	// seed is for the Lanczos probes.
+// Draw is one graph of a series with its ascending, unscaled spectrum. Both are valid only during a visit.
+type Draw struct {
+	Index    int
+	Graph    *graph.Graph
+	Spectrum []float64
+	// err is the failure that left it without, and seed is for the Lanczos probes.
+	err  error
 	seed uint64
 }
 
 // batch holds graphs that go to the solver together.
 type batch struct {
-	drawn   []drawn
+	draws   []Draw
 	graphs  []*graph.Graph
 	spectra [][]float64
 	stream  model.Stream
 }
 
-func (s source) batchSize() int {
-	if s.approximate {
+func (s Source) batchSize() int {
+	if s.Approximate {
 		return 1
 	}
-	return eigen.BatchSize(s.n)
+	return eigen.BatchSize(s.N)
 }
 
 // take returns room for count graphs of n vertices.
-func (b *batch) take(count, n int) []drawn {
-	for len(b.drawn) < count {
-		b.drawn = append(b.drawn, drawn{graph: new(graph.Graph)})
+func (b *batch) take(count, n int) []Draw {
+	for len(b.draws) < count {
+		b.draws = append(b.draws, Draw{Graph: new(graph.Graph)})
 	}
-	for i := range b.drawn[:count] {
-		d := &b.drawn[i]
-		d.spectrum, d.err = slices.Grow(d.spectrum[:0], n)[:n], nil
+	for i := range b.draws[:count] {
+		d := &b.draws[i]
+		d.Spectrum, d.err = slices.Grow(d.Spectrum[:0], n)[:n], nil
 	}
-	return b.drawn[:count]
+	return b.draws[:count]
 }
 
 // draw samples count graphs from first on, and visits each with its spectrum.
-func (w *workspace) draw(ctx context.Context, b *batch, from source, first, count int, visit func(drawn) error) error {
-	sampler, err := w.runnable(ctx, from.model).New(from.n, from.values)
+func (w *workspace) draw(ctx context.Context, b *batch, from Source, first, count int, visit func(Draw) error) error {
+	sampler, err := w.runnable(ctx, from.Model).New(from.N, from.Values)
 	if err != nil {
-		return asFailure(err)
+		return Failed(err)
 	}
-	family := model.NewFamily(w.study().Seed, from.role, from.model, from.values, from.n)
+	family := model.NewFamily(w.study.Seed, from.Role, from.Model, from.Values, from.N)
 	for end := first + count; first < end; first += from.batchSize() {
-		graphs := b.take(min(from.batchSize(), end-first), from.n)
+		graphs := b.take(min(from.batchSize(), end-first), from.N)
 		for i := range graphs {
 			d := &graphs[i]
 			b.stream.Reset(family, first+i)
-			err := sampler.Sample(&b.stream, d.graph)
+			err := sampler.Sample(&b.stream, d.Graph)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 			if errors.Is(err, external.ErrCannotStart) {
 				return err
 			}
-			d.index, d.err, d.seed = first+i, asFailure(err), b.stream.Uint64()
+			d.Index, d.err, d.seed = first+i, Failed(err), b.stream.Uint64()
 		}
-		w.solve(b, graphs, from.approximate)
+		w.solve(b, graphs, from.Approximate)
 		for _, d := range graphs {
 			if err := visit(d); err != nil {
 				return err
@@ -82,38 +82,38 @@ func (w *workspace) draw(ctx context.Context, b *batch, from source, first, coun
 }
 
 // load visits an observed network with its spectrum.
-func (w *workspace) load(ctx context.Context, s *Series, in Inputs, visit func(drawn) error) error {
-	content, err := in.Graph(ctx, *s.Graph)
+func (w *workspace) load(ctx context.Context, s *Series, in Inputs, visit func(Draw) error) error {
+	content, err := in.Graph(ctx, *s.Source.Network)
 	if err != nil {
 		return err
 	}
 	graphs := w.observed.take(1, s.N)
 	d := &graphs[0]
-	if err := d.graph.UnmarshalBinary(content); err != nil {
+	if err := d.Graph.UnmarshalBinary(content); err != nil {
 		return fmt.Errorf("network %s: %w", s.Label, err)
 	}
-	d.index, d.seed = 0, binary.LittleEndian.Uint64(s.Graph[:])^w.study().Seed
-	w.solve(&w.observed, graphs, s.source.approximate)
+	d.Index, d.seed = 0, binary.LittleEndian.Uint64(s.Source.Network[:])^w.study.Seed
+	w.solve(&w.observed, graphs, s.Source.Approximate)
 	return visit(*d)
 }
 
-func (w *workspace) solve(b *batch, graphs []drawn, approximate bool) {
+func (w *workspace) solve(b *batch, graphs []Draw, approximate bool) {
 	b.graphs, b.spectra = b.graphs[:0], b.spectra[:0]
 	for i := range graphs {
 		switch d := &graphs[i]; {
 		case d.err != nil:
 		case approximate:
-			d.err = asFailure(w.lanczos.Spectrum(d.graph, w.study().Matrix, d.seed, d.spectrum))
+			d.err = Failed(w.lanczos.Spectrum(d.Graph, w.study.Matrix, d.seed, d.Spectrum))
 		default:
-			b.graphs, b.spectra = append(b.graphs, d.graph), append(b.spectra, d.spectrum)
+			b.graphs, b.spectra = append(b.graphs, d.Graph), append(b.spectra, d.Spectrum)
 		}
 	}
 	if len(b.graphs) == 0 {
 		return
 	}
-	err := w.exact.Spectra(b.graphs, w.study().Matrix, b.spectra)
+	err := w.exact.Spectra(b.graphs, w.study.Matrix, b.spectra)
 	if err != nil && len(graphs) == 1 {
-		graphs[0].err = asFailure(err)
+		graphs[0].err = Failed(err)
 	} else if err != nil {
 		// One graph must not take its batch with it.
 		for i := range graphs {

@@ -1,22 +1,22 @@
 package sim
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
+	"specgrid/sim/design"
 	"specgrid/sim/model"
 	"specgrid/sim/model/external"
-	"specgrid/sim/study"
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/eigen/lanczos"
 )
 
 // Inputs supplies what an Engine cannot make itself.
 type Inputs interface {
-	// Reference returns the Values of a reference series' successful results, joined in index order.
-	Reference(ctx context.Context, k Key) ([]float64, error)
+	// Values returns those of a complete series' successful results, joined in index order.
+	Values(ctx context.Context, k Key) ([]float64, error)
 	// Graph returns the binary form of a network.
 	Graph(ctx context.Context, hash Key) ([]byte, error)
 }
@@ -25,7 +25,7 @@ type Inputs interface {
 type EngineOptions struct {
 	// AllowCommands lets it run the user's own models.
 	AllowCommands bool
-	// CacheBytes bounds the libraries that it keeps. The one used last is kept whatever its size.
+	// CacheBytes bounds the loaded Needs that it keeps. The one used last is kept whatever its size.
 	CacheBytes int64
 }
 
@@ -35,7 +35,7 @@ var ErrCommandsNotAllowed = errors.New("the study runs commands of its own; pass
 // Engine computes the results of a plan. It is safe for concurrent use.
 type Engine struct {
 	plan  *Plan
-	cache libraryCache
+	cache needsCache
 
 	mutex sync.Mutex
 	idle  []*workspace
@@ -43,13 +43,12 @@ type Engine struct {
 
 // workspace is what one Compute call uses and the next reuses.
 type workspace struct {
-	plan    *Plan
+	study   *design.Study
 	exact   eigen.Solver
 	lanczos lanczos.Solver
 	runners map[string]*external.Runner
 	// Resamples are drawn while a batch of observed graphs is still in use.
 	observed, resampled batch
-	values              []float64
 }
 
 // NewEngine returns an engine for a plan. Close it after the last Compute has returned.
@@ -57,30 +56,41 @@ func NewEngine(p *Plan, o EngineOptions) (*Engine, error) {
 	if len(p.Study.Commands) > 0 && !o.AllowCommands {
 		return nil, ErrCommandsNotAllowed
 	}
-	return &Engine{plan: p, cache: libraryCache{limit: o.CacheBytes}}, nil
+	return &Engine{plan: p, cache: needsCache{limit: o.CacheBytes}}, nil
 }
 
 // Compute emits, in order, the results of count graphs of a series from first on. A result is valid only
 // during emit. Threads above 1 help only with large matrices. An error is never the fault of one graph.
 func (e *Engine) Compute(ctx context.Context, s *Series, first, count, threads int, in Inputs, emit func(index int, r Result) error) error {
-	return e.compute(ctx, s, first, count, threads, in, func(d drawn, r Result) error { return emit(d.index, r) })
+	return e.compute(ctx, s, first, count, threads, in, func(d Draw, r Result) error { return emit(d.Index, r) })
 }
 
-func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads int, in Inputs, emit func(drawn, Result) error) error {
+func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads int, in Inputs, emit func(Draw, Result) error) (err error) {
 	w := e.acquire()
 	defer e.release(w)
-	w.exact.Threads = threads
+	w.exact.Threads, w.exact.Context, w.lanczos.Context = threads, ctx, ctx
 
-	// A library that has failed fails every graph that needs it.
-	valuesOf, libraryErr := e.valuesOf(ctx, w, s, in)
-	if libraryErr != nil && !errors.As(libraryErr, new(failure)) {
-		return libraryErr
+	task := &Task{Solver: &w.exact, ctx: ctx, workspace: w}
+	if s.Needs != nil {
+		task.Loaded, err = e.cache.get(ctx, s.Needs, in)
 	}
-	visit := func(d drawn) error {
+	analyse := func(d Draw) ([]float64, error) { return d.Spectrum, nil }
+	switch {
+	case errors.As(err, new(failure)):
+		analyse = func(Draw) ([]float64, error) { return nil, err }
+	case err != nil:
+		return err
+	case s.Analyse != nil:
+		analyse = s.Analyse(task)
+	}
+	visit := func(d Draw) error {
 		var values []float64
-		err := cmp.Or(d.err, libraryErr)
+		err := d.err
 		if err == nil {
-			values, err = valuesOf(d)
+			values, err = analyse(d)
+		}
+		if ctx.Err() != nil {
+			return ctx.Err() // A solver that was cut short is no failure of the graph.
 		}
 		if err == nil {
 			return emit(d, Result{Values: values})
@@ -90,38 +100,45 @@ func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads i
 		}
 		return err
 	}
-	if s.Graph != nil {
+	switch {
+	case s.Source.Model != nil:
+		return w.draw(ctx, &w.observed, s.Source, first, count, visit)
+	case s.Source.Network != nil:
 		return w.load(ctx, s, in, visit)
 	}
-	return w.draw(ctx, &w.observed, s.source, first, count, visit)
-}
-
-// valuesOf returns the function that turns a graph of the series into the values of its result.
-func (e *Engine) valuesOf(ctx context.Context, w *workspace, s *Series, in Inputs) (func(drawn) ([]float64, error), error) {
-	if s.library != nil {
-		library, err := e.cache.get(ctx, s.library, in)
-		if err != nil {
-			return nil, err
+	for index := first; index < first+count; index++ {
+		if err := visit(Draw{Index: index}); err != nil {
+			return err
 		}
-		fitting := fitting{w, s, library.NewFitter(), s.layout.newOutcome()}
-		return func(d drawn) ([]float64, error) { return fitting.run(ctx, d) }, nil
 	}
-	var matrix []float64
-	blocks := e.plan.blocksOf(s)
-	return func(d drawn) ([]float64, error) {
-		if blocks == nil {
-			return d.spectrum, nil
-		}
-		w.values = append(append(w.values[:0], d.spectrum...), d.spectrum...)
-		matrix = blocks.appendCentred(matrix[:0], d.graph)
-		return w.values, asFailure(w.exact.Dense(s.N, matrix, w.values[s.N:]))
-	}, nil
+	return nil
 }
 
-// failure is an error of one graph that would recur on any machine. It is recorded as that graph's result.
+// Task is what an Analysis may use. It serves one goroutine.
+type Task struct {
+	// Loaded holds the results of the series' Needs.
+	Loaded Loader
+	Solver *eigen.Solver
+
+	ctx       context.Context
+	workspace *workspace
+}
+
+// Resample visits count further graphs from first on. If one of them fails, so does the graph being analysed.
+func (t *Task) Resample(from Source, first, count int, visit func(Draw)) error {
+	return t.workspace.draw(t.ctx, &t.workspace.resampled, from, first, count, func(d Draw) error {
+		if d.err != nil {
+			return fmt.Errorf("a resample of %s %s: %w", from.Model.Name, from.Model.Format(from.Values), d.err)
+		}
+		visit(d)
+		return nil
+	})
+}
+
 type failure struct{ error }
 
-func asFailure(err error) error {
+// Failed makes an error the failure of one graph, which is recorded as that graph's result. It passes nil through.
+func Failed(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -140,7 +157,7 @@ func (e *Engine) acquire() *workspace {
 }
 
 func newWorkspace(p *Plan) *workspace {
-	w := &workspace{plan: p, runners: map[string]*external.Runner{}}
+	w := &workspace{study: p.Study, runners: map[string]*external.Runner{}}
 	for _, command := range p.Study.Commands {
 		w.runners[command.Name] = external.NewRunner(command)
 	}
@@ -174,5 +191,3 @@ func (w *workspace) runnable(ctx context.Context, m *model.Model) *model.Model {
 	}
 	return m
 }
-
-func (w *workspace) study() *study.Study { return w.plan.Study }

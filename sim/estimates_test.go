@@ -38,16 +38,16 @@ func TestEstimatesMatchTheReference(t *testing.T) {
 	for _, record := range records {
 		wanted[strings.Join(record[:4], " ")] = record[6:]
 	}
-	tables, _ := run(t, referenceDesign)
-	if len(tables.Summaries) != 78 {
-		t.Errorf("%d rows, want the 78 with n ≤ 100", len(tables.Summaries))
+	summaries := rows(t, run(t, referenceDesign), "summary")
+	if len(summaries) != 78 {
+		t.Errorf("%d rows, want the 78 with n ≤ 100", len(summaries))
 	}
-	for _, got := range tables.Summaries {
-		key := fmt.Sprint(got.Model, " ", got.N, " ", got.Truth, " ", got.Criterion)
+	for _, got := range summaries {
+		key := fmt.Sprint(got["model"].Text, " ", got["n"].Number, " ", got["truth"].Number, " ", got["criterion"].Text)
 		mean, _ := strconv.ParseFloat(wanted[key][0], 64)
 		sd, _ := strconv.ParseFloat(wanted[key][1], 64)
-		if !(math.Abs(got.Mean-mean) <= 0.4*sd+0.001 && got.SD <= 1.4*sd && got.SD >= sd/1.4) {
-			t.Errorf("%s: mean %.5f and sd %.5f, want %v and %v", key, got.Mean, got.SD, mean, sd)
+		if !(math.Abs(got["mean"].Number-mean) <= 0.4*sd+0.001 && got["sd"].Number <= 1.4*sd && got["sd"].Number >= sd/1.4) {
+			t.Errorf("%s: mean %.5f and sd %.5f, want %v and %v", key, got["mean"].Number, got["sd"].Number, mean, sd)
 		}
 	}
 }

@@ -2,12 +2,14 @@ package sim
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"time"
 
-	"specgrid/sim/fit"
+	"gonum.org/v1/gonum/stat"
+
+	"specgrid/sim/design"
 	"specgrid/sim/model"
-	"specgrid/sim/study"
 	"specgrid/spectral/vector"
 )
 
@@ -26,27 +28,35 @@ func (f Forecast) Spectra() int64 { return f.Replicates + f.ReferenceGraphs + f.
 // Forecast counts the plan's work, and times a little of it on this machine: a few seconds at most.
 func (p *Plan) Forecast(ctx context.Context) (Forecast, error) {
 	// Series of one model and size are timed together, at a few of their parameter points.
-	type kind struct {
+	type class struct {
 		model                  string
 		n                      int
 		reference, approximate bool
 	}
 	var (
-		f     Forecast
-		kinds []kind
+		f       Forecast
+		classes []class
 	)
-	members := map[kind][]*Series{}
+	members := map[class][]*Series{}
 	for _, s := range p.Series {
-		k := kind{s.Model, s.N, s.Reference, s.source.approximate}
+		k := class{s.Model, s.N, s.Reference, s.Source.Approximate}
 		if members[k] == nil {
-			kinds = append(kinds, k)
+			classes = append(classes, k)
 		}
 		members[k] = append(members[k], s)
 		f.count(s)
 	}
+	stored, err := json.Marshal(p.Study)
+	if err != nil {
+		return f, err
+	}
+	f.DiskBytes += int64(len(stored))
+	for _, graph := range p.Study.Graphs {
+		f.DiskBytes += 2 * int64(len(graph)) // Random keys leave pages half full.
+	}
 	c := calibration{engine: &Engine{plan: p}, perNumber: timeOneNumber(), deadline: time.Now().Add(calibrationTime)}
 	perSpectrum := map[*Series]float64{}
-	for _, k := range kinds {
+	for _, k := range classes {
 		seconds, err := c.perGraph(ctx, members[k])
 		if err != nil {
 			return f, errors.Join(err, c.engine.Close())
@@ -55,12 +65,11 @@ func (p *Plan) Forecast(ctx context.Context) (Forecast, error) {
 			perSpectrum[s] = seconds
 		}
 	}
+	f.CoreSeconds = p.TabulateSeconds
 	for _, s := range p.Series {
 		seconds := perSpectrum[s]
 		if s.Needs != nil {
-			search := c.perNumber * fit.Effort(s.Needs.options, s.Needs.candidates)
-			resample := perSpectrum[s.Needs.Series[len(s.Needs.Series)/2]] + search/float64(s.tests())
-			seconds += search + float64(s.tests()*s.layout.resamples)*resample
+			seconds += c.perNumber*s.Numbers + float64(s.Resamples)*perSpectrum[s.Needs.Series[len(s.Needs.Series)/2]]
 		}
 		f.CoreSeconds += seconds * float64(s.Limit())
 	}
@@ -76,9 +85,7 @@ func (f *Forecast) count(s *Series) {
 	} else {
 		f.Replicates += graphs
 	}
-	if s.layout.resamples > 0 {
-		f.Resamples += graphs * int64(s.tests()*s.layout.resamples)
-	}
+	f.Resamples += graphs * int64(s.Resamples)
 	if s.Needs != nil {
 		f.SharedBytes = max(f.SharedBytes, s.Needs.Memory)
 	}
@@ -105,32 +112,31 @@ func (c *calibration) perGraph(ctx context.Context, series []*Series) (float64, 
 	const enough = 0.3
 	middle := series[len(series)/2]
 	alone := *middle
-	alone.layout = layout{}
+	alone.Resamples = 0
 	alone.estimateCost()
-	_, external := c.engine.plan.scripts[middle.Model]
-	if middle.Graph != nil || external || alone.Work*float64(alone.Batch) > longestBatch || time.Now().After(c.deadline) {
-		ratio, err := c.yardstick(ctx, middle.source.approximate)
+	if middle.Source.Model == nil || c.engine.plan.Command(middle.Model) != (Key{}) || alone.Work*float64(alone.Batch) > longestBatch || time.Now().After(c.deadline) {
+		ratio, err := c.yardstick(ctx, middle.Source.Approximate)
 		return ratio * alone.Work, err
 	}
 	var (
-		mean    running
+		timings []float64
 		elapsed float64
 	)
 	for _, share := range []float64{0.5, 0.1, 0.9, 0.3, 0.7} {
 		s := *series[int(share*float64(len(series)))]
 		if s.Needs != nil {
-			s.library, s.Batch = nil, alone.Batch
+			s.Needs, s.Analyse, s.Batch = nil, nil, alone.Batch
 		}
 		seconds, err := c.time(ctx, &s)
 		if err != nil {
 			return 0, err
 		}
-		mean.add(seconds)
+		timings = append(timings, seconds)
 		if elapsed += seconds * float64(s.Batch); elapsed > enough {
 			break
 		}
 	}
-	return mean.mean, nil
+	return stat.Mean(timings, nil), nil
 }
 
 // time returns the seconds for one graph. A quick batch is timed again, once its workspace exists.
@@ -156,8 +162,8 @@ func (c *calibration) yardstick(ctx context.Context, approximate bool) (float64,
 	if approximate {
 		n, p = 50_000, 0.0004
 	}
-	plan := Plan{Study: &study.Study{Matrix: c.engine.plan.Study.Matrix}}
-	s, err := plan.newSeries("er", model.Values{"p": {p}}, n, model.Reference, approximate)
+	plan := Plan{Study: &design.Study{Matrix: c.engine.plan.Study.Matrix}}
+	s, err := plan.NewSeries("er", model.Values{"p": {p}}, n, model.Reference, approximate)
 	if err != nil {
 		return 0, err
 	}

@@ -22,11 +22,11 @@ type Replayed struct {
 // Replay computes one result again and keeps what led to it.
 func (e *Engine) Replay(ctx context.Context, s *Series, index, threads int, in Inputs) (*Replayed, error) {
 	replayed := new(Replayed)
-	return replayed, e.compute(ctx, s, index, 1, threads, in, func(d drawn, r Result) error {
+	return replayed, e.compute(ctx, s, index, 1, threads, in, func(d Draw, r Result) error {
 		replayed.Result = Result{append([]float64(nil), r.Values...), r.Failure}
-		if d.err == nil {
-			replayed.Graph = &graph.Graph{N: d.graph.N, Edges: append([]graph.Edge(nil), d.graph.Edges...)}
-			replayed.Spectrum = append([]float64(nil), d.spectrum...)
+		if d.err == nil && d.Graph != nil {
+			replayed.Graph = &graph.Graph{N: d.Graph.N, Edges: slices.Clone(d.Graph.Edges), Weights: slices.Clone(d.Graph.Weights)}
+			replayed.Spectrum = slices.Clone(d.Spectrum)
 		}
 		return nil
 	})
@@ -43,25 +43,29 @@ func (s *Series) ReplayArgs(index int) []string {
 	if s.Reference {
 		args = append(args, "--reference")
 	}
-	if s.Graph != nil {
+	if s.Source.Model == nil {
 		return append(args, "--", s.Label)
 	}
 	return append(strings.Fields(s.Label), args...)
 }
 
 // Named returns the cell, or the reference, whose label is the words or is the only one that holds them all.
+// Networks of equal content share a series, which comes back under the name that was asked for.
 func (p *Plan) Named(words []string, reference bool) (*Series, error) {
 	const mostShown = 10
-	name := strings.Join(words, " ")
-	var all, matches []*Series
-	for _, s := range p.Series {
-		if s.Reference != reference {
-			continue
+	all := slices.DeleteFunc(slices.Clone(p.Series), func(s *Series) bool { return s.Reference != reference })
+	for i, c := range p.Study.Cells {
+		if twin := *p.SeriesOf[i]; !reference && c.Network != nil && c.Network.Name != twin.Label {
+			twin.Label = c.Network.Name
+			all = append(all, &twin)
 		}
+	}
+	name := strings.Join(words, " ")
+	var matches []*Series
+	for _, s := range all {
 		if s.Label == name {
 			return s, nil
 		}
-		all = append(all, s)
 		has := strings.Fields(strings.ToLower(s.Label))
 		if !slices.ContainsFunc(strings.Fields(strings.ToLower(name)), func(word string) bool { return !slices.Contains(has, word) }) {
 			matches = append(matches, s)

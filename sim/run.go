@@ -4,19 +4,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
+
+	"specgrid/internal/group"
 
 	"golang.org/x/sync/errgroup"
 )
 
 // RunOptions set how Plan.Run works.
 type RunOptions struct {
-	// Threads is at least 1.
+	// Threads defaults to GOMAXPROCS.
 	Threads       int
 	AllowCommands bool
-	// Graphs holds the networks of a networks study, as network.Resolve returns them.
-	Graphs map[Key][]byte
 	// Progress, if set, is told the share of the work that is done, by one goroutine at a time.
 	Progress func(share float64)
 }
@@ -29,36 +30,18 @@ func (p *Plan) Run(ctx context.Context, o RunOptions) (_ Results, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, engine.Close()) }()
-	r := &localRun{RunOptions: o, engine: engine, results: map[Key][]Result{}}
+	if o.Threads < 1 {
+		o.Threads = runtime.GOMAXPROCS(0)
+	}
+	r := &localRun{RunOptions: o, engine: engine, results: map[Key][]Result{}, users: map[*Series]int{}}
 	for _, s := range p.Series {
 		r.total += s.Work * float64(s.Limit())
+		for _, needed := range s.Needed() {
+			r.users[needed]++
+		}
 	}
-	// Cells go library by library, so that a reference is dropped as soon as its last library is done.
-	var libraries []*Library
-	cells, users := map[*Library][]*Series{}, map[*Series]int{}
-	for _, cell := range p.Cells {
-		if cells[cell.Needs] == nil {
-			libraries = append(libraries, cell.Needs)
-			for _, reference := range cell.Needs.series() {
-				users[reference]++
-			}
-		}
-		cells[cell.Needs] = append(cells[cell.Needs], cell)
-	}
-	for _, library := range libraries {
-		if err := r.complete(ctx, library.series()); err != nil {
-			return nil, err
-		}
-		if err := r.complete(ctx, cells[library]); err != nil {
-			return nil, err
-		}
-		for _, reference := range library.series() {
-			if users[reference]--; users[reference] == 0 {
-				for i := range r.results[reference.Key] {
-					r.results[reference.Key][i].Values = nil
-				}
-			}
-		}
+	if err := r.complete(ctx, p.Cells); err != nil {
+		return nil, err
 	}
 	return r, nil
 }
@@ -68,31 +51,54 @@ type localRun struct {
 	RunOptions
 	engine  *Engine
 	results map[Key][]Result
+	// users counts the series that still need each one.
+	users map[*Series]int
 
 	mutex       sync.Mutex
 	done, total float64
 }
 
-// complete takes series through their stages until each has enough results.
+// complete goes through series by their Needs, so that a reference is dropped as soon as its last user is done.
 func (r *localRun) complete(ctx context.Context, series []*Series) error {
-	series = slices.DeleteFunc(slices.Clone(series), func(s *Series) bool { return r.results[s.Key] != nil })
+	for _, alike := range group.Split(series, func(s *Series) *Needs { return s.Needs }) {
+		needed := alike[0].Needed()
+		if err := r.complete(ctx, needed); err != nil {
+			return err
+		}
+		alike = slices.DeleteFunc(alike, func(s *Series) bool { return r.results[s.Key] != nil })
+		if err := r.compute(ctx, alike); err != nil {
+			return err
+		}
+		for _, s := range needed {
+			if r.users[s] -= len(alike); r.users[s] == 0 && s.Reference {
+				for i := range r.results[s.Key] {
+					r.results[s.Key][i].Values = nil
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// compute takes series through their stages until each has enough results.
+func (r *localRun) compute(ctx context.Context, series []*Series) error {
 	for stage := 0; len(series) > 0; stage++ {
 		firsts := make([]int, len(series))
 		for i, s := range series {
 			firsts[i] = len(r.results[s.Key])
 			r.results[s.Key] = append(r.results[s.Key], make([]Result, s.Stages[stage]-firsts[i])...)
 		}
-		group, groupCtx := errgroup.WithContext(ctx)
-		group.SetLimit(r.Threads)
+		tasks, tasksCtx := errgroup.WithContext(ctx)
+		tasks.SetLimit(r.Threads)
 		for i, s := range series {
 			size := s.Batch * max(1, int(0.1/s.Work)/s.Batch)
-			for first := firsts[i]; first < s.Stages[stage] && groupCtx.Err() == nil; first += size {
-				group.Go(func() error {
-					return r.engine.Compute(groupCtx, s, first, min(size, s.Stages[stage]-first), 1, r, r.keeper(s))
+			for first := firsts[i]; first < s.Stages[stage] && tasksCtx.Err() == nil; first += size {
+				tasks.Go(func() error {
+					return r.engine.Compute(tasksCtx, s, first, min(size, s.Stages[stage]-first), 1, r, r.keeper(s))
 				})
 			}
 		}
-		if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
+		if err := errors.Join(tasks.Wait(), ctx.Err()); err != nil {
 			return err
 		}
 		var unfinished []*Series
@@ -129,16 +135,16 @@ func (r *localRun) Scan(k Key, count int, visit func(int, Result) error) error {
 	return nil
 }
 
-func (r *localRun) Reference(_ context.Context, k Key) ([]float64, error) {
-	var spectra []float64
+func (r *localRun) Values(_ context.Context, k Key) ([]float64, error) {
+	var values []float64
 	for _, result := range r.results[k] {
-		spectra = append(spectra, result.Values...)
+		values = append(values, result.Values...)
 	}
-	return spectra, nil
+	return values, nil
 }
 
 func (r *localRun) Graph(_ context.Context, hash Key) ([]byte, error) {
-	if content, ok := r.Graphs[hash]; ok {
+	if content, ok := r.engine.plan.Study.Graphs[hash]; ok {
 		return content, nil
 	}
 	return nil, fmt.Errorf("no graph has the hash %x", hash)

@@ -1,90 +1,97 @@
 package sim
 
 import (
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 
-	"specgrid/sim/fit"
 	"specgrid/sim/model"
-	"specgrid/sim/study"
+	"specgrid/sim/table"
 )
 
-// Key is a SHA-256 hash of everything that a result depends on, or of some content.
-type Key = [32]byte
-
-// resultVersion is part of every key. It changes when the meaning or layout of results does.
-const resultVersion = 1
-
-// Series is a numbered run of graphs with one Result each: the replicates of a cell, or the graphs of one
-// reference point.
+// Series is a numbered sequence of results: the replicates of a cell, or the graphs of one reference point.
+// Plan.NewSeries makes one whose results are spectra. A kind changes it as it needs, and gives it to Plan.Add.
 type Series struct {
-	Key Key
+	Identity Identity
+	Key      Key
 	// Label is like "er n=50 p=0.1", or a network's name. It is unique among references, and among cells.
-	Label      string
-	Reference  bool
+	Label     string
+	Reference bool
+	// Model is empty for a network.
 	Model      string
 	N          int
 	Parameters string
-	// Stages are ascending totals. Each after the first is computed only if Plan.Enough says no.
+	Source     Source
+	// Stages are ascending totals. Each after the first is computed only if Enough, given the total, says no.
 	Stages []int
+	Enough func(count int, r Results) (bool, error)
 	// Width is the number of values in a result.
 	Width int
-	// Needs, if set, holds the references that must be complete first.
-	Needs *Library
-	// Graph, if set, is the content hash of the observed network.
-	Graph *Key
+	// Needs, if set, holds the series that must be complete first.
+	Needs *Needs
+
+	// Analyse, if set, starts a task. Without it, each result is the spectrum of its graph.
+	Analyse func(*Task) Analysis
+	// Valid, if set, says whether finite values of the right width could be a result.
+	Valid func(values []float64) error
+	// Explain, if set, gives a result's values as rows for `specgrid replay`.
+	Explain func(values []float64) (columns []string, rows []table.Row)
+
+	// An analysis may draw so many Resamples like the graphs that it needs, read so many Numbers, and solve a Dense matrix.
+	Resamples int
+	Numbers   float64
+	Dense     bool
 	// Batch is the number of graphs that the solver takes best at once.
 	Batch int
 	// Memory is the bytes that one thread needs, beyond Needs.Memory.
 	Memory int64
 	// Work is a rough guess at the seconds that one graph takes.
 	Work float64
-
-	source       source
-	networkEdges int
-	// A cell that is fitted has a library, even if it needs no references, and a layout for its results.
-	library *Library
-	layout  layout
 }
 
-// source says where a series' graphs come from, and how their spectra are taken.
-type source struct {
-	model       *model.Model
-	values      model.Values
-	n           int
-	role        model.Role
-	approximate bool
+// Analysis turns one graph into the values of its result, which need only last until the next call.
+// An error from Failed is the failure of that graph, and any other ends the task.
+type Analysis func(Draw) ([]float64, error)
+
+// Source says where graphs come from, and how their spectra are taken: from a model, or from one network.
+// With neither, results are made from what the series needs alone.
+type Source struct {
+	Model  *model.Model
+	Values model.Values
+	Role   model.Role
+	// Network is a content hash, and Edges is that graph's number of them.
+	Network     *Key
+	Edges       int
+	N           int
+	Approximate bool
 }
 
-// Library is the references of a list of candidates. Cells of one size and one search share it.
-type Library struct {
-	Key    Key
+// Needs is the series whose results others are computed from. Series that share one are prepared for together.
+type Needs struct {
 	Series []*Series
-	// Memory is the bytes that it takes in a worker, once for all threads.
+	// Open returns the empty form in which a worker keeps the results, once for all threads, in Memory bytes.
+	Open   func() Loader
 	Memory int64
-
-	options    fit.Options
-	candidates []study.Candidate
-	models     []*model.Model
-	// places says where in the candidates' grids each of Series lies.
-	places []place
 }
 
-func (l *Library) series() []*Series {
-	if l == nil {
+// Loader takes the results of needed series.
+type Loader interface {
+	// Load gets the values of the successful results of Needs.Series[i], joined in order. Any goroutines may call it.
+	Load(i int, values []float64)
+	// Seal follows the last Load. Its error is the failure of every graph that needs these series.
+	Seal() error
+}
+
+// Needed returns the series that s needs.
+func (s *Series) Needed() []*Series {
+	if s.Needs == nil {
 		return nil
 	}
-	return l.Series
+	return s.Needs.Series
 }
 
-type place struct{ candidate, knot int }
-
 // Result is the outcome for one graph: Values, or the reason why there are none.
-// A Failure is stored like any result, and never redrawn.
 type Result struct {
 	Values  []float64
 	Failure string
@@ -97,27 +104,8 @@ type Results interface {
 	Scan(k Key, count int, visit func(index int, r Result) error) error
 }
 
-func keyOf(parts ...any) Key {
-	text, err := json.Marshal([]any{resultVersion, model.SamplingVersion, parts})
-	if err != nil {
-		panic(fmt.Sprintf("sim: a study holds a value that has no key: %v", err))
-	}
-	return sha256.Sum256(text)
-}
-
 // Limit returns the most graphs that the series can have.
 func (s *Series) Limit() int { return s.Stages[len(s.Stages)-1] }
-
-// ReferencePoints returns the number of reference series that the series needs.
-func (s *Series) ReferencePoints() int { return len(s.Needs.series()) }
-
-// Spectrum returns how the series' spectra are computed: "exact" or "lanczos".
-func (s *Series) Spectrum() string {
-	if s.source.approximate {
-		return "lanczos"
-	}
-	return "exact"
-}
 
 // Check reports whether r could be the result of one of the series' graphs.
 func (s *Series) Check(index int, r Result) error {
@@ -136,10 +124,15 @@ func (s *Series) Check(index int, r Result) error {
 			return fmt.Errorf("a result of %s holds %v", s.Label, x)
 		}
 	}
-	if s.library != nil {
-		return s.layout.check(r.Values)
+	if s.Valid != nil {
+		return s.Valid(r.Values)
 	}
-	for spectrum := range slices.Chunk(r.Values, s.N) {
+	return nil
+}
+
+// ascending is the Valid of results that are spectra, one after another.
+func (s *Series) ascending(values []float64) error {
+	for spectrum := range slices.Chunk(values, s.N) {
 		if !slices.IsSorted(spectrum) {
 			return fmt.Errorf("a spectrum of %s does not ascend", s.Label)
 		}

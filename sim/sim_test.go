@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"specgrid/configs"
 	"specgrid/sim"
@@ -32,22 +33,27 @@ func planOf(t *testing.T, source string) *sim.Plan {
 	return plan
 }
 
-func run(t *testing.T, source string) (*table.Tables, []table.Replicate) {
+func run(t *testing.T, source string) *table.Tables {
 	t.Helper()
 	plan := planOf(t, source)
-	results, err := plan.Run(t.Context(), sim.RunOptions{Threads: 2})
+	results, err := plan.Run(t.Context(), sim.RunOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var rows []table.Replicate
-	tables, err := plan.Tabulate(results, func(row table.Replicate) error {
-		rows = append(rows, row)
-		return nil
-	})
+	tables, err := plan.Tabulate(t.Context(), results)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return tables, rows
+	return tables
+}
+
+func rows(t *testing.T, tables *table.Tables, sheet string) []table.Record {
+	t.Helper()
+	records, err := tables.Records(sheet)
+	if err != nil || len(records) == 0 {
+		t.Fatalf("%s has %d rows: %v", sheet, len(records), err)
+	}
+	return records
 }
 
 const smallSelection = `
@@ -65,27 +71,26 @@ candidates:
 
 func TestSection61DensitiesMatchTheirLaws(t *testing.T) {
 	example, _ := configs.Lookup("paper-6.1")
-	tables, _ := run(t, regexp.MustCompile(`replicates: \d+`).ReplaceAllString(example.Source, "replicates: 2"))
-	if len(tables.Densities) != 5 {
-		t.Fatalf("%d scenarios", len(tables.Densities))
+	tables := run(t, regexp.MustCompile(`replicates: \d+`).ReplaceAllString(example.Source, "replicates: 2"))
+	scenarios := 0
+	for _, gap := range rows(t, tables, "gaps") {
+		centred, trueShares := gap["curve"].Text == "centred", gap["law"].Text == "law"
+		if centred && (gap["l1"].Number <= 0.01) != trueShares {
+			t.Errorf("%v; only the law with true shares should be within 0.01", gap)
+		}
+		if centred && trueShares {
+			scenarios++
+		}
 	}
-	for _, density := range tables.Densities {
-		t.Log(density.Parameters, density.Gaps)
-		for _, gap := range density.Gaps {
-			if gap.Curve == "centred" && (gap.L1 <= 0.01) != (gap.Law == "law") {
-				t.Errorf("%s: %+v; only the law with true shares should be within 0.01", density.Parameters, gap)
-			}
-		}
-		if first := density.Gaps[0]; first.Curve != "centred" || first.Law != "law" {
-			t.Errorf("%s has no gap between the centred density and the law", density.Parameters)
-		}
+	if scenarios != 5 {
+		t.Errorf("%d scenarios have a gap between the centred density and the law", scenarios)
 	}
 }
 
 func TestAResultDoesNotDependOnTheRestOfTheStudy(t *testing.T) {
-	_, all := run(t, smallSelection)
-	_, few := run(t, strings.NewReplacer("replicates: 20", "replicates: 3", "{model: er, p: 0.2}, ", "").Replace(smallSelection))
-	all = slices.DeleteFunc(all, func(r table.Replicate) bool { return r.Model != "ba" || r.Replicate >= 3 })
+	all := rows(t, run(t, smallSelection), "replicates")
+	few := rows(t, run(t, strings.NewReplacer("replicates: 20", "replicates: 3", "{model: er, p: 0.2}, ", "").Replace(smallSelection)), "replicates")
+	all = slices.DeleteFunc(all, func(r table.Record) bool { return r["model"].Text != "ba" || r["replicate"].Number >= 3 })
 	if len(few) != 12 || fmt.Sprint(all) != fmt.Sprint(few) {
 		t.Errorf("alone:\n%v\namong others:\n%v", few, all)
 	}
@@ -94,7 +99,7 @@ func TestAResultDoesNotDependOnTheRestOfTheStudy(t *testing.T) {
 func TestCellsShareReferencesAndSkipImpossiblePoints(t *testing.T) {
 	plan := planOf(t, strings.Replace(smallSelection, "n: 30", "n: 31", 1))
 	if plan.Cells[0].Needs != plan.Cells[1].Needs {
-		t.Error("two cells of one size have a library each")
+		t.Error("two cells of one size have a reference set each")
 	}
 	// At an odd n, only the four even degrees exist.
 	if got := len(plan.Series); got != 8+4+5+2 {
@@ -104,7 +109,7 @@ func TestCellsShareReferencesAndSkipImpossiblePoints(t *testing.T) {
 
 func TestSettingsNameWhatWouldAlterResults(t *testing.T) {
 	known := map[[2]string]string{}
-	for _, s := range planOf(t, smallSelection).Settings() {
+	for _, s := range planOf(t, smallSelection).Settings {
 		known[[2]string{s.Scope, s.Key}] = s.Value
 	}
 	for _, c := range []struct{ from, to, key string }{
@@ -118,7 +123,7 @@ func TestSettingsNameWhatWouldAlterResults(t *testing.T) {
 		{"ba, power: {", "ba, m: 2, power: {", "candidates.ba"},
 	} {
 		var conflict string
-		for _, s := range planOf(t, strings.Replace(smallSelection, c.from, c.to, 1)).Settings() {
+		for _, s := range planOf(t, strings.Replace(smallSelection, c.from, c.to, 1)).Settings {
 			if value, ok := known[[2]string{s.Scope, s.Key}]; ok && value != s.Value && conflict == "" {
 				conflict = s.Key
 			}
@@ -168,7 +173,7 @@ func init() {
 }
 
 func TestFailuresAreRecordedAndTheRestCounts(t *testing.T) {
-	tables, _ := run(t, `
+	tables := run(t, `
 kind: selection
 replicates: 30
 n: 12
@@ -178,14 +183,14 @@ candidates: [{model: er, p: [0.1, 0.2]}, {model: flaky}]`)
 	for _, failure := range tables.Failures {
 		failed[failure.Reference]++
 	}
-	hits := tables.Confusions[1]
-	if failed[true] == 0 || failed[false] == 0 || tables.Stored != 30 || hits.Replicates != 30-failed[false] || hits.Rate != 1 {
+	hits := rows(t, tables, "confusion")[1]
+	if failed[true] == 0 || failed[false] == 0 || tables.Stored != 30 || int(hits["replicates"].Number) != 30-failed[false] || hits["rate"].Number != 1 {
 		t.Errorf("failures %v, stored %d, %+v", failed, tables.Stored, hits)
 	}
 }
 
 func TestTwoParametersAreEstimatedTogether(t *testing.T) {
-	tables, _ := run(t, `
+	tables := run(t, `
 kind: estimation
 replicates: 60
 n: 60
@@ -198,11 +203,12 @@ generate:
     within: 0.7
     between: 0.2
     fit: {within: {from: 0.6, to: 0.8, step: 0.005}, between: {from: 0.1, to: 0.3, step: 0.05}}`)
-	if len(tables.Summaries) != 4 {
-		t.Fatalf("%d rows", len(tables.Summaries))
+	summaries := rows(t, tables, "summary")
+	if len(summaries) != 4 {
+		t.Fatalf("%d rows", len(summaries))
 	}
-	for _, s := range tables.Summaries {
-		if math.Abs(s.Bias) > 0.012 || s.RMSE > 0.03 {
+	for _, s := range summaries {
+		if math.Abs(s["bias"].Number) > 0.012 || s["rmse"].Number > 0.03 {
 			t.Errorf("%+v", s)
 		}
 	}
@@ -218,8 +224,8 @@ func TestReplicatesStopAtThePrecisionOrSayWhyNot(t *testing.T) {
 		{"{width: 0.0001, max: 150}", "{against: law}", "reached its cap", 150},
 		{"{width: 0.0001, max: 100000}", "{p: {from: 0.05, to: 0.15, step: 0.02}}", "reference graphs, not the replicates", 0},
 	} {
-		tables, _ := run(t, fmt.Sprintf("{kind: estimation, n: 50, reference: {graphs: 5}, replicates: %s, generate: [{model: er, p: 0.1, fit: %s}]}", c.replicates, c.fit))
-		got, notes := tables.Summaries[0].Replicates, strings.Join(tables.Notes, " ")
+		tables := run(t, fmt.Sprintf("{kind: estimation, n: 50, reference: {graphs: 5}, replicates: %s, generate: [{model: er, p: 0.1, fit: %s}]}", c.replicates, c.fit))
+		got, notes := int(rows(t, tables, "summary")[0]["replicates"].Number), strings.Join(tables.Notes, " ")
 		if c.want != 0 && got != c.want || got > 5000 || !strings.Contains(notes, c.note) || (c.note == "") != (notes == "") {
 			t.Errorf("%s: %d replicates, notes %q", c.replicates, got, notes)
 		}
@@ -227,14 +233,15 @@ func TestReplicatesStopAtThePrecisionOrSayWhyNot(t *testing.T) {
 }
 
 func TestGoodnessOfFitKeepsItsLevelAndHasPower(t *testing.T) {
-	tables, _ := run(t, `
+	tables := run(t, `
 kind: selection
 replicates: 300
 n: 40
 test: {resamples: 19, level: 0.1}
 generate: [{model: er, p: 0.1}, {model: grg, r: 0.2}]
 candidates: [{model: er, p: {from: 0.05, to: 0.2, step: 0.005}}]`)
-	if size, power := tables.Rejections[0].Rate, tables.Rejections[1].Rate; size < 0.05 || size > 0.15 || power < 0.95 {
+	tests := rows(t, tables, "tests")
+	if size, power := tests[0]["rate"].Number, tests[1]["rate"].Number; size < 0.05 || size > 0.15 || power < 0.95 {
 		t.Errorf("size %v at level 0.1, power %v", size, power)
 	}
 }
@@ -244,10 +251,10 @@ func TestStandardErrorsIncludeReferenceNoise(t *testing.T) {
 	const seeds = 40
 	var sum, squares, claimed, naive float64
 	for seed := range seeds {
-		tables, _ := run(t, fmt.Sprintf(
+		tables := run(t, fmt.Sprintf(
 			"{kind: estimation, seed: %d, n: 20, replicates: 600, reference: {graphs: 10}, generate: [{model: grg, r: 0.3, fit: {r: {from: 0.1, to: 0.5, step: 0.04}}}]}", seed))
-		s := tables.Summaries[0]
-		sum, squares, claimed, naive = sum+s.Mean, squares+s.Mean*s.Mean, claimed+s.BiasSE*s.BiasSE/seeds, naive+s.SD*s.SD/600/seeds
+		s := rows(t, tables, "summary")[0]
+		sum, squares, claimed, naive = sum+s["mean"].Number, squares+s["mean"].Number*s["mean"].Number, claimed+s["bias_se"].Number*s["bias_se"].Number/seeds, naive+s["sd"].Number*s["sd"].Number/600/seeds
 	}
 	actual := (squares - sum*sum/seeds) / (seeds - 1)
 	if ratio := math.Sqrt(claimed / actual); ratio < 0.75 || ratio > 1.35 || naive > actual/4 {
@@ -259,9 +266,9 @@ func TestOtherMatricesTellModelsApart(t *testing.T) {
 	for _, matrix := range graph.Matrices()[1:] {
 		// Normalising hides the degrees, which are what tells er from dr.
 		source := strings.Replace(smallSelection, "  - {model: dr, d: {from: 1, to: 8, step: 1}}\n", "", 1)
-		tables, _ := run(t, source+"matrix: "+string(matrix))
-		for _, c := range tables.Confusions {
-			if c.Model == c.Selected && c.Rate < 0.75 {
+		tables := run(t, source+"matrix: "+string(matrix))
+		for _, c := range rows(t, tables, "confusion") {
+			if c["model"] == c["selected"] && c["rate"].Number < 0.75 {
 				t.Errorf("%s: %+v", matrix, c)
 			}
 		}
@@ -274,7 +281,7 @@ type recomputed struct {
 	engine *sim.Engine
 }
 
-func (r recomputed) Reference(ctx context.Context, k sim.Key) (spectra []float64, err error) {
+func (r recomputed) Values(ctx context.Context, k sim.Key) (spectra []float64, err error) {
 	s := r.plan.Find(k)
 	err = r.engine.Compute(ctx, s, 0, s.Limit(), 1, nil, func(_ int, result sim.Result) error {
 		spectra = append(spectra, result.Values...)
@@ -313,5 +320,39 @@ func TestReplayRepeatsAResultAndATaskAllocatesOnlyOnce(t *testing.T) {
 	}
 	if !reflect.DeepEqual(replayed.Result.Values, seventh) || len(replayed.Graph.Edges) != 29 {
 		t.Errorf("replay gave %v with %d edges, the task %v", replayed.Result, len(replayed.Graph.Edges), seventh)
+	}
+}
+
+func TestACancelledRunEndsWithoutBlamingAGraph(t *testing.T) {
+	// Either spectrum would outlast the test.
+	for _, source := range []string{"n: 20000, generate: {model: er, p: 0.001}", "n: 2e6, spectrum: lanczos, generate: {model: er, p: 2e-6}"} {
+		plan := planOf(t, "{kind: density, replicates: 1000, "+source+"}")
+		engine, err := sim.NewEngine(plan, sim.EngineOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+		err = engine.Compute(ctx, plan.Cells[0], 0, 1000, 2, nil, func(_ int, r sim.Result) error {
+			if r.Failure != "" {
+				t.Error(r.Failure)
+			}
+			return nil
+		})
+		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("%s: %v", source, err)
+		}
+	}
+}
+
+func TestTheForecastCountsLawsAndComparedPoints(t *testing.T) {
+	if plan := planOf(t, "{kind: density, replicates: 1, n: 2000, generate: {model: bm, blocks: 1000, within: 0.5, between: 0.1}}"); plan.TabulateSeconds <= 0 {
+		t.Error("the law of 1000 blocks is taken to cost nothing")
+	}
+	// Every pair of points is compared, however few become edges.
+	work := func(generator string) float64 {
+		return planOf(t, "{kind: density, replicates: 1, n: 150000, spectrum: lanczos, generate: "+generator+"}").Cells[0].Work
+	}
+	if soft, plain := work("{model: sgbm, r_within: 0.3, r_between: 0.1, within: 0.0002, between: 0.0001}"), work("{model: er, p: 0.0001}"); soft < 5*plain {
+		t.Errorf("sgbm is taken to cost %v s, and er %v s", soft, plain)
 	}
 }

@@ -1,178 +1,103 @@
 package sim
 
 import (
-	"fmt"
-	"math"
-	"slices"
+	"cmp"
+	"context"
 
-	"specgrid/sim/study"
 	"specgrid/sim/table"
 )
 
-// Tabulate turns whatever is stored into tables, in the order of the study's cells. It passes the row of
-// each replicate to row, if that is set, and keeps none.
-func (p *Plan) Tabulate(r Results, row func(table.Replicate) error) (*table.Tables, error) {
-	t := new(table.Tables)
-	for i, s := range p.seriesOf {
-		count, err := p.wanted(s, p.Study.Cells[i].Replicates, r)
-		if err != nil {
-			return nil, err
-		}
-		t.Wanted += count
-		cell := s.row()
-		cell.Group = p.Study.Cells[i].Group
-		if network := p.Study.Cells[i].Network; network != nil {
-			cell.Model = network.Name
-		}
-		if p.Study.Kind == study.Density {
-			err = p.tabulateDensity(t, s, cell, count, r)
-		} else {
-			err = p.tabulateFits(t, i, cell, count, r, row)
-		}
-		if err != nil {
-			return nil, err
-		}
+// Tabulate turns whatever is stored into tables, in the order of the study's cells.
+// Their sheets and figures may read r again, for as long as ctx lasts.
+func (p *Plan) Tabulate(ctx context.Context, r Results) (*table.Tables, error) {
+	t, r := new(table.Tables), interruptible{ctx, r}
+	if err := p.tabulate(ctx, t, r); err != nil {
+		return nil, err
 	}
 	// Of the references, only failures are reported.
 	for _, s := range p.Series {
 		if !s.Reference {
 			continue
 		}
-		err := r.Scan(s.Key, s.Limit(), func(index int, result Result) error {
-			recordFailure(t, s, s.row(), index, result)
-			return nil
-		})
-		if err != nil {
+		if _, err := scan(t, s, s.Row(), s.Limit(), r, func([]float64) error { return nil }); err != nil {
 			return nil, err
 		}
 	}
 	return t, nil
 }
 
-func recordFailure(t *table.Tables, s *Series, cell table.Cell, index int, r Result) {
-	if r.Failure != "" {
-		t.Failures = append(t.Failures, table.Failure{Cell: cell, Reference: s.Reference, Replicate: index, Message: r.Failure})
-	}
+type interruptible struct {
+	ctx context.Context
+	Results
 }
 
-// scan visits the stored results of a fitted cell. The outcome of a failure is nil.
-func (s *Series) scan(r Results, count int, visit func(index int, r Result, o *outcome) error) error {
-	o := s.layout.newOutcome()
-	return r.Scan(s.Key, count, func(index int, result Result) error {
-		if result.Failure != "" {
-			return visit(index, result, nil)
-		}
-		if err := s.layout.read(result.Values, o); err != nil {
+func (r interruptible) Scan(k Key, count int, visit func(int, Result) error) error {
+	return r.Results.Scan(k, count, func(index int, result Result) error {
+		if err := r.ctx.Err(); err != nil {
 			return err
 		}
-		return visit(index, result, o)
+		return visit(index, result)
 	})
 }
 
-func addOutcome(tallies []tally, o *outcome) {
-	for i := range tallies {
-		if o != nil {
-			tallies[i].add(&o.verdicts[i])
-		}
-	}
+// Row names a series in the tables.
+func (s *Series) Row() table.Cell {
+	return table.Cell{Model: cmp.Or(s.Model, s.Label), N: s.N, Parameters: s.Parameters, Approximate: s.Source.Approximate}
 }
 
-func (p *Plan) tabulateFits(t *table.Tables, i int, cell table.Cell, count int, r Results, row func(table.Replicate) error) error {
-	s, network, before := p.seriesOf[i], p.Study.Cells[i].Network, t.Stored
-	var tallies []tally
-	if network == nil {
-		tallies = p.newTallies(s)
+// Row names the study's cell i in the tables.
+func (p *Plan) Row(i int) table.Cell {
+	row, c := p.SeriesOf[i].Row(), &p.Study.Cells[i]
+	if row.Group = c.Group; c.Network != nil {
+		row.Model = c.Network.Name
 	}
-	err := s.scan(r, count, func(index int, result Result, o *outcome) error {
-		t.Stored++
-		recordFailure(t, s, cell, index, result)
-		addOutcome(tallies, o)
-		if o != nil && network != nil {
-			p.tabulateNetwork(t, s, cell, o)
-		}
-		if o == nil || row == nil {
-			return nil
-		}
-		return s.emitRows(cell, index, o, row)
-	})
-	for k := range tallies {
-		tallies[k].appendRows(t, cell)
-	}
-	if network == nil && t.Stored-before == count {
-		p.addNotes(t, s, tallies, count)
-	}
-	return err
+	return row
 }
 
-func (p *Plan) addNotes(t *table.Tables, s *Series, tallies []tally, count int) {
-	const lone = "With one reference graph a point, the noise of the references cannot be measured, so the intervals are too narrow."
-	if slices.ContainsFunc(s.library.candidates, func(c study.Candidate) bool { return c.Graphs == 1 }) && !slices.Contains(t.Notes, lone) {
-		t.Notes = append(t.Notes, lone)
+// Gather enters the replicates and failures of the study's cell i in t, and visits the values of the successful ones.
+// It returns how many replicates count, and whether all of those are stored.
+func (p *Plan) Gather(t *table.Tables, i int, r Results, visit func(values []float64) error) (count int, complete bool, err error) {
+	if count, err = wanted(p.SeriesOf[i], p.Study.Cells[i].Replicates, r); err != nil {
+		return 0, false, err
 	}
-	if p.Study.Precision == 0 {
-		return
-	}
-	switch p.precisionOf(tallies) {
-	case limitedByReferences:
-		t.Notes = append(t.Notes, fmt.Sprintf(
-			"%s stopped at %d replicates: the reference graphs, not the replicates, keep its intervals wider than %v. Raise reference.graphs.",
-			s.Label, count, p.Study.Precision))
-	case needsReplicates:
-		t.Notes = append(t.Notes, fmt.Sprintf(
-			"%s reached its cap of %d replicates with intervals wider than %v.", s.Label, count, p.Study.Precision))
-	case reached:
-	}
+	stored, err := scan(t, p.SeriesOf[i], p.Row(i), count, r, visit)
+	t.Stored, t.Wanted = t.Stored+stored, t.Wanted+count
+	return count, stored == count, err
 }
 
-// Rows returns the rows of one result. A failure, a reference and a density have none.
-func (s *Series) Rows(index int, r Result) ([]table.Replicate, error) {
-	if s.library == nil || r.Failure != "" {
-		return nil, nil
-	}
-	o := s.layout.newOutcome()
-	if err := s.layout.read(r.Values, o); err != nil {
-		return nil, err
-	}
-	var rows []table.Replicate
-	err := s.emitRows(s.row(), index, o, func(row table.Replicate) error {
-		rows = append(rows, row)
+func scan(t *table.Tables, s *Series, row table.Cell, count int, r Results, visit func([]float64) error) (stored int, err error) {
+	err = r.Scan(s.Key, count, func(index int, result Result) error {
+		if stored++; result.Failure == "" {
+			return visit(result.Values)
+		}
+		t.Failures = append(t.Failures, table.Failure{Cell: row, Reference: s.Reference, Replicate: index, Message: result.Failure})
 		return nil
 	})
-	return rows, err
+	return stored, err
 }
 
-func (s *Series) emitRows(cell table.Cell, index int, o *outcome, emit func(table.Replicate) error) error {
-	for i, criterion := range s.library.options.Criteria {
-		f, candidate := o.verdicts[i].best(), &s.library.candidates[o.verdicts[i].selected]
-		row := table.Replicate{
-			Cell: cell, Replicate: index, Criterion: criterion, Selected: candidate.Model, Estimate: math.NaN(),
-			Distance: f.Distance, Interval: noInterval, Probability: f.probability(criterion), PValue: math.NaN(),
-		}
-		if s.layout.resamples > 0 {
-			row.PValue = f.pValue
-		}
-		for a := range max(1, len(candidate.Axes)) {
-			if a < len(candidate.Axes) {
-				row.Parameter, row.Estimate, row.Interval = candidate.Axes[a].Name, f.Estimates[a], f.interval(criterion, a)
-			}
-			if err := emit(row); err != nil {
-				return err
-			}
-		}
+// Enough reports whether a series can stop at count results, all of which are stored.
+func (p *Plan) Enough(s *Series, count int, r Results) (bool, error) {
+	if count >= s.Limit() {
+		return true, nil
 	}
-	return nil
+	return s.Enough(count, r)
 }
 
-func (f *fitted) probability(criterion string) float64 {
-	if criterion != study.Likelihood {
-		return math.NaN()
+// wanted returns the replicates of a cell that count: those up to the first stage that is enough, or that
+// is not complete yet. A store may hold more, from a run with a stricter target.
+func wanted(s *Series, replicates int, r Results) (int, error) {
+	for _, count := range s.Stages {
+		if count >= replicates {
+			break
+		}
+		stored := 0
+		if err := r.Scan(s.Key, count, func(int, Result) error { stored++; return nil }); err != nil || stored < count {
+			return count, err
+		}
+		if enough, err := s.Enough(count, r); enough || err != nil {
+			return count, err
+		}
 	}
-	return f.Probability
-}
-
-func (f *fitted) interval(criterion string, axis int) table.Interval {
-	if criterion != study.Likelihood {
-		return noInterval
-	}
-	return table.Interval{Low: f.Low[axis], High: f.High[axis]}
+	return replicates, nil
 }

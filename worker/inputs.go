@@ -14,15 +14,15 @@ import (
 )
 
 const (
-	// A library has up to 100,000s of small series, so one request reads ahead by this much.
+	// A reference set has up to 100,000s of small series, so one request reads ahead by this much.
 	readAheadBytes  = 4 << 20
 	readAheadSeries = 4096
 )
 
-// inputs fetches from the coordinator. The tasks that need one library share it, as they load the library together.
+// inputs fetches from the coordinator. The tasks that have the same Needs share it, as they load those together.
 type inputs struct {
-	worker  *worker
-	library *sim.Library
+	worker *worker
+	needs  *sim.Needs
 	// users is guarded by the worker's lock.
 	users int
 
@@ -33,20 +33,20 @@ type inputs struct {
 	aheadBytes int
 }
 
-// inputsFor returns the inputs of a library, which may be nil, until release is called.
-func (w *worker) inputsFor(library *sim.Library) (in *inputs, release func()) {
+// inputsFor returns the inputs of some Needs, which may be nil, until release is called.
+func (w *worker) inputsFor(needs *sim.Needs) (in *inputs, release func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if in = w.inputs[library]; in == nil {
-		in = &inputs{worker: w, library: library}
-		w.inputs[library] = in
+	if in = w.inputs[needs]; in == nil {
+		in = &inputs{worker: w, needs: needs}
+		w.inputs[needs] = in
 	}
 	in.users++
 	return in, func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		if in.users--; in.users == 0 {
-			delete(w.inputs, library)
+			delete(w.inputs, needs)
 		}
 	}
 }
@@ -61,7 +61,7 @@ func (in *inputs) Graph(ctx context.Context, hash sim.Key) ([]byte, error) {
 	return fetchContent(ctx, in.worker.currentClient(), proto.Item_ITEM_GRAPH, hash[:])
 }
 
-func (in *inputs) Reference(ctx context.Context, k sim.Key) ([]float64, error) {
+func (in *inputs) Values(ctx context.Context, k sim.Key) ([]float64, error) {
 	data, err := in.take(ctx, k)
 	if err != nil {
 		return nil, err
@@ -93,16 +93,16 @@ func (in *inputs) take(ctx context.Context, k sim.Key) ([]byte, error) {
 	return items[0], nil
 }
 
-// window returns k and the keys that follow it in the library.
+// window returns k and the keys that follow it among the needed series.
 func (in *inputs) window(k sim.Key) [][]byte {
 	if in.positions == nil {
-		in.positions, in.ahead = make(map[sim.Key]int, len(in.library.Series)), map[sim.Key][]byte{}
-		for i, s := range in.library.Series {
+		in.positions, in.ahead = make(map[sim.Key]int, len(in.needs.Series)), map[sim.Key][]byte{}
+		for i, s := range in.needs.Series {
 			in.positions[s.Key] = i
 		}
 	}
 	keys, size := [][]byte{k[:]}, 0
-	for _, s := range in.library.Series[in.positions[k]+1:] {
+	for _, s := range in.needs.Series[in.positions[k]+1:] {
 		size += 8 * s.Width * s.Stages[0]
 		// The second bound holds even if much of what was read ahead is never asked for.
 		full := size > readAheadBytes || in.aheadBytes+size > 8*readAheadBytes || len(keys) == readAheadSeries

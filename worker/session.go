@@ -3,7 +3,6 @@ package worker
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -205,13 +204,13 @@ func (c Config) load(ctx context.Context, client proto.GridClient, welcome *prot
 		failed <- err
 		return
 	}
-	var parsed study.Study
-	if err := json.Unmarshal(data, &parsed); err != nil {
-		failed <- fmt.Errorf("reading the study: %w", err)
+	parsed, err := study.Decode(data)
+	if err != nil {
+		failed <- err
 		return
 	}
 	s := &loadedStudy{Welcome: welcome}
-	if s.plan, err = sim.NewPlan(&parsed); err == nil {
+	if s.plan, err = sim.NewPlan(parsed); err == nil {
 		s.engine, err = sim.NewEngine(s.plan, sim.EngineOptions{AllowCommands: c.AllowCommands, CacheBytes: c.cacheBytes()})
 	}
 	if err != nil {
@@ -244,7 +243,7 @@ func (s *session) deliver() {
 	}
 }
 
-// leave delivers the finished results without waiting for any task, as an eigenproblem cannot be interrupted.
+// leave delivers the finished results and cancels the tasks, without waiting for them to end.
 // The coordinator ends the stream once they are stored.
 func (s *session) leave(reason error, ended <-chan error) error {
 	s.leaving.Store(true)

@@ -54,27 +54,27 @@ func TestWideResultsTravelInChunksAndAreResentUntilAcknowledged(t *testing.T) {
 	}
 }
 
-// library answers each key with 8 bytes that begin like it.
-type library struct {
+// fetcher answers each key with 8 bytes that begin like it.
+type fetcher struct {
 	proto.GridClient
 	grpc.ClientStream
 	requests, items int
 	pending         [][]byte
 }
 
-func (l *library) Fetch(_ context.Context, r *proto.FetchRequest, _ ...grpc.CallOption) (grpc.ServerStreamingClient[proto.FetchResponse], error) {
+func (l *fetcher) Fetch(_ context.Context, r *proto.FetchRequest, _ ...grpc.CallOption) (grpc.ServerStreamingClient[proto.FetchResponse], error) {
 	l.requests, l.items, l.pending = l.requests+1, l.items+len(r.Keys), r.Keys
 	return l, nil
 }
 
-func (l *library) Recv() (*proto.FetchResponse, error) {
+func (l *fetcher) Recv() (*proto.FetchResponse, error) {
 	data := l.pending[0][:8]
 	l.pending = l.pending[1:]
 	return &proto.FetchResponse{Data: data, Ends: []uint32{8}}, nil
 }
 
 func TestTasksShareFewRequestsForALibrary(t *testing.T) {
-	server, needs := new(library), new(sim.Library)
+	server, needs := new(fetcher), new(sim.Needs)
 	for i := range 10_000 {
 		needs.Series = append(needs.Series, &sim.Series{Key: sim.Key{byte(i), byte(i >> 8)}, Width: 100, Stages: []int{50}})
 	}
@@ -91,6 +91,6 @@ func TestTasksShareFewRequestsForALibrary(t *testing.T) {
 	releaseFirst()
 	releaseSecond()
 	if server.requests > 100 || server.items != 10_000 || len(w.inputs) > 0 {
-		t.Errorf("%d requests for %d items; %d libraries are still held", server.requests, server.items, len(w.inputs))
+		t.Errorf("%d requests for %d items; %d reference sets are still held", server.requests, server.items, len(w.inputs))
 	}
 }

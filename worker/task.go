@@ -111,7 +111,7 @@ func (w *worker) compute(ctx context.Context, study *loadedStudy, t *task) (err 
 			return ctx.Err()
 		}
 		in, release := w.inputsFor(series.Needs)
-		defer release() // A task's spans share one library, and what was read ahead for it.
+		defer release() // A task's spans share their Needs, and what was read ahead for it.
 		if err := study.engine.Compute(ctx, series, int(span.First), int(span.Count), int(t.Threads), in, emit); err != nil {
 			return err
 		}

@@ -57,7 +57,7 @@ type worker struct {
 	client   proto.GridClient
 	study    *loadedStudy
 	tasks    map[uint64]*task
-	inputs   map[*sim.Library]*inputs
+	inputs   map[*sim.Needs]*inputs
 	sequence uint64
 	// outbox holds the deliveries that are not yet acknowledged.
 	outbox []*proto.Delivery
@@ -78,7 +78,7 @@ type lostError struct{ error }
 func (e lostError) Unwrap() error { return e.error }
 
 func newWorker(c Config) *worker {
-	return &worker{Config: c, instance: rand.Uint64(), tasks: map[uint64]*task{}, inputs: map[*sim.Library]*inputs{},
+	return &worker{Config: c, instance: rand.Uint64(), tasks: map[uint64]*task{}, inputs: map[*sim.Needs]*inputs{},
 		changed: make(chan struct{}, 1), broken: make(chan error, 1)}
 }
 

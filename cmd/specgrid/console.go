@@ -12,14 +12,10 @@ import (
 	"golang.org/x/term"
 
 	"specgrid/coordinator"
+	"specgrid/internal/progress"
 )
 
-const (
-	barInterval = 200 * time.Millisecond
-	// Log lines start frequent and thin out, so that a run of days leaves a short log.
-	firstLogInterval = 2 * time.Second
-	lastLogInterval  = time.Minute
-)
+const barInterval = 200 * time.Millisecond
 
 // console is standard error, where log lines pass above a progress bar.
 type console struct {
@@ -65,29 +61,17 @@ func (c *console) draw(bar string) {
 func (c *console) follow(status func() coordinator.Status) (stop func()) {
 	stderr := int(os.Stderr.Fd())
 	terminal := term.IsTerminal(stderr)
-	stopped := make(chan struct{})
-	var shown sync.WaitGroup
-	shown.Go(func() {
-		for interval := firstLogInterval; ; interval = min(interval*3/2, lastLogInterval) {
-			if terminal {
-				interval = barInterval
-			}
-			select {
-			case <-stopped:
-				return
-			case <-time.After(interval):
-			}
-			if terminal {
-				width, _, _ := term.GetSize(stderr)
-				c.draw(progressBar(status(), width))
-			} else {
-				c.logProgress(status())
-			}
-		}
-	})
+	var stopShowing func()
+	if terminal {
+		stopShowing = progress.Repeat(barInterval, barInterval, func(time.Duration) {
+			width, _, _ := term.GetSize(stderr)
+			c.draw(progressBar(status(), width))
+		})
+	} else {
+		stopShowing = progress.Log(func(time.Duration) { c.logProgress(status()) })
+	}
 	return func() {
-		close(stopped)
-		shown.Wait()
+		stopShowing()
 		if terminal {
 			c.draw("")
 		}

@@ -4,12 +4,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"specgrid/coordinator/report"
+	"specgrid/internal/text"
+	"specgrid/sim/network"
 	"specgrid/spectral/dimension"
+	"specgrid/spectral/graph"
 )
 
 func init() {
@@ -35,32 +38,35 @@ func init() {
 
 // graphDimension is a line of `dimension --json`.
 type graphDimension struct {
-	loadedGraph
+	network.Graph
 	VerticesUsed int     `json:"vertices_used"`
 	Approximate  bool    `json:"approximate"`
 	Dimension    float64 `json:"dimension"`
 }
 
+// noDimension lists the faults of the graph, as opposed to those of the computation.
+var noDimension = []error{dimension.ErrTooSmall, dimension.ErrFlat, dimension.ErrUnresolved, graph.ErrNegativeWeight}
+
 // printDimensions goes on past a graph that has no dimension, and names it in the error at the end.
-func printDimensions(cmd *cobra.Command, f *graphFlags, graphs []loadedGraph) error {
+func printDimensions(cmd *cobra.Command, f *graphFlags, graphs []network.Graph) error {
 	encoder, w := json.NewEncoder(cmd.OutOrStdout()), tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	header := "file\tvertices\tedges\tvertices used\tdimension\tspectrum\n"
 	var problems []error
 	unsuitable := 0
 	err := computeInOrder(cmd.Context(), "measuring dimensions", len(graphs), f.threads,
-		func(i int) (dimension.Result, error) { return dimension.Of(graphs[i].Graph) },
+		func(i int) (dimension.Result, error) { return dimension.Of(cmd.Context(), graphs[i].Graph) },
 		func(i int, result dimension.Result, err error) error {
 			g := graphs[i]
 			switch {
 			case err != nil:
-				if errors.Is(err, dimension.ErrTooSmall) || errors.Is(err, dimension.ErrFlat) {
+				if slices.ContainsFunc(noDimension, func(e error) bool { return errors.Is(err, e) }) {
 					unsuitable++
 				}
 				problems = append(problems, printableError(fmt.Errorf("%s: %w", g.File, err)))
 			case f.json:
 				return encoder.Encode(graphDimension{g, result.Vertices, result.Approximate, result.Dimension})
 			default:
-				fmt.Fprintf(w, "%s%s\t%d\t%d\t%d\t%.4f\t%s\n", header, report.Printable(g.File), g.Vertices, g.Edges,
+				fmt.Fprintf(w, "%s%s\t%d\t%d\t%d\t%.4f\t%s\n", header, text.Printable(g.File), g.Vertices, g.Edges,
 					result.Vertices, result.Dimension, exactness(result.Approximate))
 				header = ""
 			}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"specgrid/coordinator/report"
+	"specgrid/internal/text"
 	"specgrid/sim/network"
 	"specgrid/spectral"
 )
@@ -73,7 +73,7 @@ func printDistances(cmd *cobra.Command, f *graphFlags, spectra []graphSpectrum) 
 			}
 			return encoder.Encode(line)
 		}
-		fmt.Fprint(w, report.Printable(observed.File), "\t", report.Printable(reference.File), "\t")
+		fmt.Fprint(w, text.Printable(observed.File), "\t", text.Printable(reference.File), "\t")
 		for _, distance := range distances {
 			fmt.Fprint(w, sixPlaces(distance), "\t")
 		}

@@ -1,23 +1,24 @@
 package main
 
 import (
-	"encoding/json"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"specgrid/coordinator/report"
+	"specgrid/internal/progress"
+	"specgrid/report"
 	"specgrid/sim"
-	"specgrid/sim/network"
-	"specgrid/sim/study"
-	"specgrid/sim/table"
+	"specgrid/sim/design"
+	"specgrid/sim/kind/networks"
 	"specgrid/spectral/graph"
 )
 
@@ -40,10 +41,10 @@ func init() {
 		RunE: f.run,
 	}
 	f.register(cmd)
-	f.registerSpectrum(cmd, network.FitExactLimit)
+	f.registerSpectrum(cmd, networks.ExactLimit)
 	flags := cmd.Flags()
-	flags.StringVar(&f.criterion, "criterion", study.DefaultCriterion, "`name` of the criterion: "+strings.Join(study.Criteria(), ", "))
-	flags.StringSliceVar(&f.models, "models", nil, "`names` of the candidates, among "+strings.Join(study.NetworkModels(), ", "))
+	flags.StringVar(&f.criterion, "criterion", design.DefaultCriterion, "`name` of the criterion: "+strings.Join(design.Criteria(), ", "))
+	flags.StringSliceVar(&f.models, "models", nil, "`names` of the candidates, among "+strings.Join(networks.Models(), ", "))
 	flags.Float64Var(&f.penalty, "penalty", 0, "`distance` added for each searched parameter when models are compared")
 	flags.StringVar(&f.seed, "seed", "1", "seed of the reference graphs, a whole `number`")
 	flags.StringVar(&f.plot, "plot", "", "draw each network against its fits, and distance against parameter, into this `folder`")
@@ -51,14 +52,14 @@ func init() {
 }
 
 // study returns the networks study that the flags describe, as yet without cells.
-func (f *fitFlags) study() (*study.Study, error) {
+func (f *fitFlags) study() (*design.Study, error) {
 	seed, err := wholeFlag("seed", f.seed, 0, math.MaxUint64)
 	if err != nil {
 		return nil, err
 	}
 	criterion := strings.ToLower(f.criterion)
-	if !slices.Contains(study.Criteria(), criterion) {
-		return nil, fmt.Errorf("--criterion cannot be %q: use one of %s", f.criterion, strings.Join(study.Criteria(), ", "))
+	if !slices.Contains(design.Criteria(), criterion) {
+		return nil, fmt.Errorf("--criterion cannot be %q: use one of %s", f.criterion, strings.Join(design.Criteria(), ", "))
 	}
 	if !(f.penalty >= 0 && f.penalty <= math.MaxFloat32) {
 		return nil, fmt.Errorf("--penalty cannot be %v: give a number from 0 up", f.penalty)
@@ -69,10 +70,10 @@ func (f *fitFlags) study() (*study.Study, error) {
 			models = append(models, name)
 		}
 	}
-	return &study.Study{
-		Name: "fit", Kind: study.Networks, Seed: seed, Criteria: []string{criterion}, Matrix: graph.Matrix(f.matrix), Penalty: f.penalty,
-		Files: &study.Files{Models: models, Spectrum: f.spectrum},
-	}, nil
+	s := networks.Kind.NewStudy("fit")
+	s.Seed, s.Criteria, s.Matrix, s.Penalty = seed, []string{criterion}, graph.Matrix(f.matrix), f.penalty
+	s.Files, s.Options = new(design.Files), &networks.Options{Models: models, Spectrum: f.spectrum}
+	return s, nil
 }
 
 func (f *fitFlags) run(cmd *cobra.Command, args []string) error {
@@ -84,13 +85,12 @@ func (f *fitFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return badInput(err)
 	}
-	contents := map[sim.Key][]byte{}
 	for _, g := range graphs {
-		if err := network.Add(s, contents, g.File, g.Graph); err != nil {
+		if err := networks.Kind.AddNetwork(s, g); err != nil {
 			return badInput(printableError(err))
 		}
 		if s.Cells[len(s.Cells)-1].Approximate && f.spectrum == "" {
-			tell(g.File, fmt.Sprintf("the spectra are approximate, as the graph has more than %d vertices", network.FitExactLimit))
+			tell(g.File, fmt.Sprintf("the spectra are approximate, as the graph has more than %d vertices", networks.ExactLimit))
 		}
 	}
 	plan, err := sim.NewPlan(s)
@@ -98,96 +98,41 @@ func (f *fitFlags) run(cmd *cobra.Command, args []string) error {
 		return badInput(err)
 	}
 	if f.plot != "" {
-		if err := os.MkdirAll(f.plot, 0o777); err != nil {
+		if err := cmp.Or(report.CheckFigures(f.plot, plan, true), os.MkdirAll(f.plot, 0o777)); err != nil {
 			return badInput(err)
 		}
 	}
-	results, err := plan.Run(cmd.Context(), sim.RunOptions{Threads: f.threads, Graphs: contents, Progress: logShare("fitting")})
+	results, err := runLogged(cmd.Context(), "fitting", plan, f.threads)
 	if err != nil {
 		return err
 	}
-	tables, err := plan.Tabulate(results, nil)
+	tables, err := plan.Tabulate(cmd.Context(), results)
 	if err != nil {
 		return err
 	}
 	if len(tables.Failures) > 0 {
 		return printableError(errors.New(tables.Failures[0].Model + ": " + tables.Failures[0].Message))
 	}
+	tables.Notes = nil // Standard error has had them.
 	if f.json {
-		err = printFitsJSON(cmd.OutOrStdout(), graphs, s, tables.Fits)
+		err = report.PrintObjects(cmd.OutOrStdout(), tables)
 	} else {
 		err = report.PrintSummary(cmd.OutOrStdout(), tables)
 	}
 	if err != nil || f.plot == "" {
 		return err
 	}
-	return report.FitPlots(f.plot, tables)
+	return report.WriteFigures(f.plot, tables)
 }
 
-// logShare returns a function that logs progress now and then, once the work takes a while.
-func logShare(what string) func(share float64) {
-	log, began, interval := newConsole(false).log, time.Now(), firstLogInterval
-	next := interval
-	return func(share float64) {
-		if elapsed := time.Since(began); elapsed > next {
+// runLogged runs a plan in memory, and logs progress once that takes a while.
+func runLogged(ctx context.Context, what string, plan *sim.Plan, threads int) (sim.Results, error) {
+	var done atomic.Uint64
+	defer progress.Log(func(elapsed time.Duration) {
+		if share := math.Float64frombits(done.Load()); share > 0 {
 			eta := time.Duration(float64(elapsed) * (1 - share) / share)
-			log.Info(what, "percent", int(100*share), "eta", eta.Round(time.Second))
-			interval = min(interval*3/2, lastLogInterval)
-			next = elapsed + interval
+			newConsole(false).log.Info(what, "percent", int(100*share), "eta", eta.Round(time.Second))
 		}
-	}
-}
-
-// networkFit is a line of `fit --json`.
-type networkFit struct {
-	loadedGraph
-	Matrix      graph.Matrix `json:"matrix"`
-	Criterion   string       `json:"criterion"`
-	Approximate bool         `json:"approximate"`
-	Selected    string       `json:"selected"`
-	PValue      float64      `json:"p_value"`
-	AnyFits     bool         `json:"any_fits"`
-	Models      []modelFit   `json:"models"`
-}
-
-type modelFit struct {
-	Model       string                `json:"model"`
-	Parameters  map[string]float64    `json:"parameters"`
-	Distance    float64               `json:"distance"`
-	PValue      float64               `json:"p_value"`
-	Rejected    bool                  `json:"rejected"`
-	OnEdge      bool                  `json:"on_edge"`
-	Probability *float64              `json:"probability,omitempty"`
-	Intervals   map[string][2]float64 `json:"intervals,omitempty"`
-}
-
-func printFitsJSON(out io.Writer, graphs []loadedGraph, s *study.Study, fits []table.Fit) error {
-	for i, cell := range s.Cells {
-		line := networkFit{loadedGraph: graphs[i], Matrix: s.Matrix, Criterion: s.Criteria[0], Approximate: cell.Approximate}
-		for _, row := range fits[:len(cell.Candidates)] {
-			line.Models, line.AnyFits = append(line.Models, newModelFit(row)), line.AnyFits || !row.Rejected
-			if row.Selected {
-				line.Selected, line.PValue = row.Candidate, row.PValue
-			}
-		}
-		fits = fits[len(cell.Candidates):]
-		if err := json.NewEncoder(out).Encode(line); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func newModelFit(row table.Fit) modelFit {
-	m := modelFit{Model: row.Candidate, Parameters: row.Fixed, Distance: row.Distance, PValue: row.PValue, Rejected: row.Rejected}
-	if row.Criterion == study.Likelihood {
-		m.Probability, m.Intervals = &row.Probability, map[string][2]float64{}
-	}
-	for _, e := range row.Estimates {
-		m.Parameters[e.Name], m.OnEdge = e.Value, m.OnEdge || e.OnEdge
-		if m.Intervals != nil {
-			m.Intervals[e.Name] = [2]float64{e.Interval.Low, e.Interval.High}
-		}
-	}
-	return m
+	})()
+	return plan.Run(ctx, sim.RunOptions{Threads: threads, Progress: func(share float64) { done.Store(math.Float64bits(share)) }})
 }

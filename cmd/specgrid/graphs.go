@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"specgrid/coordinator/report"
+	"specgrid/internal/text"
+	"specgrid/sim/network"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/graph/format"
 )
@@ -22,18 +22,17 @@ const graphFilesHelp = "FILE is an edge list, an adjacency matrix, Matrix Market
 
 // graphFlags are the flags of the commands that read network files.
 type graphFlags struct {
-	format       string
-	dropIsolated bool
-	threads      int
-	json         bool
+	network.Options
+	threads int
+	json    bool
 	// Only commands that call registerSpectrum have these.
 	matrix, spectrum string
 }
 
 func (f *graphFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.format, "format", "", "`name` of the files' format, where it is not detected: "+strings.Join(format.Names(), ", "))
-	flags.BoolVar(&f.dropIsolated, "drop-isolated", false, "leave out vertices without an edge")
+	flags.StringVar(&f.Format, "format", "", "`name` of the files' format, where it is not detected: "+strings.Join(format.Names(), ", "))
+	flags.BoolVar(&f.DropIsolated, "drop-isolated", false, "leave out vertices without an edge")
 	flags.IntVar(&f.threads, "threads", usableCores(), "threads that compute")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
 }
@@ -47,10 +46,10 @@ func (f *graphFlags) registerSpectrum(cmd *cobra.Command, exactLimit int) {
 
 // check also brings the names to lower case.
 func (f *graphFlags) check(cmd *cobra.Command) error {
-	f.format, f.matrix, f.spectrum = strings.ToLower(f.format), strings.ToLower(f.matrix), strings.ToLower(f.spectrum)
+	f.Format, f.matrix, f.spectrum = strings.ToLower(f.Format), strings.ToLower(f.matrix), strings.ToLower(f.spectrum)
 	switch {
-	case f.format != "" && !slices.Contains(format.Names(), f.format):
-		return fmt.Errorf("--format cannot be %q: use one of %s", f.format, strings.Join(format.Names(), ", "))
+	case f.Format != "" && !slices.Contains(format.Names(), f.Format):
+		return fmt.Errorf("--format cannot be %q: use one of %s", f.Format, strings.Join(format.Names(), ", "))
 	case cmd.Flags().Changed("matrix") && !slices.Contains(graph.Matrices(), graph.Matrix(f.matrix)):
 		return fmt.Errorf("--matrix cannot be %q: use adjacency, laplacian or normalized-laplacian", f.matrix)
 	case !slices.Contains([]string{"", "exact", "lanczos"}, f.spectrum):
@@ -61,21 +60,10 @@ func (f *graphFlags) check(cmd *cobra.Command) error {
 	return nil
 }
 
-// loadedGraph is a graph from a file. Its JSON form starts each line that a command prints for it.
-type loadedGraph struct {
-	// File is the path, with a suffix such as "#2" if the file holds several graphs.
-	File     string       `json:"file"`
-	Format   string       `json:"format"`
-	Vertices int          `json:"vertices"`
-	Edges    int          `json:"edges"`
-	Notes    []string     `json:"notes"`
-	Graph    *graph.Graph `json:"-"`
-}
-
 // load checks the flags, reads the files and folders in args, and tells on standard error what was
 // done to each graph. It reports every file that cannot be read, before anything is computed. Its
 // errors are bad input.
-func (f *graphFlags) load(cmd *cobra.Command, args []string) ([]loadedGraph, error) {
+func (f *graphFlags) load(cmd *cobra.Command, args []string) ([]network.Graph, error) {
 	if err := f.check(cmd); err != nil {
 		return nil, badInput(err)
 	}
@@ -83,11 +71,13 @@ func (f *graphFlags) load(cmd *cobra.Command, args []string) ([]loadedGraph, err
 	if err != nil {
 		return nil, badInput(printableError(err))
 	}
-	var graphs []loadedGraph
+	var graphs []network.Graph
 	var problems []error
 	err = computeInOrder(cmd.Context(), "reading", len(paths), 1,
-		func(i int) ([]loadedGraph, error) { return f.read(paths[i]) },
-		func(_ int, read []loadedGraph, err error) error {
+		func(i int) ([]network.Graph, error) {
+			return network.Read(network.Source{Path: paths[i], Name: paths[i]}, f.Options)
+		},
+		func(_ int, read []network.Graph, err error) error {
 			if err != nil {
 				problems = append(problems, printableError(err))
 			}
@@ -103,27 +93,6 @@ func (f *graphFlags) load(cmd *cobra.Command, args []string) ([]loadedGraph, err
 	return graphs, badInput(errors.Join(problems...))
 }
 
-func (f *graphFlags) read(path string) ([]loadedGraph, error) {
-	networks, err := format.ReadFile(path, f.format)
-	if err != nil {
-		return nil, err
-	}
-	graphs := make([]loadedGraph, len(networks))
-	for i, n := range networks {
-		notes := n.Notes()
-		if f.dropIsolated {
-			if len(n.Graph.Edges) == 0 {
-				return nil, fmt.Errorf("%s has no edges, so --drop-isolated leaves nothing of it", path+n.Name)
-			}
-			if dropped := n.Graph.DropIsolated(); dropped > 0 {
-				notes = append(notes, fmt.Sprintf("isolated vertices dropped: %d", dropped))
-			}
-		}
-		graphs[i] = loadedGraph{path + n.Name, n.Format, n.Graph.N, len(n.Graph.Edges), notes, n.Graph}
-	}
-	return graphs, nil
-}
-
 // graphPaths puts the files of each folder, in order of name, in the folder's place.
 func graphPaths(args []string) (paths []string, err error) {
 	if len(args) == 0 {
@@ -133,40 +102,29 @@ func graphPaths(args []string) (paths []string, err error) {
 		if arg == "-" && slices.Contains(paths, arg) {
 			return nil, errors.New("standard input (-) can be read only once")
 		}
-		if arg == "-" || !isFolder(arg) {
+		if arg == "-" || !network.IsFolder(arg) {
 			paths = append(paths, arg)
 			continue
 		}
-		entries, err := os.ReadDir(arg)
+		files, skipped, err := network.InFolder(arg)
 		if err != nil {
 			return nil, err
 		}
-		before := len(paths)
-		for _, entry := range entries {
-			switch path := filepath.Join(arg, entry.Name()); {
-			case strings.HasPrefix(entry.Name(), "."):
-			case isFolder(path) || format.IsCompanion(entry.Name()):
-				tell(path, "skipped; name it as an argument to read it")
-			default:
-				paths = append(paths, path)
-			}
+		for _, path := range skipped {
+			tell(path, "skipped; name it as an argument to read it")
 		}
-		if len(paths) == before {
+		if len(files) == 0 {
 			return nil, fmt.Errorf("the folder %s holds no network files", arg)
 		}
+		paths = append(paths, files...)
 	}
 	return paths, nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // tell writes notes on a file to standard error.
 func tell(file string, notes ...string) {
 	if len(notes) > 0 {
-		fmt.Fprintln(os.Stderr, report.Printable(file+": "+strings.Join(notes, "; ")))
+		fmt.Fprintln(os.Stderr, text.Printable(file+": "+strings.Join(notes, "; ")))
 	}
 }
 
@@ -175,5 +133,5 @@ func printableError(err error) error {
 	if errors.Is(err, context.Canceled) {
 		return err
 	}
-	return errors.New(report.Printable(err.Error()))
+	return errors.New(text.Printable(err.Error()))
 }

@@ -2,20 +2,24 @@ package main
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
+
+	"specgrid/internal/progress"
 )
 
 // computeInOrder runs compute for 0 … count-1 on up to the given number of goroutines, and hands the
 // outcomes to emit in order. It logs progress once the work takes a while. When ctx ends or emit fails
-// it returns at once, and what is being computed runs on unheeded.
+// it returns at once, and does not wait for what is being computed.
 func computeInOrder[T any](ctx context.Context, what string, count, goroutines int, compute func(i int) (T, error), emit func(i int, result T, err error) error) error {
 	type outcome struct {
 		result T
 		err    error
 	}
-	log, began, interval := newConsole(false).log, time.Now(), firstLogInterval
-	timer := time.NewTimer(interval)
-	defer timer.Stop()
+	var emitted atomic.Int64
+	defer progress.Log(func(elapsed time.Duration) {
+		newConsole(false).log.Info(what, "done", emitted.Load(), "total", count, "elapsed", elapsed.Round(time.Second))
+	})()
 	var underWay []chan outcome
 	for done := 0; done < count; {
 		for next := done + len(underWay); next < count && len(underWay) < goroutines; next++ {
@@ -29,15 +33,11 @@ func computeInOrder[T any](ctx context.Context, what string, count, goroutines i
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-timer.C:
-			log.Info(what, "done", done, "total", count, "elapsed", time.Since(began).Round(time.Second))
-			interval = min(interval*3/2, lastLogInterval)
-			timer.Reset(interval)
 		case o := <-underWay[0]:
 			if err := emit(done, o.result, o.err); err != nil {
 				return err
 			}
-			done, underWay = done+1, underWay[1:]
+			done, underWay = int(emitted.Add(1)), underWay[1:]
 		}
 	}
 	return nil

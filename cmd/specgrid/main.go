@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 
+	"specgrid/internal/safefile"
+
 	"github.com/spf13/cobra"
 )
 
@@ -58,7 +60,7 @@ func execute() int {
 		return exitInterrupted
 	}
 	fmt.Fprintln(os.Stderr, "specgrid:", err)
-	if !started || errors.As(err, new(inputError)) {
+	if !started || errors.As(err, new(inputError)) || errors.Is(err, safefile.ErrForeign) {
 		return exitBadInput
 	}
 	return exitFailed

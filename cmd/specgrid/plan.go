@@ -4,12 +4,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"specgrid/coordinator/report"
+	"specgrid/coordinator"
+	"specgrid/internal/text"
+	"specgrid/report"
 	"specgrid/sim"
 	"specgrid/sim/network"
 	"specgrid/sim/study"
@@ -25,7 +29,7 @@ func init() {
 		Example: "  specgrid plan configs/paper-6.4.yaml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			plan, _, err := loadPlan(cmd, args[0])
+			plan, err := loadPlan(cmd, args[0])
 			if err != nil {
 				return err
 			}
@@ -43,32 +47,39 @@ func init() {
 	root.AddCommand(command)
 }
 
-// loadPlan reads a study file and the networks that it names, which it returns by content hash.
-func loadPlan(cmd *cobra.Command, path string) (*sim.Plan, map[sim.Key][]byte, error) {
+// loadPlan reads a study file and the networks that it names.
+func loadPlan(cmd *cobra.Command, path string) (*sim.Plan, error) {
 	s, err := study.Load(path)
 	if err != nil {
-		return nil, nil, badInput(err)
+		return nil, badInput(err)
 	}
-	graphs, notes, err := network.Resolve(s)
-	if err != nil {
-		return nil, nil, badInput(err)
+	if s.Files != nil {
+		// A pattern may also match what a run has written beside the networks.
+		s.Files.Sources = slices.DeleteFunc(s.Files.Sources, func(file network.Source) bool {
+			return coordinator.Used(filepath.Dir(file.Path)) && (coordinator.Wrote(file.Path) || report.Wrote(file.Path))
+		})
 	}
-	for _, note := range notes {
-		fmt.Fprintln(cmd.ErrOrStderr(), report.Printable(note))
+	if err := study.ReadNetworks(cmd.Context(), s); err != nil {
+		return nil, badInput(printableError(err))
+	}
+	for _, cell := range s.Cells {
+		if cell.Network != nil {
+			tell(cell.Network.Name, cell.Network.Notes...)
+		}
 	}
 	plan, err := sim.NewPlan(s)
 	if err != nil {
-		return nil, nil, badInput(fmt.Errorf("%s: %w", path, err))
+		return nil, badInput(fmt.Errorf("%s: %w", path, err))
 	}
-	return plan, graphs, nil
+	return plan, nil
 }
 
 func printPlan(out io.Writer, plan *sim.Plan, f sim.Forecast) error {
 	const mostCells = 100
 	s, w := plan.Study, tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%s: %s study, seed %d\n\ncell\treplicates\treference points\tspectrum\n", report.Printable(s.Name), s.Kind, s.Seed)
+	fmt.Fprintf(w, "%s: %s study, seed %d\n\ncell\treplicates\treference points\tspectrum\n", text.Printable(s.Name), s.Kind, s.Seed)
 	for _, cell := range plan.Cells[:min(mostCells, len(plan.Cells))] {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%s\n", report.Printable(cell.Label), cell.Limit(), cell.ReferencePoints(), cell.Spectrum())
+		fmt.Fprintf(w, "%s\t%d\t%d\t%s\n", text.Printable(cell.Label), cell.Limit(), len(cell.Needed()), cell.Row().Spectrum())
 	}
 	if len(plan.Cells) > mostCells {
 		fmt.Fprintf(w, "and %d more\n", len(plan.Cells)-mostCells)
@@ -92,8 +103,8 @@ func printPlanJSON(out io.Writer, plan *sim.Plan, f sim.Forecast) error {
 	var cells []map[string]any
 	for _, cell := range plan.Cells {
 		cells = append(cells, map[string]any{
-			"model": cell.Model, "n": cell.N, "parameters": cell.Parameters, "replicates": cell.Limit(),
-			"reference_points": cell.ReferencePoints(), "spectrum": cell.Spectrum(),
+			"model": cell.Row().Model, "n": cell.N, "parameters": cell.Parameters, "replicates": cell.Limit(),
+			"reference_points": len(cell.Needed()), "spectrum": cell.Row().Spectrum(),
 		})
 	}
 	s := plan.Study

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"runtime"
 	"slices"
@@ -15,7 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"specgrid/coordinator"
-	"specgrid/coordinator/report"
+	"specgrid/internal/text"
+	"specgrid/report"
 	"specgrid/sim"
 	"specgrid/sim/table"
 	"specgrid/spectral/graph/format"
@@ -36,10 +36,8 @@ func init() {
 		Example: "  specgrid replay results/quick er n=50 --replicate 7 --graph er.mtx",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			stored, err := coordinator.OpenResults(args[0])
-			if errors.Is(err, os.ErrNotExist) {
-				return badInput(err)
-			} else if err != nil {
+			stored, err := openResults(args[0])
+			if err != nil {
 				return err
 			}
 			return errors.Join(flags.replay(cmd, stored, args[1:]), stored.Close())
@@ -56,15 +54,16 @@ func init() {
 // replayed is what the command prints.
 type replayed struct {
 	*sim.Replayed
-	series *sim.Series
-	index  int
-	rows   []table.Replicate
+	series  *sim.Series
+	index   int
+	columns []string
+	rows    []table.Row
 	// stored is "same", "different" or "absent".
 	stored string
 }
 
 func (f replayFlags) replay(cmd *cobra.Command, stored *coordinator.Stored, words []string) error {
-	run := stored.Run()
+	run := stored.Snapshot()
 	series, err := run.Plan.Named(words, f.reference)
 	if err != nil {
 		return badInput(err)
@@ -82,8 +81,8 @@ func (f replayFlags) replay(cmd *cobra.Command, stored *coordinator.Stored, word
 	if err = errors.Join(err, engine.Close()); err != nil {
 		return err
 	}
-	if r.rows, err = series.Rows(r.index, r.Result); err != nil {
-		return err
+	if series.Explain != nil && r.Result.Failure == "" {
+		r.columns, r.rows = series.Explain(r.Result.Values)
 	}
 	err = run.Results.Scan(series.Key, r.index+1, func(index int, result sim.Result) error {
 		if index == r.index {
@@ -98,7 +97,7 @@ func (f replayFlags) replay(cmd *cobra.Command, stored *coordinator.Stored, word
 		return err
 	}
 	if r.Result.Failure != "" && r.Graph == nil {
-		return fmt.Errorf("%s, replicate %d, failed: %s", report.Printable(series.Label), r.index, report.Printable(r.Result.Failure))
+		return fmt.Errorf("%s, replicate %d, failed: %s", text.Printable(series.Label), r.index, text.Printable(r.Result.Failure))
 	}
 	if f.graph != "" {
 		file, err := os.OpenFile(f.graph, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -115,7 +114,7 @@ func (f replayFlags) replay(cmd *cobra.Command, stored *coordinator.Stored, word
 		err = r.print(cmd.OutOrStdout())
 	}
 	if r.Result.Failure != "" {
-		err = errors.Join(err, errors.New(report.Printable(r.Result.Failure)))
+		err = errors.Join(err, errors.New(text.Printable(r.Result.Failure)))
 	}
 	return err
 }
@@ -123,13 +122,18 @@ func (f replayFlags) replay(cmd *cobra.Command, stored *coordinator.Stored, word
 func (r replayed) print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "%s, replicate %d: %d vertices, %d edges, %s eigenvalues from %.6g to %.6g\n",
-		report.Printable(r.series.Label), r.index, r.Graph.N, len(r.Graph.Edges), r.series.Spectrum(), slices.Min(r.Spectrum), slices.Max(r.Spectrum))
+		text.Printable(r.series.Label), r.index, r.Graph.N, len(r.Graph.Edges), r.series.Row().Spectrum(), slices.Min(r.Spectrum), slices.Max(r.Spectrum))
 	if len(r.rows) > 0 {
-		fmt.Fprintln(w, "criterion\tselected\tparameter\testimate\tdistance")
+		fmt.Fprintln(w, strings.Join(r.columns, "\t"))
 	}
 	for _, row := range r.rows {
-		estimate := strings.TrimPrefix(fmt.Sprintf("%.8g", row.Estimate), "NaN")
-		fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%.8g\n", row.Criterion, report.Printable(row.Selected), report.Printable(row.Parameter), estimate, row.Distance)
+		var fields []string
+		for _, v := range row {
+			if fields = append(fields, text.Printable(v.Text)); v.Type != table.Text {
+				fields[len(fields)-1] = strings.TrimPrefix(fmt.Sprintf("%.8g", v.Number), "NaN")
+			}
+		}
+		fmt.Fprintln(w, strings.Join(fields, "\t"))
 	}
 	fmt.Fprintln(w, map[string]string{
 		"same": "The stored result is the same.", "different": "The stored result is different.", "absent": "No result is stored for it yet.",
@@ -140,9 +144,11 @@ func (r replayed) print(out io.Writer) error {
 func (r replayed) printJSON(out io.Writer) error {
 	fits, edges := []map[string]any{}, make([][2]int32, len(r.Graph.Edges))
 	for _, row := range r.rows {
-		fit := map[string]any{"criterion": row.Criterion, "selected": row.Selected, "distance": row.Distance}
-		if !math.IsNaN(row.Estimate) {
-			fit["parameter"], fit["estimate"] = row.Parameter, row.Estimate
+		fit := map[string]any{}
+		for i, v := range row {
+			if value := report.JSONValue(v); value != nil && value != "" {
+				fit[r.columns[i]] = value
+			}
 		}
 		fits = append(fits, fit)
 	}
@@ -150,7 +156,7 @@ func (r replayed) printJSON(out io.Writer) error {
 		edges[i] = [2]int32{e.U, e.V}
 	}
 	return json.NewEncoder(out).Encode(map[string]any{
-		"model": r.series.Model, "n": r.series.N, "parameters": r.series.Parameters, "replicate": r.index, "fits": fits,
-		"stored": r.stored, "spectrum": r.series.Spectrum(), "eigenvalues": r.Spectrum, "edge_list": edges,
+		"model": r.series.Row().Model, "n": r.series.N, "parameters": r.series.Parameters, "replicate": r.index, "fits": fits,
+		"stored": r.stored, "spectrum": r.series.Row().Spectrum(), "eigenvalues": r.Spectrum, "edge_list": edges,
 	})
 }

@@ -3,13 +3,16 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"specgrid/coordinator"
-	"specgrid/coordinator/report"
+	"specgrid/coordinator/store"
+	"specgrid/report"
+	"specgrid/sim/table"
 )
 
 func init() {
@@ -21,31 +24,78 @@ func init() {
 			"and print the summary. It works during a run, or after an interrupted one, and marks the results as partial.",
 		Example: "  specgrid report results/quick\n  specgrid report results/quick --json",
 		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			dir := args[0]
-			stored, err := coordinator.OpenResults(dir)
-			if errors.Is(err, fs.ErrNotExist) {
-				return badInput(err)
-			} else if err != nil {
-				return err
+		RunE: func(cmd *cobra.Command, args []string) error {
+			// A run that ends meanwhile writes newer files, which this report must not leave replaced.
+			for {
+				if err := writeReport(cmd, args[0], asJSON); !errors.Is(err, errSuperseded) {
+					return err
+				}
 			}
-			defer func() { err = errors.Join(err, stored.Close()) }()
-			run := stored.Run()
-			run.Version = version
-			tables, err := report.WriteTables(dir, run)
-			if err != nil {
-				return err
-			}
-			if err := report.WriteReport(dir, run, tables); err != nil {
-				return err
-			}
-			defer fmt.Fprintln(cmd.ErrOrStderr(), "The report is", filepath.Join(dir, "report.html"))
-			if asJSON {
-				return report.PrintJSON(cmd.OutOrStdout(), tables)
-			}
-			return report.PrintSummary(cmd.OutOrStdout(), tables)
 		},
 	}
 	command.Flags().BoolVar(&asJSON, "json", false, "print one JSON object a line")
 	root.AddCommand(command)
+}
+
+var errSuperseded = errors.New("a run has ended since the store was read")
+
+// openResults opens an output folder, and says if its store is damaged.
+func openResults(dir string) (*coordinator.Stored, error) {
+	stored, err := coordinator.OpenResults(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, badInput(err)
+	} else if err != nil {
+		return nil, err
+	}
+	damage, _ := stored.Damage()
+	tell(dir, damage...)
+	return stored, nil
+}
+
+func writeReport(cmd *cobra.Command, dir string, asJSON bool) error {
+	stored, err := openResults(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = stored.Close() }() // It was only read.
+	s := reportSnapshot(stored.Snapshot())
+	if err := report.CheckFolder(dir, s.Plan, true); err != nil {
+		return err
+	}
+	tables, err := s.Plan.Tabulate(cmd.Context(), s.Results)
+	if err != nil {
+		return err
+	}
+	_, unmended := stored.Damage()
+	damaged := unmended && tables.Partial()
+	if damaged && report.Wrote(filepath.Join(dir, table.Replicates.Name+".csv")) {
+		return fmt.Errorf("%w, so the tables in %s were left as they are: run the study again to mend it", store.ErrDamaged, dir)
+	}
+	var drafts report.Drafts
+	defer drafts.Discard()
+	if err = drafts.Prepare(dir, s, tables); err == nil && !stored.Superseded() {
+		err = drafts.Commit()
+	}
+	if stored.Superseded() {
+		return errSuperseded
+	} else if err != nil {
+		return err
+	}
+	defer fmt.Fprintln(cmd.ErrOrStderr(), "The report is", filepath.Join(dir, "report.html"))
+	if err := printTables(cmd.OutOrStdout(), tables, asJSON); err != nil || !damaged {
+		return err
+	}
+	return fmt.Errorf("%w, so the tables lack results: run the study again to mend it", store.ErrDamaged)
+}
+
+func printTables(out io.Writer, tables *table.Tables, asJSON bool) error {
+	if asJSON {
+		return report.PrintJSON(out, tables)
+	}
+	return report.PrintSummary(out, tables)
+}
+
+func reportSnapshot(s coordinator.Snapshot) report.Snapshot {
+	return report.Snapshot{Plan: s.Plan, Results: s.Results, Version: version,
+		CoreSeconds: s.CoreSeconds, WallSeconds: s.WallSeconds, Problems: s.Problems}
 }

@@ -9,17 +9,20 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"specgrid/coordinator"
-	"specgrid/coordinator/report"
 	"specgrid/coordinator/slurm"
 	"specgrid/coordinator/store"
+	"specgrid/internal/progress"
+	"specgrid/internal/shell"
+	"specgrid/internal/text"
+	"specgrid/report"
 	"specgrid/sim"
 )
 
@@ -45,11 +48,11 @@ func init() {
 		Short: "Run a study; the same command resumes or extends it",
 		Example: "  specgrid run quick.yaml\n" +
 			"  specgrid run study.yaml --out results/study --listen :7070\n" +
-			"  specgrid run study.yaml --threads 0 --slurm-jobs 20 --slurm-cpus 8 --slurm-time 4:00:00",
+			"  specgrid run study.yaml --slurm-jobs 20 --slurm-cpus 8 --slurm-time 4:00:00",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
-	f.register(cmd, "threads that compute here; 0 only coordinates")
+	f.register(cmd, "threads that compute here; 0 only coordinates, and is the default with --slurm-jobs")
 	flags := cmd.Flags()
 	flags.StringVar(&f.out, "out", "", "output `folder` (default results/NAME, after the study)")
 	flags.BoolVar(&f.json, "json", false, "print the results as one JSON object a line")
@@ -92,10 +95,13 @@ func (f *runFlags) check() error {
 }
 
 func (f *runFlags) run(cmd *cobra.Command, path string) error {
+	if f.slurm.Jobs != 0 && !cmd.Flags().Changed("threads") {
+		f.threads = 0 // The login node is shared.
+	}
 	if err := f.check(); err != nil {
 		return badInput(err)
 	}
-	plan, graphs, err := loadPlan(cmd, path)
+	plan, err := loadPlan(cmd, path)
 	if err != nil {
 		return err
 	}
@@ -104,9 +110,12 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	config.Graphs = graphs
+	if err := report.CheckFolder(f.out, plan, coordinator.Used(f.out)); err != nil {
+		return err
+	}
+	plan.Study.Locations = coordinator.Locations(path, f.out)
 	c, err := coordinator.Open(config)
-	if errors.Is(err, store.ErrChanged) {
+	if errors.Is(err, store.ErrChanged) || errors.Is(err, coordinator.ErrOtherStudy) {
 		return badInput(err)
 	} else if errors.Is(err, store.ErrDamaged) {
 		return fmt.Errorf("%w; it was left as it is: restore a copy, or start afresh in another folder with --out", err)
@@ -180,63 +189,38 @@ func (f *runFlags) conduct(ctx context.Context, c *coordinator.Coordinator, scre
 }
 
 func (f *runFlags) publish(ctx context.Context, c *coordinator.Coordinator, screen *console, stdout io.Writer) error {
-	run := c.Results()
-	run.Version, run.Results = version, interruptible{ctx, run.Results}
-	tables, err := report.WriteTables(f.out, run)
+	stopProgress := sync.OnceFunc(progress.Log(func(elapsed time.Duration) {
+		screen.log.Info("writing the tables", "elapsed", elapsed.Round(time.Second))
+	}))
+	defer stopProgress()
+	s := reportSnapshot(c.Snapshot())
+	tables, err := s.Plan.Tabulate(ctx, s.Results)
 	if err != nil {
 		return err
 	}
-	if err := report.WriteReport(f.out, run, tables); err != nil {
+	var drafts report.Drafts
+	defer drafts.Discard()
+	if err = drafts.Prepare(f.out, s, tables); err == nil {
+		err = drafts.Commit()
+	}
+	if err != nil {
 		return err
 	}
+	stopProgress()
 	screen.log.Info("wrote the tables and report.html", "folder", f.out)
-	if f.json {
-		return report.PrintJSON(stdout, tables)
-	}
-	return report.PrintSummary(stdout, tables)
-}
-
-// interruptible lets Ctrl-C end a long export.
-type interruptible struct {
-	ctx context.Context
-	sim.Results
-}
-
-func (r interruptible) Scan(k sim.Key, count int, visit func(int, sim.Result) error) error {
-	if err := r.ctx.Err(); err != nil {
-		return err
-	}
-	return r.Results.Scan(k, count, visit)
+	return printTables(stdout, tables, f.json)
 }
 
 func printProblems(w io.Writer, dir string, problems []coordinator.Problem) {
 	for _, p := range problems[:min(len(problems), maxPrintedProblems)] {
 		for line := range strings.Lines(p.Text) {
-			fmt.Fprintln(w, report.Printable(strings.TrimRight(line, "\r\n")))
+			fmt.Fprintln(w, text.Printable(strings.TrimRight(line, "\r\n")))
 		}
 		if p.Replay != nil {
-			fmt.Fprintln(w, " ", report.Printable(shellLine(append([]string{"specgrid", "replay", dir}, p.Replay...))))
+			fmt.Fprintln(w, " ", text.Printable(shell.Line(append([]string{"specgrid", "replay", dir}, p.Replay...))))
 		}
 	}
 	if more := len(problems) - maxPrintedProblems; more > 0 {
 		fmt.Fprintf(w, "and %d more\n", more)
 	}
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:=,+@%-]+$`)
-
-// shellLine quotes words so that they can be pasted into a shell.
-func shellLine(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		switch {
-		case plainWord.MatchString(word):
-			quoted[i] = word
-		case runtime.GOOS == "windows":
-			quoted[i] = `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
-		default:
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

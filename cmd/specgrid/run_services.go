@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"specgrid/coordinator"
-	"specgrid/coordinator/report"
 	"specgrid/coordinator/slurm"
 	"specgrid/proto"
+	"specgrid/report"
 )
 
 // serve starts the HTTP servers that the flags ask for.
@@ -23,10 +23,13 @@ func (f *runFlags) serve(c *coordinator.Coordinator, screen *console) (stop func
 			_ = server.Close() // The process is about to end.
 		}
 	}
-	live := report.Live(func() (report.Run, report.Progress, error) {
-		run := c.Results()
-		run.Version = version
-		return run, c.Status().Progress(), nil
+	live := report.Live(func() (report.Snapshot, report.Progress, error) {
+		s := c.Status()
+		p := report.Progress{Done: s.Done, Total: s.Total, PerSecond: s.PerSecond, ETA: s.ETA(), Failures: s.Failures}
+		for _, w := range s.Workers {
+			p.Workers = append(p.Workers, report.Worker{Name: w.Name, Threads: w.Threads, Done: w.Done})
+		}
+		return reportSnapshot(c.Snapshot()), p, nil
 	})
 	for _, site := range []struct {
 		flag, address, what, path string

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"specgrid/sim/design"
 	"specgrid/sim/model"
-	"specgrid/sim/study"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/graph/format"
 )
@@ -71,7 +71,7 @@ func init() {
 func (f sampleFlags) sampler(m *model.Model, words []string, stream *model.Stream) (model.Sampler, error) {
 	seed, seedErr := wholeFlag("seed", f.seed, 0, math.MaxUint64)
 	replicate, replicateErr := wholeFlag("replicate", f.replicate, 0, math.MaxInt32)
-	size, sizeErr := wholeFlag("n", f.n, 1, study.MaxVertices)
+	size, sizeErr := wholeFlag("n", f.n, 1, design.MaxVertices)
 	if f.n == "" {
 		sizeErr = nil
 	}
@@ -79,7 +79,7 @@ func (f sampleFlags) sampler(m *model.Model, words []string, stream *model.Strea
 		return nil, err
 	}
 	n := int(size)
-	values, err := m.Parse(words, func(text string) (float64, error) { return study.Number(text, n) })
+	values, err := m.Parse(words, func(text string) (float64, error) { return design.Number(text, n) })
 	if err != nil {
 		return nil, err
 	}
@@ -89,15 +89,15 @@ func (f sampleFlags) sampler(m *model.Model, words []string, stream *model.Strea
 	switch {
 	case n == 0:
 		return nil, errors.New("the number of vertices is missing: add it like --n 100")
-	case n > study.MaxVertices:
-		return nil, fmt.Errorf("%d vertices pass the limit of %d: use a smaller graph", n, study.MaxVertices)
+	case n > design.MaxVertices:
+		return nil, fmt.Errorf("%d vertices pass the limit of %d: use a smaller graph", n, design.MaxVertices)
 	}
 	sampler, err := m.New(n, values)
 	if err != nil {
 		return nil, err
 	}
-	if m.Edges != nil && m.Edges(n, values) > study.MaxEdges {
-		return nil, fmt.Errorf("about %.3g edges pass the limit of %d: use a smaller or sparser graph", m.Edges(n, values), study.MaxEdges)
+	if m.Edges != nil && m.Edges(n, values) > design.MaxEdges {
+		return nil, fmt.Errorf("about %.3g edges pass the limit of %d: use a smaller or sparser graph", m.Edges(n, values), design.MaxEdges)
 	}
 	stream.Reset(model.NewFamily(seed, model.Observed, m, values, n), int(replicate))
 	return sampler, nil
@@ -106,7 +106,7 @@ func (f sampleFlags) sampler(m *model.Model, words []string, stream *model.Strea
 // wholeFlag reads a whole number such as 1000, 1_000 or 1e3. It refuses 1.000, which may mean one or a thousand.
 func wholeFlag(name, text string, least, most uint64) (uint64, error) {
 	x, err := strconv.ParseUint(strings.ReplaceAll(text, "_", ""), 10, 64)
-	if y, numberErr := study.Number(text, 0); numberErr == nil && strings.ContainsAny(text, "eE") && y == math.Trunc(y) && y >= 0 && y <= 1<<53 {
+	if y, numberErr := design.Number(text, 0); numberErr == nil && strings.ContainsAny(text, "eE") && y == math.Trunc(y) && y >= 0 && y <= 1<<53 {
 		x, err = uint64(y), nil
 	}
 	if err != nil || x < least || x > most {

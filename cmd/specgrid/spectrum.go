@@ -3,18 +3,16 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"specgrid/coordinator/report"
+	"specgrid/internal/text"
+	"specgrid/report"
 	"specgrid/sim/network"
 	"specgrid/sim/table"
 	"specgrid/spectral"
@@ -51,7 +49,7 @@ func init() {
 
 // graphSpectrum is a line of `spectrum --json`.
 type graphSpectrum struct {
-	loadedGraph
+	network.Graph
 	Matrix      graph.Matrix `json:"matrix"`
 	Approximate bool         `json:"approximate"`
 	Entropy     float64      `json:"entropy"`
@@ -68,15 +66,15 @@ func (s graphSpectrum) scaled() []float64 {
 }
 
 // spectra hands each graph's spectrum to emit, in order.
-func (f *graphFlags) spectra(ctx context.Context, graphs []loadedGraph, emit func(graphSpectrum) error) error {
+func (f *graphFlags) spectra(ctx context.Context, graphs []network.Graph, emit func(graphSpectrum) error) error {
 	goroutines, threads := f.threads, 1
-	if slices.ContainsFunc(graphs, func(g loadedGraph) bool { return g.Vertices >= sharedSolverVertices }) {
+	if slices.ContainsFunc(graphs, func(g network.Graph) bool { return g.Vertices >= sharedSolverVertices }) {
 		goroutines, threads = 1, f.threads
 	}
 	return computeInOrder(ctx, "computing spectra", len(graphs), goroutines,
 		func(i int) (s graphSpectrum, err error) {
-			s = graphSpectrum{loadedGraph: graphs[i], Matrix: graph.Matrix(f.matrix)}
-			s.Eigenvalues, s.Approximate, err = network.Spectrum(ctx, s.Graph, s.Matrix, f.spectrum, threads)
+			s = graphSpectrum{Graph: graphs[i], Matrix: graph.Matrix(f.matrix)}
+			s.Eigenvalues, s.Approximate, err = network.Spectrum(ctx, s.Graph.Graph, s.Matrix, f.spectrum, threads)
 			return s, err
 		},
 		func(_ int, s graphSpectrum, err error) error {
@@ -95,7 +93,7 @@ func (f *graphFlags) spectra(ctx context.Context, graphs []loadedGraph, emit fun
 }
 
 func (f *spectrumFlags) run(cmd *cobra.Command, args []string) error {
-	if err := checkPlotPath(f.plot); err != nil {
+	if err := report.CheckPlot(f.plot); f.plot != "" && err != nil {
 		return badInput(err)
 	}
 	graphs, err := f.load(cmd, args)
@@ -124,32 +122,33 @@ func (f *spectrumFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil || f.plot == "" {
 		return err
 	}
-	return report.SpectrumPlot(f.plot, curves...)
+	return report.WritePlot(f.plot, densityFigure(curves))
 }
 
-// checkPlotPath finds a mistake before the wait for the spectra, not after it.
-func checkPlotPath(path string) error {
-	switch extension := strings.ToLower(filepath.Ext(path)); {
-	case path == "":
-	case extension != ".svg" && extension != ".pdf":
-		return errors.New("--plot needs a file name that ends in .svg or .pdf")
-	case !isFolder(filepath.Dir(path)):
-		return fmt.Errorf("--plot names the folder %q, which does not exist", filepath.Dir(path))
+// densityFigure draws curves in one panel.
+func densityFigure(curves []table.Curve) table.Figure {
+	panel := table.DensityPanel("Spectral density", curves, table.Plain, math.Inf(1))
+	f := table.Figure{Panels: []table.Panel{panel}}
+	for i, c := range curves {
+		f.Legend = append(f.Legend, table.Key{Label: c.Name, Style: table.Plain(i)})
+		if len(c.X) > 0 && (c.X[0] < panel.X.Low || c.X[len(c.X)-1] > panel.X.High) {
+			f.Notices = []string{table.BulkOnly}
+		}
 	}
-	return nil
+	return f
 }
 
 func printSpectra(out io.Writer, spectra []graphSpectrum, everyEigenvalue bool) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "file\tvertices\tedges\tsmallest\tlargest\tentropy\tspectrum")
 	for _, s := range spectra {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", report.Printable(s.File), s.Vertices, s.Edges,
+		fmt.Fprintf(w, "%s\t%d\t%d\t%s\t%s\t%s\t%s\n", text.Printable(s.File), s.Vertices, s.Edges,
 			sixPlaces(s.Eigenvalues[0]), sixPlaces(s.Eigenvalues[s.Vertices-1]), sixPlaces(s.Entropy), exactness(s.Approximate))
 	}
 	if everyEigenvalue {
 		fmt.Fprintln(w, "\nfile\trank\teigenvalue")
 		for _, s := range spectra {
-			name := report.Printable(s.File)
+			name := text.Printable(s.File)
 			for i, value := range s.Eigenvalues {
 				fmt.Fprintf(w, "%s\t%d\t%s\n", name, i+1, sixPlaces(value))
 			}

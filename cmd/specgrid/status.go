@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"specgrid/coordinator"
-	"specgrid/coordinator/report"
+	"specgrid/internal/text"
 )
 
 func init() {
@@ -41,7 +41,7 @@ func init() {
 
 func printStatus(out io.Writer, s coordinator.Status) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "study\t%s\nstate\t%s", report.Printable(s.Study), s.State)
+	fmt.Fprintf(w, "study\t%s\nstate\t%s", text.Printable(s.Study), s.State)
 	if s.State == coordinator.Stopped {
 		fmt.Fprint(w, " (the same `specgrid run` command resumes it)")
 	}
@@ -49,7 +49,7 @@ func printStatus(out io.Writer, s coordinator.Status) error {
 	fmt.Fprintf(w, "failures\t%d\n", s.Failures)
 	fmt.Fprintf(w, "time\t%v, and %v of core time\n", roughSeconds(s.WallSeconds), roughSeconds(s.CoreSeconds))
 	for _, problem := range s.Problems {
-		fmt.Fprintf(w, "problem\t%s\n", report.Printable(problem))
+		fmt.Fprintf(w, "problem\t%s\n", text.Printable(problem))
 	}
 	if s.State == coordinator.Running {
 		fmt.Fprintf(w, "throughput\t%s graphs/s\nETA\t%s\nworkers\t%d\n", throughputText(s), etaText(s), len(s.Workers))
@@ -58,7 +58,7 @@ func printStatus(out io.Writer, s coordinator.Status) error {
 		fmt.Fprintln(w, "\nworker\tthreads\ttasks\tgraphs")
 	}
 	for _, worker := range s.Workers {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%s\n", report.Printable(worker.Name), worker.Threads, worker.Tasks, humanize.Comma(worker.Done))
+		fmt.Fprintf(w, "%s\t%d\t%d\t%s\n", text.Printable(worker.Name), worker.Threads, worker.Tasks, humanize.Comma(worker.Done))
 	}
 	return w.Flush()
 }

@@ -15,7 +15,7 @@ import (
 const FileName = "store.db"
 
 // Format is the version that this release writes. Every later release reads it.
-const Format = 1
+const Format = 2
 
 const (
 	studyBucket   = "study"
@@ -24,6 +24,7 @@ const (
 	usageBucket   = "usage"
 
 	formatKey   = "format"
+	beganKey    = "began"
 	studyKey    = "study"
 	settingsKey = "settings"
 	usageKey    = "usage"
@@ -40,8 +41,8 @@ var (
 // Key names a series or a graph.
 type Key = [32]byte
 
-// Run holds the results of consecutive graphs of one series, or the failure of one graph.
-type Run struct {
+// Record holds the results of consecutive graphs of one series, or the failure of one graph.
+type Record struct {
 	Series       Key
 	First, Count int
 	// Values holds Count results of equal width, one after another.
@@ -62,11 +63,15 @@ type Usage struct {
 	WallSeconds float64 `json:"wall_seconds"`
 	// Problems says what the latest run had to leave undone.
 	Problems []string `json:"problems,omitempty"`
+	// Ended counts the runs that have stopped computing in good order.
+	Ended int `json:"ended,omitempty"`
+	// Mended is the Damaged of the last run that left nothing undone.
+	Mended int `json:"mended,omitempty"`
 }
 
 const (
-	checksumSize  = 4
-	runHeaderSize = 32 + 8 + 8 + 8
+	checksumSize     = 4
+	recordHeaderSize = 32 + 8 + 8 + 8
 
 	kindValues  = 0
 	kindFailure = 1
@@ -96,8 +101,8 @@ func unseal(key, record []byte) (payload []byte, ok bool) {
 // logKey is big-endian, so that bbolt's order is the order of writing.
 func logKey(position uint64) []byte { return binary.BigEndian.AppendUint64(nil, position) }
 
-func (r Run) encode() []byte {
-	b := make([]byte, runHeaderSize, runHeaderSize+8*len(r.Values)+len(r.Failure)+checksumSize)
+func (r Record) encode() []byte {
+	b := make([]byte, recordHeaderSize, recordHeaderSize+8*len(r.Values)+len(r.Failure)+checksumSize)
 	copy(b, r.Series[:])
 	little.PutUint64(b[32:], uint64(r.First))
 	little.PutUint64(b[40:], uint64(r.Count))
@@ -112,15 +117,15 @@ func (r Run) encode() []byte {
 }
 
 // decodeHeader decodes all but the Values, and returns the bytes that hold those.
-func decodeHeader(payload []byte) (r Run, values []byte, ok bool) {
-	if len(payload) <= runHeaderSize {
+func decodeHeader(payload []byte) (r Record, values []byte, ok bool) {
+	if len(payload) <= recordHeaderSize {
 		return r, nil, false
 	}
-	first, count, body := little.Uint64(payload[32:]), little.Uint64(payload[40:]), payload[runHeaderSize:]
+	first, count, body := little.Uint64(payload[32:]), little.Uint64(payload[40:]), payload[recordHeaderSize:]
 	if first > math.MaxInt64/2 || count == 0 || count > uint64(len(body)) {
 		return r, nil, false
 	}
-	r = Run{Series: Key(payload), First: int(first), Count: int(count)}
+	r = Record{Series: Key(payload), First: int(first), Count: int(count)}
 	switch little.Uint64(payload[48:]) {
 	case kindValues:
 		return r, body, len(body)%(8*r.Count) == 0

@@ -46,7 +46,7 @@ func TestOpenWritesOnlyWhenTheContentsDiffer(t *testing.T) {
 func TestTheRootMayHaveAnyDepth(t *testing.T) {
 	dir := t.TempDir()
 	s := open(t, dir)
-	must(t, s.Commit([]Run{makeRun(1, 0, 5)}, Usage{}))
+	must(t, s.Commit([]Record{makeRecord(1, 0, 5)}, Usage{}))
 	// The store's own buckets end up in different leaves.
 	must(t, s.db.Update(func(tx *bbolt.Tx) error {
 		for i := range 1300 {
@@ -63,7 +63,7 @@ func TestTheRootMayHaveAnyDepth(t *testing.T) {
 	must(t, s.Close())
 
 	s = open(t, dir)
-	must(t, s.Commit([]Run{makeRun(1, 5, 5)}, Usage{}))
+	must(t, s.Commit([]Record{makeRecord(1, 5, 5)}, Usage{}))
 	tree, err := latest(s.file)
 	must(t, err)
 	root, err := tree.node(tree.root)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
@@ -19,8 +20,12 @@ import (
 type Reader struct {
 	file *os.File
 	// end is the position after the last record of the log.
-	end     uint64
-	damaged int
+	end          uint64
+	damaged      int
+	usageDamaged bool
+	// began is the format in which the store was created, and renamed holds the present names of that format's series.
+	began   int
+	renamed map[Key]Key
 
 	mu     sync.RWMutex
 	series map[Key][]Span
@@ -81,18 +86,39 @@ func (r *Reader) load() error {
 	if err != nil {
 		return err
 	}
-	switch format, _ := strconv.Atoi(string(text)); {
+	r.began, _ = strconv.Atoi(string(text))
+	switch format := r.began; {
 	case format > Format:
 		return fmt.Errorf("%w (format %d; this one reads up to %d): upgrade specgrid", ErrNewer, format, Format)
 	case format < 1:
 		return damaged("its format version is unreadable")
 	}
+	if r.began > 1 {
+		if err := r.getJSON(studyBucket, beganKey, &r.began); err != nil {
+			return err
+		}
+	}
 	// The costs of earlier runs are not worth refusing a store for.
-	if err := r.getJSON(usageBucket, usageKey, &r.usage); err != nil && !errors.Is(err, ErrDamaged) {
+	if err := r.getJSON(usageBucket, usageKey, &r.usage); errors.Is(err, ErrDamaged) {
+		r.usageDamaged = true
+	} else if err != nil {
 		return err
 	}
 	return r.loadLog()
 }
+
+// Began returns the format in which the store was created.
+func (r *Reader) Began() int { return r.began }
+
+// Rename shows the records of each series in names under its new key. Call it before the reader is used.
+func (r *Reader) Rename(names map[Key]Key) error {
+	r.renamed, r.damaged = names, 0
+	clear(r.series)
+	clear(r.changed)
+	return r.named(r.loadLog())
+}
+
+func (r *Reader) nameOf(series Key) Key { return cmp.Or(r.renamed[series], series) }
 
 func (r *Reader) loadLog() error {
 	var buffer []byte
@@ -110,6 +136,7 @@ func (r *Reader) loadLog() error {
 				return err
 			}
 			if run, _, ok := decodeHeader(payload); ok {
+				run.Series = r.nameOf(run.Series)
 				r.index(run, Span{position: position, offset: e.offset, size: e.size})
 			} else if r.damaged++; position > math.MaxInt64 {
 				return damaged("its log is out of order")
@@ -208,6 +235,15 @@ func (r *Reader) Usage() Usage {
 	return r.usage
 }
 
+// Superseded reports whether a run has ended since the reader was opened.
+func (r *Reader) Superseded() bool {
+	var now Usage
+	return r.getJSON(usageBucket, usageKey, &now) == nil && now.Ended != r.Usage().Ended
+}
+
+// UsageDamaged says that the record of earlier runs' costs failed verification.
+func (r *Reader) UsageDamaged() bool { return r.usageDamaged }
+
 // Damaged counts the records and pages that failed verification. Their results count as missing.
 func (r *Reader) Damaged() int { return r.damaged }
 
@@ -235,7 +271,7 @@ func (r *Reader) Scan(series Key, count int, visit func(index int, values []floa
 			return r.named(err)
 		}
 		run, body, ok := decodeHeader(payload)
-		if !ok || run.Series != series {
+		if !ok || r.nameOf(run.Series) != series {
 			return r.named(damaged("a record has changed since it was written"))
 		}
 		values = decodeValues(values, body)

@@ -11,15 +11,15 @@ import (
 // alone, so the one commit that stores a repair also retires the results that it outdates.
 
 // index adds a record. The caller holds mu, unless the reader is not shared yet.
-func (r *Reader) index(run Run, span Span) {
-	span.First, span.Count, span.Failed, span.message = run.First, run.Count, run.Failure != "", messageSum(run)
-	spans := r.series[run.Series]
-	from, to := firstFrom(spans, run.First), firstFrom(spans, run.First+run.Count)
+func (r *Reader) index(record Record, span Span) {
+	span.First, span.Count, span.Failed, span.message = record.First, record.Count, record.Failure != "", messageSum(record)
+	spans := r.series[record.Series]
+	from, to := firstFrom(spans, record.First), firstFrom(spans, record.First+record.Count)
 	kept := from + len(slices.DeleteFunc(spans[from:to], func(s Span) bool { return s.Failed }))
 	spans = slices.Delete(spans, kept, to)
-	r.series[run.Series] = slices.Insert(spans, firstFrom(spans, run.First+1), span)
+	r.series[record.Series] = slices.Insert(spans, firstFrom(spans, record.First+1), span)
 	if kept < to && !span.Failed {
-		r.markChanged(run.Series, span.position)
+		r.markChanged(record.Series, span.position)
 	}
 }
 
@@ -29,15 +29,15 @@ func firstFrom(spans []Span, index int) int {
 	return i
 }
 
-func messageSum(run Run) uint32 { return crc32.Checksum([]byte(run.Failure), castagnoli) }
+func messageSum(record Record) uint32 { return crc32.Checksum([]byte(record.Failure), castagnoli) }
 
-// Repeats says whether run is a failure that is stored already, with the same message.
-func (r *Reader) Repeats(run Run) bool {
+// Repeats says whether a record is a failure that is stored already, with the same message.
+func (r *Reader) Repeats(record Record) bool {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	spans := r.series[run.Series]
-	i := firstFrom(spans, run.First)
-	return run.Failure != "" && i < len(spans) && spans[i].First == run.First && spans[i].Failed && spans[i].message == messageSum(run)
+	spans := r.series[record.Series]
+	i := firstFrom(spans, record.First)
+	return record.Failure != "" && i < len(spans) && spans[i].First == record.First && spans[i].Failed && spans[i].message == messageSum(record)
 }
 
 // Depend declares that the dependants are computed from the needed series. From then on the reader hides their results

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -41,6 +40,8 @@ type Contents struct {
 	Study    []byte
 	Settings []Setting
 	Graphs   map[Key][]byte
+	// Accept, if set, may refuse to replace a stored study that differs.
+	Accept func(stored []byte) error
 }
 
 // Open locks an output folder and opens or creates its store. If it refuses the store or the contents,
@@ -83,6 +84,12 @@ func (s *Store) open(dir string, c Contents) (err error) {
 	if c.Settings, err = merge(stored, c.Settings); err != nil {
 		return s.named(err)
 	}
+	old, _ := s.Study() // A damaged one is replaced.
+	if old != nil && !bytes.Equal(old, c.Study) && c.Accept != nil {
+		if err := c.Accept(old); err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
+		}
+	}
 	missing := map[Key][]byte{}
 	for hash, graph := range c.Graphs {
 		if old, err := s.Graph(hash); err != nil || !bytes.Equal(old, graph) {
@@ -97,10 +104,10 @@ func (s *Store) open(dir string, c Contents) (err error) {
 	if err := errors.Join(s.db.Sync(), durable.SyncFolders(dir)); err != nil {
 		return s.named(err)
 	}
-	if old, err := s.Study(); err == nil && bytes.Equal(old, c.Study) && len(c.Settings) == len(stored) && len(missing) == 0 {
+	if bytes.Equal(old, c.Study) && len(c.Settings) == len(stored) && len(missing) == 0 {
 		return nil
 	}
-	return s.named(s.db.Update(c.put))
+	return s.named(s.db.Update(func(tx *bbolt.Tx) error { return c.put(tx, s.began) }))
 }
 
 func openBolt(path string) (*bbolt.DB, error) {
@@ -133,7 +140,7 @@ func create(path string, c Contents) error {
 				return err
 			}
 		}
-		return errors.Join(put(tx, studyBucket, []byte(formatKey), []byte(strconv.Itoa(Format))), c.put(tx))
+		return c.put(tx, Format)
 	})
 	if err := errors.Join(err, db.Close()); err != nil {
 		return err
@@ -196,13 +203,14 @@ func merge(stored, wanted []Setting) ([]Setting, error) {
 	return stored, nil
 }
 
-func (c Contents) put(tx *bbolt.Tx) error {
+func (c Contents) put(tx *bbolt.Tx, began int) error {
 	for hash, graph := range c.Graphs {
 		if err := put(tx, graphsBucket, hash[:], bytes.Clone(graph)); err != nil {
 			return err
 		}
 	}
-	return errors.Join(put(tx, studyBucket, []byte(studyKey), bytes.Clone(c.Study)), putJSON(tx, studyBucket, settingsKey, c.Settings))
+	return errors.Join(put(tx, studyBucket, []byte(studyKey), bytes.Clone(c.Study)), putJSON(tx, studyBucket, settingsKey, c.Settings),
+		putJSON(tx, studyBucket, formatKey, Format), putJSON(tx, studyBucket, beganKey, began))
 }
 
 // put takes over payload.
@@ -220,18 +228,19 @@ func putJSON(tx *bbolt.Tx, bucket, key string, value any) error {
 
 // Commit appends runs and replaces the usage, all or nothing, and returns once they are on disk.
 // Only one goroutine may call it.
-func (s *Store) Commit(runs []Run, usage Usage) error {
-	var records []Run
-	for _, run := range runs {
+func (s *Store) Commit(results []Record, usage Usage) error {
+	var records []Record
+	for _, run := range results {
 		width := len(run.Values) / run.Count
 		step := max(1, maxRecordValues/max(1, width))
 		for i := 0; i < run.Count; i += step {
 			count := min(step, run.Count-i)
-			records = append(records, Run{run.Series, run.First + i, count, run.Values[i*width : (i+count)*width], run.Failure})
+			records = append(records, Record{run.Series, run.First + i, count, run.Values[i*width : (i+count)*width], run.Failure})
 		}
 	}
 	err := s.db.Update(func(tx *bbolt.Tx) error {
 		tx.Bucket([]byte(resultsBucket)).FillPercent = 1
+		s.db.AllocSize = int(min(tx.Size()/8, 16<<20)) // By default a small file doubles.
 		for i, record := range records {
 			if err := put(tx, resultsBucket, logKey(s.end+uint64(i)), record.encode()); err != nil {
 				return err

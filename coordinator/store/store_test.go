@@ -40,8 +40,8 @@ func open(t testing.TB, dir string) *Store {
 // Series k has results of widths[k] values, each a function of its place, so that any result can be checked alone.
 var widths = []int{1, 7, 300, maxRecordValues + 5}
 
-func makeRun(k, first, count int) Run {
-	run := Run{Series: Key{byte(k)}, First: first, Count: count}
+func makeRecord(k, first, count int) Record {
+	run := Record{Series: Key{byte(k)}, First: first, Count: count}
 	for i := range count * widths[k] {
 		run.Values = append(run.Values, float64(first*widths[k]+i)+0.25*float64(k))
 	}
@@ -54,7 +54,7 @@ func indices(t testing.TB, r *Reader, k, count int) []int {
 	found := []int{}
 	must(t, r.Scan(Key{byte(k)}, count, func(index int, values []float64, failure string) error {
 		found = append(found, index)
-		if failure != fmt.Sprint("failure ", index) && (failure != "" || !reflect.DeepEqual(values, makeRun(k, index, 1).Values)) {
+		if failure != fmt.Sprint("failure ", index) && (failure != "" || !reflect.DeepEqual(values, makeRecord(k, index, 1).Values)) {
 			return fmt.Errorf("result %d of series %d is wrong", index, k)
 		}
 		return nil
@@ -79,15 +79,15 @@ func TestRandomCommitsMatchAModel(t *testing.T) {
 	const limit = 400
 	var model [4][limit]bool
 	for step := range 60 {
-		var runs []Run
+		var runs []Record
 		for range random.IntN(30) {
 			k, first, count := random.IntN(3), random.IntN(limit-20), 1+random.IntN(20)
 			if random.IntN(100) == 0 {
 				k, count = 3, 2
 			}
-			run := makeRun(k, first, count)
+			run := makeRecord(k, first, count)
 			if random.IntN(10) == 0 {
-				run = Run{Series: run.Series, First: first, Count: 1, Failure: fmt.Sprint("failure ", first)}
+				run = Record{Series: run.Series, First: first, Count: 1, Failure: fmt.Sprint("failure ", first)}
 			}
 			for i := range run.Count {
 				model[k][first+i] = true
@@ -120,7 +120,7 @@ func TestReadersFollowAWriter(t *testing.T) {
 	go func() {
 		defer close(committed)
 		for i := range 1000 {
-			if err := s.Commit([]Run{makeRun(1, i, 1), makeRun(2, i, 1)}, Usage{}); err != nil {
+			if err := s.Commit([]Record{makeRecord(1, i, 1), makeRecord(2, i, 1)}, Usage{}); err != nil {
 				failed <- err
 				return
 			}
@@ -216,7 +216,7 @@ func fill(t testing.TB) []byte {
 	dir := t.TempDir()
 	s := open(t, dir)
 	for first := 0; first < filled; first += 3 {
-		must(t, s.Commit([]Run{makeRun(1, first, 3), makeRun(2, first, 3)}, Usage{CoreSeconds: 1.5, WallSeconds: 2.5}))
+		must(t, s.Commit([]Record{makeRecord(1, first, 3), makeRecord(2, first, 3)}, Usage{CoreSeconds: 1.5, WallSeconds: 2.5}))
 	}
 	tree, err := latest(s.file)
 	must(t, errors.Join(err, s.Close()))
@@ -258,7 +258,7 @@ func TestDamageNeverPanicsOrMisleads(t *testing.T) {
 				repairs++
 			}
 			s.db.NoSync = true
-			must(t, errors.Join(s.Commit([]Run{makeRun(1, 0, filled), makeRun(2, 0, filled)}, Usage{}), s.Close()))
+			must(t, errors.Join(s.Commit([]Record{makeRecord(1, 0, filled), makeRecord(2, 0, filled)}, Usage{}), s.Close()))
 			r, err := OpenReader(dir)
 			must(t, err)
 			if got := len(indices(t, r, 1, filled)) + len(indices(t, r, 2, filled)); got != 2*filled {

@@ -23,17 +23,17 @@ func adaptive() {
 			"{within: {from: 0.6, to: 0.8, step: 0.001}, between: {from: 0.1, to: 0.3, step: 0.001}}}"},
 	} {
 		var (
-			rows    []table.Summary
+			rows    []table.Record
 			spectra [2]int
 		)
 		squares := map[int][2]float64{}
 		for seed := 1; seed <= c.seeds; seed++ {
 			for k, search := range []string{"adaptive", "full"} {
 				tables, references := run(design, seed, search, c.generator)
-				rows, spectra[k] = tables.Summaries, references
+				rows, spectra[k] = summaries(tables), references
 				for i, s := range rows {
 					sums := squares[i]
-					sums[k] += s.RMSE * s.RMSE
+					sums[k] += s["rmse"].Number * s["rmse"].Number
 					squares[i] = sums
 				}
 			}
@@ -41,8 +41,8 @@ func adaptive() {
 		for _, criterion := range []string{"l1-density", "l1-cdf"} {
 			fmt.Printf("| %s | %d | %.1f | %s |", c.name, c.seeds, float64(spectra[1])/float64(spectra[0]), criterion)
 			for i, s := range rows {
-				if s.Criterion == criterion {
-					fmt.Printf(" %v: %.3f;", s.Truth, math.Sqrt(squares[i][0]/squares[i][1]))
+				if s["criterion"].Text == criterion {
+					fmt.Printf(" %v: %.3f;", s["truth"].Number, math.Sqrt(squares[i][0]/squares[i][1]))
 				}
 			}
 			fmt.Println(" |")
@@ -56,19 +56,20 @@ func coverage() {
 	header("Model", "Long-run mean", "Covered", "Covered by mean ± 1.96·sd/√R")
 	for _, c := range [][2]string{{"ws", "p"}, {"grg", "r"}} {
 		var (
-			summaries []table.Summary
-			longRun   float64
+			all     []table.Record
+			longRun float64
 		)
 		for seed := 1; seed <= seeds; seed++ {
 			tables, _ := run("{kind: estimation, seed: %d, n: 50, replicates: 1000, generate: [{model: %s, %s: 0.3, fit: {%[3]s: {from: 0, to: 1, step: 0.01}}}]}", seed, c[0], c[1])
-			summaries, longRun = append(summaries, tables.Summaries[0]), longRun+tables.Summaries[0].Mean/seeds
+			s := summaries(tables)[0]
+			all, longRun = append(all, s), longRun+s["mean"].Number/seeds
 		}
 		var covered, naive float64
-		for _, s := range summaries {
-			if s.Interval.Low <= longRun && longRun <= s.Interval.High {
+		for _, s := range all {
+			if s["ci_low"].Number <= longRun && longRun <= s["ci_high"].Number {
 				covered++
 			}
-			if math.Abs(s.Mean-longRun) <= 1.96*s.SD/math.Sqrt(float64(s.Replicates)) {
+			if math.Abs(s["mean"].Number-longRun) <= 1.96*s["sd"].Number/math.Sqrt(s["replicates"].Number) {
 				naive++
 			}
 		}
@@ -88,8 +89,8 @@ func goodness() {
 		{"{model: ws, p: 0.1}", er},
 	} {
 		tables, _ := run("{kind: selection, n: 100, replicates: 1000, test: true, generate: [%s], candidates: [%s]}", c[0], c[1])
-		for _, r := range tables.Rejections {
-			fmt.Printf("| %s %s | %s | %.1f%% |\n", r.Model, r.Parameters, tables.Confusions[0].Selected, 100*r.Rate)
+		for _, r := range must(tables.Records("tests")) {
+			fmt.Printf("| %s %s | %s | %.1f%% |\n", r["model"].Text, r["parameters"].Text, must(tables.Records("confusion"))[0]["selected"].Text, 100*r["rate"].Number)
 		}
 	}
 }
@@ -106,11 +107,12 @@ generate:
   - {model: grg, r: [0.1, 0.5, 0.9], fit: {r: {from: 0.01, to: 1, step: 0.01}}}
   - {model: ba, power: [1.1, 1.5, 1.9], fit: {power: {from: 1, to: 4, step: 0.01}}}`)
 	header("Graphs", "RMSE, likelihood / l1-cdf", "Single-graph intervals that cover")
-	mean, cells := 1.0, len(tables.Summaries)/2
+	rows := summaries(tables)
+	mean, cells := 1.0, len(rows)/2
 	for i := range cells {
-		distance, ours := tables.Summaries[2*i], tables.Summaries[2*i+1]
-		mean *= math.Pow(ours.RMSE/distance.RMSE, 1/float64(cells))
-		fmt.Printf("| %s %s | %.2f | %.1f%% |\n", ours.Model, ours.Parameters, ours.RMSE/distance.RMSE, 100*ours.Coverage)
+		distance, ours := rows[2*i], rows[2*i+1]
+		mean *= math.Pow(ours["rmse"].Number/distance["rmse"].Number, 1/float64(cells))
+		fmt.Printf("| %s %s | %.2f | %.1f%% |\n", ours["model"].Text, ours["parameters"].Text, ours["rmse"].Number/distance["rmse"].Number, 100*ours["coverage"].Number)
 	}
 	fmt.Printf("| geometric mean | %.2f | |\n", mean)
 }

@@ -8,7 +8,6 @@ import (
 	"log"
 	"maps"
 	"os"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -50,9 +49,11 @@ func run(format string, args ...any) (tables *table.Tables, references int) {
 			references += s.Limit()
 		}
 	}
-	results := must(plan.Run(context.Background(), sim.RunOptions{Threads: runtime.GOMAXPROCS(0)}))
-	return must(plan.Tabulate(results, nil)), references
+	results := must(plan.Run(context.Background(), sim.RunOptions{}))
+	return must(plan.Tabulate(context.Background(), results)), references
 }
+
+func summaries(t *table.Tables) []table.Record { return must(t.Records(table.Summary.Name)) }
 
 func header(columns ...string) {
 	fmt.Printf("| %s |\n|%s\n", strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distmv"
 
+	"specgrid/sim/design"
 	"specgrid/sim/model"
-	"specgrid/sim/study"
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
 )
@@ -30,39 +30,46 @@ func spectra(seed uint64, count int, sd float64) []float64 {
 	return values
 }
 
-func sdCandidate(points, stride int) study.Candidate {
-	axis := study.Axis{Name: "sd", Values: floats.Span(make([]float64, points), 1, 4), Stride: stride}
-	return study.Candidate{Model: "normal", Graphs: graphsPerKnot, Axes: []study.Axis{axis}}
+func sdCandidate(points, stride int) design.Candidate {
+	axis := design.Axis{Name: "sd", Values: floats.Span(make([]float64, points), 1, 4), Stride: stride}
+	return design.Candidate{Model: "normal", Graphs: graphsPerKnot, Axes: []design.Axis{axis}}
 }
 
 func drawnAt(sd float64) []float64 { return spectra(1, graphsPerKnot, sd) }
 
-func loaded(t *testing.T, o Options, at func(sd float64) []float64, candidates ...study.Candidate) *Fitter {
+func loaded(t *testing.T, o Search, at func(sd float64) []float64, candidates ...design.Candidate) *Fitter {
 	t.Helper()
 	o.Matrix, o.N = graph.Adjacency, size
-	library := NewLibrary(o, candidates, slices.Repeat([]*model.Model{{}}, len(candidates)))
+	o.Candidates, o.Models = candidates, slices.Repeat([]*model.Model{{}}, len(candidates))
+	set := o.NewReferenceSet()
 	for i, c := range candidates {
-		lattice := NewLattice(c)
+		lattice := Lattice(c.Axes)
 		for knot := range lattice.Knots() {
-			library.Load(i, knot, at(lattice.Knot(knot)[0]))
+			set.Load(i, knot, at(append(lattice.Knot(knot), 0)[0]))
 		}
 	}
-	if err := library.Seal(); err != nil {
+	if err := set.Seal(); err != nil {
 		t.Fatal(err)
 	}
-	return library.NewFitter()
+	return set.NewFitter()
+}
+
+func selected(f *Fitter, criterion int) Choice {
+	choice := f.set.NewChoice()
+	f.Select(criterion, &choice)
+	return choice
 }
 
 var distances = []string{"l1-density", "l1-cdf", "kl"}
 
 func TestPruningFindsWhatAFullScanFinds(t *testing.T) {
 	candidate := sdCandidate(61, 1)
-	fitter, profile := loaded(t, Options{Criteria: distances}, drawnAt, candidate), make([]float64, 61)
+	fitter, profile := loaded(t, Search{Criteria: distances}, drawnAt, candidate), make([]float64, 61)
 	for observed := range slices.Chunk(spectra(2, 100, 2), size) {
 		fitter.Observe(observed)
 		for i, name := range distances {
 			fitter.Profile(i, 0, profile)
-			if got := fitter.Select(i); got.Distance != floats.Min(profile) || got.Estimates[0] != candidate.Axes[0].Values[floats.MinIdx(profile)] {
+			if got := selected(fitter, i); got.Distance != floats.Min(profile) || got.Estimates[0] != candidate.Axes[0].Values[floats.MinIdx(profile)] {
 				t.Fatalf("%s: chose %v at %v, but %v is least", name, got.Estimates, got.Distance, floats.Min(profile))
 			}
 		}
@@ -71,11 +78,11 @@ func TestPruningFindsWhatAFullScanFinds(t *testing.T) {
 
 func TestOneReferenceGraphGivesTheDistanceBetweenTwoSpectra(t *testing.T) {
 	observed, reference := spectra(3, 1, 2), spectra(4, 1, 3)
-	fitter := loaded(t, Options{Criteria: distances}, func(float64) []float64 { return reference }, study.Candidate{Graphs: 1})
+	fitter := loaded(t, Search{Criteria: distances}, func(float64) []float64 { return reference }, design.Candidate{Graphs: 1})
 	fitter.Observe(observed)
 	scaled := func(x []float64) []float64 { return floats.ScaleTo(make([]float64, size), 1/math.Sqrt(size), x) }
 	for i, name := range distances {
-		if got, want := fitter.Select(i).Distance, spectral.CriterionNamed(name).Between(scaled(observed), scaled(reference)); math.Abs(got/want-1) > 0.01 {
+		if got, want := selected(fitter, i).Distance, spectral.CriterionNamed(name).Between(scaled(observed), scaled(reference)); math.Abs(got/want-1) > 0.01 {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}
@@ -106,13 +113,13 @@ func TestInterpolationRecoversAPointBetweenKnots(t *testing.T) {
 	shape := spectra(6, 1, 1)
 	scaledShape := func(sd float64) []float64 { return floats.ScaleTo(make([]float64, size), sd, shape) }
 	repeated := func(sd float64) []float64 { return slices.Repeat(scaledShape(sd), graphsPerKnot) }
-	// Densities are dealt in the first grid and blended in the second. In both, the last step between knots is short.
-	for _, candidate := range []study.Candidate{sdCandidate(301, 16), sdCandidate(1201, 64)} {
-		fitter := loaded(t, Options{Criteria: distances}, repeated, candidate)
+	// Densities are mixed in the first grid and blended in the second. In both, the last step between knots is short.
+	for _, candidate := range []design.Candidate{sdCandidate(301, 16), sdCandidate(1201, 64)} {
+		fitter := loaded(t, Search{Criteria: distances}, repeated, candidate)
 		for _, sd := range []float64{1, 1.01, 2.37, 3.95, 4} {
 			fitter.Observe(scaledShape(sd))
 			for i, name := range distances {
-				if got := fitter.Select(i).Estimates[0]; math.Abs(got-sd) > 0.011 {
+				if got := selected(fitter, i).Estimates[0]; math.Abs(got-sd) > 0.011 {
 					t.Errorf("%s with stride %d gives %v, want %v", name, candidate.Axes[0].Stride, got, sd)
 				}
 			}
@@ -123,10 +130,10 @@ func TestInterpolationRecoversAPointBetweenKnots(t *testing.T) {
 func TestTiesGoToTheFirstCandidateUnlessItPaysAPenalty(t *testing.T) {
 	same := func(float64) []float64 { return drawnAt(2) }
 	for penalty, want := range map[float64]int{0: 0, 0.01: 1} {
-		fitter := loaded(t, Options{Criteria: distances, Penalty: penalty}, same, sdCandidate(3, 1), study.Candidate{Graphs: graphsPerKnot})
+		fitter := loaded(t, Search{Criteria: distances, Penalty: penalty}, same, sdCandidate(3, 1), design.Candidate{Graphs: graphsPerKnot})
 		fitter.Observe(spectra(7, 1, 2))
 		for i, name := range distances {
-			if got, each := fitter.Select(i).Candidate, fitter.Each(i, make([]Choice, 2)); got != want || each != want {
+			if got, each := selected(fitter, i).Candidate, fitter.Each(i, []Choice{fitter.set.NewChoice(), fitter.set.NewChoice()}); got != want || each != want {
 				t.Errorf("%s with penalty %v selects %d and %d, want %d", name, penalty, got, each, want)
 			}
 		}
@@ -134,10 +141,10 @@ func TestTiesGoToTheFirstCandidateUnlessItPaysAPenalty(t *testing.T) {
 }
 
 func TestLikelihoodIntervalsCoverTheTruth(t *testing.T) {
-	fitter, covered := loaded(t, Options{Criteria: []string{study.Likelihood}}, drawnAt, sdCandidate(151, 1)), 0
+	fitter, covered := loaded(t, Search{Criteria: []string{design.Likelihood}}, drawnAt, sdCandidate(151, 1)), 0
 	for observed := range slices.Chunk(spectra(8, 400, 2), size) {
 		fitter.Observe(observed)
-		if c := fitter.Select(0); c.Low[0] <= 2 && 2 <= c.High[0] {
+		if c := selected(fitter, 0); c.Low[0] <= 2 && 2 <= c.High[0] {
 			covered++
 		}
 	}
@@ -198,13 +205,45 @@ func TestLawFitsSearchTheWholeRangeAndTakeTheSideOfTheDensity(t *testing.T) {
 		{"dr", 3, 3, 2, 3}, {"dr", 40, 40, 2, 40}, {"er", 0.004, 9, 0, 0.004}, {"er", 0.2, 400, 0, 0.2}, {"er", 0.8, 1600, 0, 0.8},
 		{"er", 0.2, 400, 0.3, 0.8},
 	} {
-		values := quantiles(LimitLaw(c.model, n, c.truth))
+		m, _ := model.Lookup(c.model)
+		values := quantiles(m.Law.At(n, c.truth))
 		values[n-1] = c.top
-		_, _, to, _ := study.LawRange(c.model, n)
-		for _, name := range distances {
-			if got, err := Law(c.model, name, values, c.from, to); err != nil || math.Abs(got/c.want-1) > 0.01 {
-				t.Errorf("%+v under %s gives %v, %v", c, name, got, err)
+		_, to := m.Law.Range(n)
+		axis := design.Axis{Values: []float64{c.from, to}, Continuous: true, Stride: 1}
+		search := Search{Matrix: graph.Adjacency, N: n, Criteria: distances, Candidates: []design.Candidate{{Axes: []design.Axis{axis}}}, Models: []*model.Model{m}}
+		fitter := search.NewReferenceSet().NewFitter()
+		fitter.Observe(values)
+		for i, name := range distances {
+			if got := selected(fitter, i).Estimates[0]; math.Abs(got/c.want-1) > 0.01 {
+				t.Errorf("%+v under %s gives %v", c, name, got)
 			}
 		}
+	}
+}
+
+func TestThreeParametersAreFoundBetweenKnots(t *testing.T) {
+	// The parameters shift the lower, middle and upper part of a spectrum, so a blend of knots is exact.
+	at := func(p Point) []float64 {
+		values := floats.Span(make([]float64, size), -1, 1)
+		for i := range values {
+			part := 3 * i / size
+			values[i] += 10*float64(part) + p[part]
+		}
+		return values
+	}
+	axis := design.Axis{Values: []float64{0, 1, 2}, Stride: 10, KnotsOnly: true}
+	candidate := design.Candidate{Graphs: 1, Axes: []design.Axis{axis, axis, axis}}
+	search := Search{Matrix: graph.Adjacency, N: size, Criteria: []string{"l1-cdf"}, Candidates: []design.Candidate{candidate}, Models: []*model.Model{{}}}
+	set, lattice := search.NewReferenceSet(), Lattice(candidate.Axes)
+	for knot := range lattice.Knots() {
+		set.Load(0, knot, at(lattice.Knot(knot)))
+	}
+	if err := set.Seal(); err != nil {
+		t.Fatal(err)
+	}
+	fitter, truth := set.NewFitter(), Point{0.3, 1.7, 2}
+	fitter.Observe(at(truth))
+	if got := selected(fitter, 0); !slices.Equal(got.Estimates, truth) || got.Distance > 1e-12 || lattice.Knots() != 27 {
+		t.Errorf("%+v from %d knots, want %v", got, lattice.Knots(), truth)
 	}
 }

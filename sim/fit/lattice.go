@@ -2,83 +2,84 @@ package fit
 
 import (
 	"maps"
+	"slices"
 
+	"specgrid/sim/design"
 	"specgrid/sim/model"
-	"specgrid/sim/study"
 )
 
-// position indexes the values of each axis.
-type position [MaxAxes]int
+// Lattice is a candidate's grid. Its points, and its knots, which are the simulated points, are each numbered
+// with the last axis fastest. Without an axis it has one point.
+type Lattice []design.Axis
 
-// Lattice is a candidate's grid. Its knots, the simulated points, are numbered with the last axis fastest.
-type Lattice struct {
-	fixed model.Values
-	names []string
-	// An unused axis has one value, so that all loops can run over MaxAxes.
-	axes [MaxAxes]axis
-}
+func knotsOf(a design.Axis) int { return (a.Size()+a.Stride-2)/a.Stride + 1 }
 
-type axis struct {
-	values []float64
-	stride int
-}
-
-// NewLattice returns the grid of a candidate.
-func NewLattice(c study.Candidate) Lattice {
-	l := Lattice{fixed: c.Fixed}
-	for a := range l.axes {
-		l.axes[a] = axis{[]float64{0}, 1}
-	}
-	for a, searched := range c.Axes {
-		l.names = append(l.names, searched.Name)
-		l.axes[a] = axis{searched.Values, max(1, searched.Stride)}
-	}
-	return l
-}
-
-func (a axis) knots() int { return (len(a.values)+a.stride-2)/a.stride + 1 }
-
-func (a axis) index(knot int) int { return min(knot*a.stride, len(a.values)-1) }
+func indexOf(a design.Axis, knot int) int { return min(knot*a.Stride, a.Size()-1) }
 
 // around returns the knot at or below an index, and the weight of the knot after it.
-func (a axis) around(index int) (knot int, weight float64) {
-	if index == len(a.values)-1 {
-		return a.knots() - 1, 0
+func around(a design.Axis, index int) (knot int, weight float64) {
+	if index == a.Size()-1 {
+		return knotsOf(a) - 1, 0
 	}
-	knot = index / a.stride
-	below, above := a.values[a.index(knot)], a.values[a.index(knot+1)]
-	return knot, (a.values[index] - below) / (above - below)
+	knot = index / a.Stride
+	below, above := a.At(indexOf(a, knot)), a.At(indexOf(a, knot+1))
+	return knot, (a.At(index) - below) / (above - below)
 }
 
 // Knots returns the number of knots.
-func (l *Lattice) Knots() int { return l.axes[0].knots() * l.axes[1].knots() }
+func (l Lattice) Knots() int {
+	knots := 1
+	for _, a := range l {
+		knots *= knotsOf(a)
+	}
+	return knots
+}
 
 // Knot returns where a knot lies.
-func (l *Lattice) Knot(knot int) Point { return l.point(l.position(knot)) }
+func (l Lattice) Knot(knot int) Point {
+	p := make(Point, len(l))
+	l.locate(p, l.pointOf(knot))
+	return p
+}
 
-// Values returns the model's parameters at a point.
-func (l *Lattice) Values(p Point) model.Values {
+// ValuesAt returns the parameters of a candidate's model at a point.
+func ValuesAt(c design.Candidate, p Point) model.Values {
 	values := model.Values{}
-	maps.Copy(values, l.fixed)
-	for a, name := range l.names {
-		values[name] = model.Value{p[a]}
+	maps.Copy(values, c.Fixed)
+	for a, axis := range c.Axes {
+		values[axis.Name] = model.Value{p[a]}
 	}
 	return values
 }
 
-func (l *Lattice) interpolated() bool { return l.axes[0].stride > 1 || l.axes[1].stride > 1 }
-
-func (l *Lattice) position(knot int) position {
-	columns := l.axes[1].knots()
-	return position{l.axes[0].index(knot / columns), l.axes[1].index(knot % columns)}
+func (l Lattice) interpolated() bool {
+	return slices.ContainsFunc(l, func(a design.Axis) bool { return a.Stride > 1 })
 }
 
-func (l *Lattice) point(p position) Point {
-	return Point{l.axes[0].values[p[0]], l.axes[1].values[p[1]]}
+// pointOf returns the number of the point at which a knot lies.
+func (l Lattice) pointOf(knot int) (point int) {
+	spacing := 1
+	for _, a := range slices.Backward(l) {
+		knots := knotsOf(a)
+		point, knot, spacing = point+spacing*indexOf(a, knot%knots), knot/knots, spacing*a.Size()
+	}
+	return point
 }
 
-func (l *Lattice) holds(p position) bool {
-	return p[0] >= 0 && p[0] < len(l.axes[0].values) && p[1] >= 0 && p[1] < len(l.axes[1].values)
+// index returns a point's place along one axis.
+func (l Lattice) index(point, axis int) int {
+	for _, later := range l[axis+1:] {
+		point /= later.Size()
+	}
+	return point % l[axis].Size()
+}
+
+// locate sets p to the values at a point.
+func (l Lattice) locate(p Point, point int) {
+	clear(p)
+	for a, axis := range l {
+		p[a] = axis.At(l.index(point, a))
+	}
 }
 
 // corner is a knot's share in an interpolated point.
@@ -87,14 +88,15 @@ type corner struct {
 	weight float64
 }
 
-// appendCorners appends the knots that p is a multilinear blend of: one if p is a knot.
-func (l *Lattice) appendCorners(corners []corner, p position) []corner {
-	row, down := l.axes[0].around(p[0])
-	column, right := l.axes[1].around(p[1])
-	for i, rowWeight := range [2]float64{1 - down, down} {
-		for j, columnWeight := range [2]float64{1 - right, right} {
-			if weight := rowWeight * columnWeight; weight > 0 {
-				corners = append(corners, corner{(row+i)*l.axes[1].knots() + column + j, weight})
+// corners returns the knots that a point is a multilinear blend of, in ascending order: one if it is a knot.
+func (l Lattice) corners(storage []corner, point int) []corner {
+	corners := append(storage[:0], corner{0, 1})
+	for a, axis := range l {
+		knot, weight := around(axis, l.index(point, a))
+		for i := len(corners) - 1; i >= 0; i-- {
+			c := corner{corners[i].knot*knotsOf(axis) + knot, corners[i].weight}
+			if corners[i] = (corner{c.knot, c.weight * (1 - weight)}); weight > 0 {
+				corners = slices.Insert(corners, i+1, corner{c.knot + 1, c.weight * weight})
 			}
 		}
 	}

@@ -1,40 +1,14 @@
 package fit
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"specgrid/sim/model"
-	"specgrid/sim/study"
+	"specgrid/sim/design"
 	"specgrid/spectral"
-	"specgrid/spectral/graph"
 )
-
-// LimitLaw returns the law of the unscaled eigenvalues of a model that LawRange accepts.
-func LimitLaw(modelName string, n int, parameter float64) spectral.Law {
-	if modelName == "dr" {
-		return spectral.KestenMcKay(parameter)
-	}
-	return spectral.Semicircle(float64(n) * parameter * (1 - parameter))
-}
-
-// Law estimates the parameter of er or dr within a range, from ascending, unscaled adjacency eigenvalues.
-func Law(modelName, criterion string, eigenvalues []float64, from, to float64) (float64, error) {
-	parameter, _, _, ok := study.LawRange(modelName, len(eigenvalues))
-	if !ok || spectral.CriterionNamed(criterion) == nil {
-		return 0, fmt.Errorf("%s cannot be fitted to a law by %s", modelName, criterion)
-	}
-	axis := study.Axis{Name: parameter, Values: []float64{from, to}, Continuous: true}
-	fitter := NewLibrary(
-		Options{Matrix: graph.Adjacency, N: len(eigenvalues), Criteria: []string{criterion}},
-		[]study.Candidate{{Model: modelName, Axes: []study.Axis{axis}}}, []*model.Model{nil},
-	).NewFitter()
-	fitter.Observe(eigenvalues)
-	return fitter.Select(0).Estimates[0], nil
-}
 
 // lawSearch fits a candidate by its limit law.
 type lawSearch struct {
@@ -42,12 +16,12 @@ type lawSearch struct {
 	points, distances []float64
 }
 
-func (s *lawSearch) minimise(f *Fitter, criterion *spectral.Criterion, c *candidate) (estimate, distance float64) {
-	l := f.library
+func (s *lawSearch) minimise(f *Fitter, criterion *spectral.Criterion, candidate int) (estimate, distance float64) {
+	r := f.set
+	law, axis := r.Models[candidate].Law, r.Candidates[candidate].Axes[0]
 	objective := func(parameter float64) float64 {
-		return s.comparer.Law(criterion, f.scaled, &f.density, LimitLaw(c.Model, l.N, parameter).Scaled(l.scale))
+		return s.comparer.Law(criterion, f.scaled, &f.density, law.At(r.N, parameter).Scaled(r.scale))
 	}
-	axis := c.Axes[0]
 	points := axis.Values
 	if axis.Continuous {
 		s.points = appendScan(s.points[:0], points[0], points[len(points)-1])
@@ -70,8 +44,10 @@ func (s *lawSearch) minimise(f *Fitter, criterion *spectral.Criterion, c *candid
 			}
 		}
 	}
-	if c.Model == "er" {
-		estimate = sideOfDensity(estimate, axis, f.eigenvalues)
+	if law.Mirror != nil {
+		// The squares of the eigenvalues add up to twice the edges.
+		density := math.Round(floats.Dot(f.eigenvalues, f.eigenvalues)) / (float64(r.N) * float64(r.N-1))
+		estimate = onAxis(axis, law.Mirror(estimate, density), estimate)
 	}
 	return estimate, distance
 }
@@ -94,20 +70,15 @@ func appendScan(points []float64, from, to float64) []float64 {
 	return points
 }
 
-// sideOfDensity chooses between p and 1−p, which have the same law, by the graph's edge density.
-func sideOfDensity(p float64, axis study.Axis, eigenvalues []float64) float64 {
-	n := float64(len(eigenvalues))
-	dense := math.Round(floats.Dot(eigenvalues, eigenvalues)) > n*(n-1)/2
-	if dense == (p > 0.5) {
-		return p
-	}
-	if axis.Continuous && axis.Values[0] <= 1-p && 1-p <= axis.Values[len(axis.Values)-1] {
-		return 1 - p
+// onAxis returns x as the axis holds it, or otherwise if it does not.
+func onAxis(axis design.Axis, x, otherwise float64) float64 {
+	if x == otherwise || axis.Continuous && axis.Values[0] <= x && x <= axis.Values[len(axis.Values)-1] {
+		return x
 	}
 	for _, value := range axis.Values {
-		if math.Abs(value-(1-p)) < 1e-12 {
+		if math.Abs(value-x) < 1e-12 {
 			return value
 		}
 	}
-	return p
+	return otherwise
 }

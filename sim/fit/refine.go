@@ -4,49 +4,67 @@ import "slices"
 
 // refine searches between the knots of a candidate, whose trials start at first. It descends from the best
 // knot, and from the best one outside that knot's cells, which may lie in a deeper valley.
-func (s *search) refine(candidate, first int) {
-	axes := s.library.candidates[candidate].lattice.axes
+func (s *search) refine(lattice Lattice, first int) {
 	best := slices.MinFunc(s.trials[first:], compareTrials)
 	second := best
 	for _, t := range s.trials[first:] {
 		apart := false
-		for a, axis := range axes {
-			apart = apart || max(t.at[a]-best.at[a], best.at[a]-t.at[a]) > axis.stride
+		for a, axis := range lattice {
+			gap := lattice.index(t.point, a) - lattice.index(best.point, a)
+			apart = apart || max(gap, -gap) > axis.Stride
 		}
 		if apart && (second == best || compareTrials(t, second) < 0) {
 			second = t
 		}
 	}
-	s.descend(best, first)
+	s.descend(lattice, best, first)
 	if second != best {
-		s.descend(second, first)
+		s.descend(lattice, second, first)
 	}
 }
 
 // descend is a pattern search on the full grid: it moves to the best neighbour, and halves its steps
 // when there is none.
-func (s *search) descend(best trial, first int) {
-	c := s.library.candidates[best.Candidate]
-	steps := position{(c.lattice.axes[0].stride + 1) / 2, (c.lattice.axes[1].stride + 1) / 2}
+func (s *search) descend(lattice Lattice, best trial, first int) {
+	s.steps = s.steps[:0]
+	neighbors := 1
+	for _, axis := range lattice {
+		s.steps, neighbors = append(s.steps, (axis.Stride+1)/2), 3*neighbors
+	}
 	for {
-		centre := best.at
-		for neighbor := range 9 {
-			at := position{centre[0] + (neighbor/3-1)*steps[0], centre[1] + (neighbor%3-1)*steps[1]}
-			if !c.lattice.holds(at) || slices.ContainsFunc(s.trials[first:], func(t trial) bool { return t.at == at }) {
+		centre := best.point
+		for neighbor := range neighbors {
+			point, ok := lattice.neighbor(centre, neighbor, s.steps)
+			if !ok || slices.ContainsFunc(s.trials[first:], func(t trial) bool { return t.point == point }) {
 				continue
 			}
-			if reference := s.reference(c, at); reference != nil {
-				if t := s.record(best.Candidate, at, c.lattice.point(at), s.distanceTo(reference)); compareTrials(t, best) < 0 {
+			if reference := s.reference(best.candidate, point); reference != nil {
+				if t := s.record(trial{candidate: best.candidate, point: point, distance: s.distanceTo(reference)}); compareTrials(t, best) < 0 {
 					best = t
 				}
 			}
 		}
-		if best.at != centre {
+		if best.point != centre {
 			continue
 		}
-		if steps == (position{1, 1}) {
+		if slices.Max(s.steps) == 1 {
 			return
 		}
-		steps = position{(steps[0] + 1) / 2, (steps[1] + 1) / 2}
+		for a, step := range s.steps {
+			s.steps[a] = (step + 1) / 2
+		}
 	}
+}
+
+// neighbor moves a point by a step down, none or a step up along each axis, as the base-3 digits of which say.
+func (l Lattice) neighbor(centre, which int, steps []int) (point int, inside bool) {
+	spacing := 1
+	for a, axis := range slices.Backward(l) {
+		index := l.index(centre, a) + (which%3-1)*steps[a]
+		if index < 0 || index >= axis.Size() {
+			return 0, false
+		}
+		point, which, spacing = point+spacing*index, which/3, spacing*axis.Size()
+	}
+	return point, true
 }

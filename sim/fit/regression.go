@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"specgrid/sim/model"
 	"specgrid/spectral/vector"
 )
 
@@ -50,23 +51,32 @@ type regression struct {
 	observed           features
 	distances, ordered []float64
 	byGroup            [MaxGroups]sums
-	// These are fields because slices of local arrays would escape to the heap.
-	total sums
-	white features
+	// These are fields so that no fit allocates.
+	total                  sums
+	white                  features
+	at, likeliest, margins Point
 }
 
 // sums are the normal equations. Features are measured from the observed graph, so the intercept is the estimate.
 type sums struct {
 	gram    square
-	cross   [MaxAxes]features
+	cross   []features
 	squares Point
 }
 
-func (r *regression) estimate(c *candidate, observed *features, groups int, choice *Choice) {
-	if len(c.Axes) == 0 {
+func (s *sums) reset(axes int) {
+	*s = sums{cross: resize(s.cross, axes), squares: resize(s.squares, axes)}
+}
+
+// estimate starts from the likeliest knot, in choice.
+func (r *regression) estimate(s *synthetic, m *model.Model, observed *features, groups int, choice *Choice) {
+	clear(choice.Low)
+	clear(choice.High)
+	axes := len(s.lattice)
+	if axes == 0 {
 		return
 	}
-	s := &c.synthetic
+	r.at, r.margins, r.likeliest = resize(r.at, axes), resize(r.margins, axes), append(r.likeliest[:0], choice.Estimates...)
 	r.observed = s.standardised(observed)
 	r.distances = resize(r.distances, len(s.lengths))
 	vector.DotRows(r.distances, r.observed[:], s.standard)
@@ -74,7 +84,9 @@ func (r *regression) estimate(c *candidate, observed *features, groups int, choi
 	r.ordered = append(r.ordered[:0], r.distances...)
 	radius := kthSmallest(r.ordered, min(neighbors, len(r.ordered))-1)
 
-	r.byGroup = [MaxGroups]sums{}
+	for g := range r.byGroup {
+		r.byGroup[g].reset(axes)
+	}
 	for i, distance := range r.distances {
 		if distance <= radius {
 			x := features(s.standard[i*featureWidth:])
@@ -82,29 +94,27 @@ func (r *regression) estimate(c *candidate, observed *features, groups int, choi
 				x[j] -= r.observed[j]
 			}
 			x[intercept] = 1
-			r.byGroup[int(s.origins[i].graph)%max(1, groups)].add(&x, c.lattice.Knot(int(s.origins[i].knot)))
+			s.lattice.locate(r.at, s.lattice.pointOf(int(s.origins[i].knot)))
+			r.byGroup[int(s.origins[i].graph)%max(1, groups)].add(&x, r.at)
 		}
 	}
-	likeliest := choice.Estimates
-	// A whole-number parameter keeps its likeliest knot, which is sure to be a possible value.
-	settle := func(estimates Point) Point {
-		for a, axis := range c.Axes {
+	solve := func(without int, estimates Point) {
+		r.solve(without, estimates[:axes])
+		for a, axis := range s.lattice {
 			estimates[a] = max(axis.Values[0], min(axis.Values[len(axis.Values)-1], estimates[a]))
-			if parameter, _ := c.model.Parameter(axis.Name); parameter.Integer {
-				estimates[a] = likeliest[a]
+			// A whole-number parameter keeps its likeliest knot, which is sure to be a possible value.
+			if parameter, _ := m.Parameter(axis.Name); parameter.Integer {
+				estimates[a] = r.likeliest[a]
 			}
 		}
-		return estimates
 	}
-	estimates, margins := r.solve(-1)
-	choice.Estimates = settle(estimates)
-	for a, axis := range c.Axes {
-		choice.Low[a] = max(axis.Values[0], choice.Estimates[a]-margins[a])
-		choice.High[a] = min(axis.Values[len(axis.Values)-1], choice.Estimates[a]+margins[a])
+	solve(-1, choice.Estimates)
+	for a, axis := range s.lattice {
+		choice.Low[a] = max(axis.Values[0], choice.Estimates[a]-r.margins[a])
+		choice.High[a] = min(axis.Values[len(axis.Values)-1], choice.Estimates[a]+r.margins[a])
 	}
 	for g := range groups {
-		estimates, _ = r.solve(g)
-		choice.LeftOut[g].Estimates = settle(estimates)
+		solve(g, choice.LeftOut[g].Estimates)
 	}
 }
 
@@ -118,10 +128,10 @@ func (s *sums) add(x *features, parameters Point) {
 	}
 }
 
-// solve returns the estimates without one group, or with all for -1, and the margins of their 95% intervals.
-func (r *regression) solve(without int) (estimates, margins Point) {
+// solve finds the estimates without one group. With all, for -1, it also finds the margins of their 95% intervals.
+func (r *regression) solve(without int, estimates Point) {
 	total := &r.total
-	*total = sums{}
+	total.reset(len(estimates))
 	for g := range r.byGroup {
 		if group := &r.byGroup[g]; g != without && group.gram[intercept][intercept] > 0 {
 			for i := range total.gram {
@@ -130,11 +140,12 @@ func (r *regression) solve(without int) (estimates, margins Point) {
 			for a := range total.cross {
 				floats.Add(total.cross[a][:], group.cross[a][:])
 			}
-			floats.Add(total.squares[:], group.squares[:])
+			floats.Add(total.squares, group.squares)
 		}
 	}
 	if without >= 0 && total.gram[intercept][intercept] == 0 {
-		return r.solve(-1)
+		r.solve(-1, estimates)
+		return
 	}
 	count := total.gram[intercept][intercept]
 	for j := range featureCount {
@@ -149,10 +160,9 @@ func (r *regression) solve(without int) (estimates, margins Point) {
 		estimates[a] = r.white[intercept] / pivot
 		residual := max(0, total.squares[a]-floats.Dot(r.white[:], r.white[:])) / freedom
 		if without < 0 {
-			margins[a] = distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975) * math.Sqrt(residual*(1+1/(pivot*pivot)))
+			r.margins[a] = distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(0.975) * math.Sqrt(residual*(1+1/(pivot*pivot)))
 		}
 	}
-	return estimates, margins
 }
 
 // kthSmallest returns the value of rank k, counted from 0, and reorders values.

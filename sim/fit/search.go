@@ -7,16 +7,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"specgrid/spectral"
 	"specgrid/spectral/vector"
 )
 
 // search minimises one distance criterion over candidates. The coarse form of a reference gives a lower
 // bound on its distance, so only the few knots whose bound is close to the best are compared in full.
 type search struct {
-	library   *Library
-	criterion int
-	distance  *spectral.Criterion
+	d *distance
 	// The observed graph in the criterion's two forms, with the criterion's Offset for each.
 	fine, coarse             []float64
 	fineOffset, coarseOffset float64
@@ -27,7 +24,8 @@ type search struct {
 	order   []ranked
 	trials  []trial
 	blend   []float64
-	corners [4]corner
+	corners []corner
+	steps   []int
 	rows    [1 + MaxGroups]float64
 }
 
@@ -38,8 +36,9 @@ type ranked struct {
 
 // trial is a point whose distance was computed.
 type trial struct {
-	Outcome
-	at              position
+	candidate, point int
+	// estimate stands for the point of a candidate that is fitted by its law.
+	estimate        float64
 	distance, score float64 // without and with the penalty
 }
 
@@ -50,51 +49,52 @@ func compareTrials(a, b trial) int {
 	if a.score != b.score {
 		return cmp.Compare(a.score, b.score)
 	}
-	return cmp.Or(a.Candidate-b.Candidate, a.at[0]-b.at[0], a.at[1]-b.at[1])
+	return cmp.Or(a.candidate-b.candidate, a.point-b.point)
 }
 
-func (s *search) begin(f *Fitter, criterion, groups int) {
-	l := f.library
-	s.library, s.criterion, s.distance = l, criterion, l.distances[criterion]
+func (s *search) begin(f *Fitter, d *distance, groups int) {
+	r := d.set
+	s.d = d
 	s.fine, s.coarse, s.fineOffset, s.coarseOffset = f.scaled, f.scaled, 0, 0
-	if s.distance.Smoothed {
+	if s.d.Smoothed {
 		s.fine, s.coarse = f.fine, f.coarse
 	}
-	if s.distance.Offset != nil {
-		s.fineOffset, s.coarseOffset = s.distance.Offset(s.fine, l.fine), s.distance.Offset(s.coarse, l.coarse)
+	if s.d.Offset != nil {
+		s.fineOffset, s.coarseOffset = s.d.Offset(s.fine, r.fine), s.d.Offset(s.coarse, r.coarse)
 	}
 	s.slack = 1
-	for _, c := range l.candidates {
+	for _, c := range r.Candidates {
 		// Leaving out a tenth of M graphs moves a reference by 1/(3√M) of one graph's own noise.
-		if groups > 0 && !c.byLaw() {
+		if groups > 0 && c.Graphs > 0 {
 			s.slack = max(s.slack, 1+1/math.Sqrt(float64(c.Graphs)))
 		}
 	}
 	s.trials, s.order = s.trials[:0], s.order[:0]
 	if s.bounds == nil {
-		s.bounds = make([][]float64, len(l.candidates))
+		s.bounds = make([][]float64, len(r.candidates))
 	}
 }
 
-func (s *search) choose(f *Fitter, criterion, from, to, groups int) Choice {
-	s.begin(f, criterion, groups)
+// minimise returns the best point of the candidates from … to−1.
+func (s *search) minimise(f *Fitter, d *distance, from, to, groups int) trial {
+	s.begin(f, d, groups)
 	for i := from; i < to; i++ {
-		s.order = append(s.order, ranked{i, s.bound(i) + s.library.penalty(criterion, i)})
+		s.order = append(s.order, ranked{i, s.bound(i) + d.penalty(i)})
 	}
 	slices.SortStableFunc(s.order, func(a, b ranked) int { return cmp.Compare(a.bound, b.bound) })
-	best := trial{score: math.Inf(1), distance: math.Inf(1)}
+	best := trial{candidate: from, score: math.Inf(1), distance: math.Inf(1)}
 	for _, next := range s.order {
-		i, c, first := next.candidate, s.library.candidates[next.candidate], len(s.trials)
-		switch {
+		i, first := next.candidate, len(s.trials)
+		switch c := &d.set.candidates[i]; {
 		case c.byLaw():
-			estimate, distance := f.laws.minimise(f, s.distance, c)
-			s.record(i, position{}, Point{estimate}, distance)
-		case c.references[criterion].lattice.interpolated():
+			estimate, distance := f.laws.minimise(f, d.Criterion, i)
+			s.record(trial{candidate: i, estimate: estimate, distance: distance})
+		case d.candidates[i].lattice.interpolated():
 			// Its knots may all be far from its best point, so other candidates cannot rule it out.
 			s.scan(i, math.Inf(1))
-			s.refine(i, first)
+			s.refine(c.lattice, first)
 		default:
-			s.scan(i, s.reach(best)-s.library.penalty(criterion, i))
+			s.scan(i, s.reach(best)-d.penalty(i))
 		}
 		for _, t := range s.trials[first:] {
 			if compareTrials(t, best) < 0 {
@@ -102,12 +102,15 @@ func (s *search) choose(f *Fitter, criterion, from, to, groups int) Choice {
 			}
 		}
 	}
-	choice := Choice{Candidate: best.Candidate, Estimates: best.Estimates, Distance: best.distance}
-	choice.settle()
-	if groups > 0 {
-		s.jackknife(best, to-from > 1, &choice)
+	return best
+}
+
+func (s *search) describe(t trial, o *Outcome) {
+	c := &s.d.set.candidates[t.candidate]
+	o.Candidate = t.candidate
+	if c.lattice.locate(o.Estimates, t.point); c.byLaw() {
+		o.Estimates[0] = t.estimate
 	}
-	return choice
 }
 
 // reach is the highest score that could still matter beside t.
@@ -120,14 +123,13 @@ func (s *search) reach(t trial) float64 {
 
 // bound fills a candidate's lower bounds and returns the least.
 func (s *search) bound(candidate int) float64 {
-	c := s.library.candidates[candidate]
-	if c.byLaw() {
+	if s.d.set.candidates[candidate].byLaw() {
 		return 0
 	}
-	r := &c.references[s.criterion]
+	r := &s.d.candidates[candidate]
 	bounds := resize(s.bounds[candidate], len(r.ready))
 	s.bounds[candidate] = bounds
-	s.distance.Rows(bounds, s.coarse, r.bounds)
+	s.d.Rows(bounds, s.coarse, r.bounds)
 	for knot, ready := range r.ready {
 		bounds[knot] += s.coarseOffset
 		if ready == nil {
@@ -139,12 +141,11 @@ func (s *search) bound(candidate int) float64 {
 
 // scan tries the knots that could come within ceiling and within the slack of the candidate's best.
 func (s *search) scan(candidate int, ceiling float64) {
-	r, bounds := &s.library.candidates[candidate].references[s.criterion], s.bounds[candidate]
+	r, bounds := &s.d.candidates[candidate], s.bounds[candidate]
 	try := func(knot int) {
 		if bounds[knot] <= ceiling {
-			at, distance := r.lattice.position(knot), s.distanceTo(r.ready[knot])
-			s.record(candidate, at, r.lattice.point(at), distance)
-			ceiling = min(ceiling, distance*s.slack+roundoff)
+			t := s.record(trial{candidate: candidate, point: r.lattice.pointOf(knot), distance: s.distanceTo(r.ready[knot])})
+			ceiling = min(ceiling, t.distance*s.slack+roundoff)
 		}
 	}
 	likeliest := floats.MinIdx(bounds)
@@ -156,21 +157,22 @@ func (s *search) scan(candidate int, ceiling float64) {
 	}
 }
 
-func (s *search) record(candidate int, at position, estimates Point, distance float64) trial {
-	t := trial{Outcome{candidate, estimates}, at, distance, distance + s.library.penalty(s.criterion, candidate)}
+func (s *search) record(t trial) trial {
+	t.score = t.distance + s.d.penalty(t.candidate)
 	s.trials = append(s.trials, t)
 	return t
 }
 
 func (s *search) distanceTo(reference []float64) float64 {
-	fine, _ := s.library.split(s.distance, reference)
-	return max(0, s.fineOffset+s.distance.Distance(s.fine, fine))
+	fine, _ := s.d.split(reference)
+	return max(0, s.fineOffset+s.d.Distance(s.fine, fine))
 }
 
-// reference returns the ready vector at any position, or nil if failed graphs keep its knots from blending.
-func (s *search) reference(c *candidate, at position) []float64 {
-	r := &c.references[s.criterion]
-	corners := r.lattice.appendCorners(s.corners[:0], at)
+// reference returns the ready vector at any point, or nil if failed graphs keep its knots from blending.
+func (s *search) reference(candidate, point int) []float64 {
+	r := &s.d.candidates[candidate]
+	s.corners = r.lattice.corners(s.corners, point)
+	corners := s.corners
 	if len(corners) == 1 {
 		return r.ready[corners[0].knot]
 	}
@@ -182,8 +184,8 @@ func (s *search) reference(c *candidate, at position) []float64 {
 		}
 		vector.AddBlend(s.blend, a, b, pair[0].weight, pair[1].weight)
 	}
-	if s.distance.Prepare != nil {
-		s.library.prepare(s.distance, s.blend)
+	if s.d.Prepare != nil {
+		s.d.prepare(s.blend)
 	}
 	return s.blend
 }
@@ -193,24 +195,27 @@ func (s *search) reference(c *candidate, at position) []float64 {
 func (s *search) jackknife(best trial, selecting bool, choice *Choice) {
 	reach := s.reach(best)
 	s.trials = slices.DeleteFunc(s.trials, func(t trial) bool { return t.score > reach })
-	rival := func(t trial) bool { return t.Candidate != best.Candidate || (!selecting && t.at != best.at) }
+	rival := func(t trial) bool { return t.candidate != best.candidate || (!selecting && t.point != best.point) }
 	if !slices.ContainsFunc(s.trials, rival) {
 		return
 	}
 	var winners [MaxGroups]trial
-	rows := s.rows[:1+s.library.Groups]
+	rows := s.rows[:1+s.d.set.Groups]
 	for i, t := range s.trials {
 		clear(rows)
-		if c := s.library.candidates[t.Candidate]; !c.byLaw() {
-			_, coarse := s.library.split(s.distance, s.reference(c, t.at))
-			s.distance.Rows(rows, s.coarse, coarse)
+		if !s.d.set.candidates[t.candidate].byLaw() {
+			_, coarse := s.d.split(s.reference(t.candidate, t.point))
+			s.d.Rows(rows, s.coarse, coarse)
 		}
 		for g, without := range rows[1:] {
 			moved := t
 			moved.score += without - rows[0]
 			if i == 0 || compareTrials(moved, winners[g]) < 0 {
-				winners[g], choice.LeftOut[g] = moved, t.Outcome
+				winners[g] = moved
 			}
 		}
+	}
+	for g := range choice.LeftOut {
+		s.describe(winners[g], &choice.LeftOut[g])
 	}
 }

@@ -12,6 +12,7 @@ const (
 
 // synthetic is a candidate's synthetic likelihood: a Student-t density of the features at each knot.
 type synthetic struct {
+	lattice  Lattice
 	features [][]features // by knot and graph
 	// densities holds, by knot, the density from all graphs and then one without each jackknife group.
 	densities [][]studentT
@@ -62,7 +63,7 @@ func (a *square) addOuter(x *features, weight float64) {
 	}
 }
 
-func (s *synthetic) fitDensities(lattice *Lattice, groups int) {
+func (s *synthetic) fitDensities(groups int) {
 	s.densities = make([][]studentT, len(s.features))
 	for knot, graphs := range s.features {
 		if len(graphs) > 0 {
@@ -80,8 +81,8 @@ func (s *synthetic) fitDensities(lattice *Lattice, groups int) {
 				scale[row][row] += varianceFloor
 			}
 			// A knot stands for the points up to half a step away.
-			for a := range MaxAxes {
-				step := s.step(lattice, knot, a)
+			for a := range s.lattice {
+				step := s.step(knot, a)
 				scale.addOuter(&step, 0.25)
 			}
 			densities[i] = newStudentT(mean, &scale)
@@ -90,15 +91,12 @@ func (s *synthetic) fitDensities(lattice *Lattice, groups int) {
 }
 
 // step returns how far the mean features move from one knot to the next along an axis.
-func (s *synthetic) step(lattice *Lattice, knot, axis int) (step features) {
-	columns := lattice.axes[1].knots()
-	index, spacing := knot/columns, columns
-	if axis == 1 {
-		index, spacing = knot%columns, 1
-	}
+func (s *synthetic) step(knot, axis int) (step features) {
+	knots, spacing := knotsOf(s.lattice[axis]), s.lattice[axis+1:].Knots()
+	index := knot / spacing % knots
 	ends, found := [2]int{knot, knot}, 0.0
 	for side, direction := range [2]int{-1, 1} {
-		for i := index + direction; i >= 0 && i < lattice.axes[axis].knots(); i += direction {
+		for i := index + direction; i >= 0 && i < knots; i += direction {
 			if other := knot + (i-index)*spacing; s.densities[other] != nil {
 				ends[side], found = other, found+1
 				break

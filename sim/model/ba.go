@@ -22,6 +22,12 @@ var barabasiAlbert = &Model{
 		return &baSampler{n: n, m: min(n-1, int(values["m"][0])), power: power, urn: urn{logs: power*ln(float64(n)) > 600}}, nil
 	},
 	Edges: func(n int, values Values) float64 { return float64(baEdges(n, min(n-1, int(values["m"][0])))) },
+	Search: func(g Network) Search {
+		return Search{
+			Fixed: Values{"m": {g.edgesPerVertex()}}, Parameter: "power",
+			Knots: []float64{0, .25, .5, .7, .85, 1, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.85, 2, 2.25, 2.5, 3, 4},
+		}
+	},
 }
 
 func baEdges(n, m int) int { return m*(m+1)/2 + m*(n-1-m) }

@@ -37,13 +37,12 @@ var blockModel = &Model{
 		}
 		return &bmSampler{n: n, sizes: sizes, values: values}, nil
 	},
-	Edges: func(n int, values Values) float64 { return blockEdges(Blocks(n, values)) },
-	Size:  func(values Values) int { return int(sum(values["sizes"])) },
+	Edges:  func(n int, values Values) float64 { return blockEdges(blocksOf(n, values)) },
+	Blocks: blocksOf,
+	Size:   func(values Values) int { return int(sum(values["sizes"])) },
 }
 
-// Blocks returns the block sizes and the edge probabilities of bm values that New accepts.
-// Vertices are numbered block by block.
-func Blocks(n int, values Values) (sizes []int, p [][]float64) {
+func blocksOf(n int, values Values) (sizes []int, p [][]float64) {
 	sizes = blockSizes(n, values)
 	return sizes, blockProbabilities(len(sizes), values)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"specgrid/spectral"
 	"specgrid/spectral/graph"
 )
 
@@ -27,6 +28,25 @@ var regular = &Model{
 		return &drSampler{n: n, d: d, rounds: mixingRounds(n)}, nil
 	},
 	Edges: func(n int, values Values) float64 { return float64(n) * values["d"][0] / 2 },
+	Law: &Law{
+		Parameter: "d", Unscaled: true,
+		Range: func(n int) (from, to float64) { return 2, float64(n - 1) },
+		At:    func(_ int, d float64) spectral.Law { return spectral.KestenMcKay(d) },
+	},
+	Search: drSearch,
+}
+
+// drSearch fixes the degree of a regular graph, and searches around the mean degree of any other.
+func drSearch(g Network) Search {
+	mean := math.Round(2 * float64(g.Edges) / float64(g.N))
+	if g.Regular {
+		return Search{Fixed: Values{"d": {mean}}}
+	}
+	s := Search{Parameter: "d", OnRequest: true}
+	for d := max(0, mean-4); d <= min(float64(g.N-1), mean+4); d++ {
+		s.Knots = append(s.Knots, d)
+	}
+	return s
 }
 
 // mixingRounds returns the length of the chain. What sets a circulant graph apart is a surplus of 4-cycles, of the

@@ -39,4 +39,11 @@ type Model struct {
 	Edges func(n int, values Values) float64
 	// Size returns the vertex count that values imply, or 0 if they leave it free. It may be nil.
 	Size func(values Values) int
+	// Law, if set, lets the model be fitted without reference graphs.
+	Law *Law
+	// Blocks, if set, returns the sizes of fixed blocks, whose vertices are numbered block by block, and the
+	// probabilities of their independent edges. The centred spectrum of such a model has a law.
+	Blocks func(n int, values Values) (sizes []int, p [][]float64)
+	// Search, if set, lets the model be fitted to a network.
+	Search func(Network) Search
 }

@@ -28,15 +28,18 @@ type Value []float64
 type Values map[string]Value
 
 // Parameter describes one parameter of a model.
+// Studies store those of the user's own models.
 type Parameter struct {
-	Name, Doc string
-	Shape     Shape
-	Integer   bool
+	Name    string `json:"name"`
+	Doc     string `json:"-"`
+	Shape   Shape  `json:"shape,omitzero"`
+	Integer bool   `json:"integer,omitzero"`
 	// Min and Max bound each number, inclusively.
-	Min, Max float64
+	Min float64 `json:"min"`
+	Max float64 `json:"max"`
 	// Default stands in when the parameter is left out. Without one it is required, unless Optional.
-	Default  Value
-	Optional bool
+	Default  Value `json:"default,omitzero"`
+	Optional bool  `json:"optional,omitzero"`
 }
 
 // Check reports whether v has the parameter's shape and range.

@@ -82,7 +82,7 @@ func TestFormatReadsBack(t *testing.T) {
 }
 
 func TestBlocks(t *testing.T) {
-	sizes, p := Blocks(8, Values{"blocks": {3}, "within": {0.1, 0.2, 0.3}, "between": {0.5}})
+	sizes, p := blocksOf(8, Values{"blocks": {3}, "within": {0.1, 0.2, 0.3}, "between": {0.5}})
 	if want := [][]float64{{0.1, 0.5, 0.5}, {0.5, 0.2, 0.5}, {0.5, 0.5, 0.3}}; !reflect.DeepEqual(sizes, []int{3, 3, 2}) || !reflect.DeepEqual(p, want) {
 		t.Errorf("got %v and %v", sizes, p)
 	}

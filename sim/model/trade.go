@@ -6,7 +6,7 @@ import (
 	"specgrid/spectral/graph"
 )
 
-// In a trade, two vertices pool the neighbours that only one of them has and deal them out again at random, each
+// In a trade, two vertices pool the neighbours that only one of them has and divide them again at random, each
 // keeping its degree. That is many edge switches at once. In a round, the vertices pair up at random and every
 // pair trades: the global curveball chain (Carstens, Berger and Strona, 2018), whose limit is the uniform
 // distribution on the graphs with those degrees. The two traders here run it on regular graphs.
@@ -35,14 +35,14 @@ func (t *matrixTrader) trade(stream *Stream, u, v int) {
 	pool[u>>6] &^= 1 << (u & 63)
 	pool[v>>6] &^= 1 << (v & 63)
 
-	// Each vertex is due half of the pool. Deal by coin tosses, then take the excess from the larger share.
-	pooled, dealt := 0, 0
+	// Each vertex is due half of the pool. Divide it by coin tosses, then take the excess from the larger share.
+	pooled, taken := 0, 0
 	for i, word := range pool {
 		share[i] = word & stream.Uint64()
 		pooled += bits.OnesCount64(word)
-		dealt += bits.OnesCount64(share[i])
+		taken += bits.OnesCount64(share[i])
 	}
-	size, smaller := max(dealt, pooled-dealt), uint64((2*dealt-pooled)>>63)
+	size, smaller := max(taken, pooled-taken), uint64((2*taken-pooled)>>63)
 	for i, word := range pool {
 		share[i] ^= word & smaller
 	}

@@ -23,6 +23,12 @@ var wattsStrogatz = &Model{
 		return &wsSampler{n: n, neighbors: int(values["neighbors"][0]), p: values["p"][0]}, nil
 	},
 	Edges: func(n int, values Values) float64 { return min(pairs(n), float64(n)*values["neighbors"][0]) },
+	Search: func(g Network) Search {
+		return Search{
+			Fixed: Values{"neighbors": {min(g.edgesPerVertex(), float64((g.N-1)/2))}}, Parameter: "p",
+			Knots: []float64{0, .002, .005, .01, .02, .035, .05, .075, .1, .125, .15, .2, .25, .3, .35, .4, .5, .6, .7, .85, 1},
+		}
+	},
 }
 
 type wsSampler struct {

@@ -1,100 +1,76 @@
-// Package network turns observed graphs into the cells of a study, with searches that suit each.
+// Package network reads the graphs that users bring, for every command and every kind of study.
 package network
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"slices"
+	"os"
+	"path/filepath"
+	"strings"
 
-	"specgrid/sim/study"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/graph/format"
 )
 
-// fewestVertices is the least size at which every default candidate exists.
-const fewestVertices = 4
+// Source is a file to read: its path, or "-" for standard input, and its name in the results.
+type Source struct{ Path, Name string }
 
-// Resolve reads the files of a networks study and makes its cells. It returns the graphs by content hash,
-// and notes on what was done to them. It leaves other studies alone.
-func Resolve(s *study.Study) (graphs map[[32]byte][]byte, notes []string, err error) {
-	if s.Files == nil {
-		return nil, nil, nil
-	}
-	graphs, s.Cells = map[[32]byte][]byte{}, nil
-	for i, path := range s.Files.Paths {
-		networks, err := format.ReadFile(path, s.Files.Format)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, network := range networks {
-			name, done := s.Files.Names[i]+network.Name, network.Notes()
-			if s.Files.DropIsolated {
-				if dropped := network.Graph.DropIsolated(); dropped > 0 {
-					done = append(done, fmt.Sprintf("isolated vertices dropped: %d", dropped))
-				}
-			}
-			if err := Add(s, graphs, name, network.Graph); err != nil {
-				return nil, nil, err
-			}
-			for _, note := range done {
-				notes = append(notes, name+": "+note)
-			}
-		}
-	}
-	return graphs, notes, nil
+// Options say how files are read.
+type Options struct {
+	Format       string `json:"-"`
+	DropIsolated bool   `json:"drop_isolated,omitzero"`
 }
 
-// Add makes a graph a cell of a networks study, and puts its binary form in graphs.
-func Add(s *study.Study, graphs map[[32]byte][]byte, name string, g *graph.Graph) error {
-	if g.N < fewestVertices {
-		return fmt.Errorf("%s: a fit needs at least %d vertices, and the graph has %d", name, fewestVertices, g.N)
-	}
-	approximated := approximate(s.Files.Spectrum, g.N, FitExactLimit)
-	if err := checkSize(g.N, approximated); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	graphsPerPoint := s.Files.Graphs
-	if graphsPerPoint == 0 {
-		graphsPerPoint = defaultGraphs(g.N, slices.Contains(s.Criteria, study.Likelihood))
-	}
-	candidates, err := candidatesFor(g, s.Files.Models, graphsPerPoint)
+// Graph is a graph from a file. Its JSON form starts each object that is printed for it.
+type Graph struct {
+	// File is the source's name, with a suffix such as "#2" if the file holds several graphs.
+	File     string `json:"file"`
+	Format   string `json:"format"`
+	Vertices int    `json:"vertices"`
+	Edges    int    `json:"edges"`
+	// Notes say what was done to the graph.
+	Notes []string     `json:"notes"`
+	Graph *graph.Graph `json:"-"`
+}
+
+// Read returns the graphs of a file.
+func Read(s Source, o Options) ([]Graph, error) {
+	networks, err := format.ReadFile(s.Path, o.Format)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	content, err := g.MarshalBinary()
-	if err != nil {
-		return err
+	graphs := make([]Graph, len(networks))
+	for i, n := range networks {
+		name, notes := s.Name+n.Name, n.Notes()
+		if o.DropIsolated {
+			if len(n.Graph.Edges) == 0 {
+				return nil, fmt.Errorf("%s has no edges, so --drop-isolated leaves nothing of it", name)
+			}
+			if dropped := n.Graph.DropIsolated(); dropped > 0 {
+				notes = append(notes, fmt.Sprintf("isolated vertices dropped: %d", dropped))
+			}
+		}
+		graphs[i] = Graph{name, n.Format, n.Graph.N, len(n.Graph.Edges), notes, n.Graph}
 	}
-	hash := sha256.Sum256(content)
-	graphs[hash] = content
-	s.Cells = append(s.Cells, study.Cell{
-		N: g.N, Network: &study.Network{Name: name, Edges: len(g.Edges), Hash: hash},
-		Replicates: 1, Approximate: approximated, Candidates: candidates,
-	})
-	return nil
+	return graphs, nil
 }
 
-// defaultGraphs falls with size, because a larger graph's spectrum varies less and costs more.
-func defaultGraphs(n int, likelihood bool) int {
-	switch {
-	case n <= 200:
-		return 50
-	case n <= 500 || likelihood:
-		return 20
-	case n <= 1200:
-		return 8
-	case n <= 100_000:
-		return 4
+// InFolder returns the paths of a folder's network files in order of name, and of its other visible entries.
+func InFolder(dir string) (paths, skipped []string, err error) {
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		switch path := filepath.Join(dir, entry.Name()); {
+		case strings.HasPrefix(entry.Name(), "."):
+		case IsFolder(path) || format.IsCompanion(entry.Name()):
+			skipped = append(skipped, path)
+		default:
+			paths = append(paths, path)
+		}
 	}
-	return 1
+	return paths, skipped, err
 }
 
-// mostExactVertices keeps an exact spectrum that was asked for from taking more than about 10 GB.
-const mostExactVertices = 50_000
-
-func checkSize(n int, approximated bool) error {
-	if !approximated && n > mostExactVertices {
-		return fmt.Errorf("an exact spectrum is limited to %d vertices, and the graph has %d; use the lanczos spectrum", mostExactVertices, n)
-	}
-	return nil
+// IsFolder follows links.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -2,6 +2,7 @@ package network
 
 import (
 	"context"
+	"fmt"
 
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/eigen/lanczos"
@@ -11,33 +12,29 @@ import (
 const (
 	// ExactLimit is the most vertices at which a single spectrum is exact unless the user says otherwise.
 	ExactLimit = 10000
-	// FitExactLimit is the same for a fit, which takes hundreds of spectra.
-	FitExactLimit = 2500
+	// MaxExactVertices keeps an exact spectrum from taking more than about 10 GB, in every command and study.
+	MaxExactVertices = 50_000
 )
 
-func approximate(method string, n, limit int) bool {
-	return method == "lanczos" || (method == "" && n > limit)
+// Approximate says whether a graph of n vertices gets a Lanczos spectrum. The method is "exact", "lanczos", or
+// empty for exact spectra up to limit. Uneven weights defeat the Lanczos method, so a weighted graph gets it only by name.
+func Approximate(method string, n, limit int, weighted bool) (bool, error) {
+	approximate := method == "lanczos" || (method == "" && n > limit && !weighted)
+	if !approximate && n > MaxExactVertices {
+		return false, fmt.Errorf("an exact spectrum is limited to %d vertices, and the graph has %d; use the lanczos spectrum", MaxExactVertices, n)
+	}
+	return approximate, nil
 }
 
 // Spectrum returns the ascending, unscaled eigenvalues of a graph. The method is "exact", "lanczos", or
-// empty to choose by size. If ctx ends it returns at once, and the solver runs on in the background.
+// empty to choose by size.
 func Spectrum(ctx context.Context, g *graph.Graph, m graph.Matrix, method string, threads int) (values []float64, approximated bool, err error) {
-	approximated = approximate(method, g.N, ExactLimit)
-	if err := checkSize(g.N, approximated); err != nil {
+	if approximated, err = Approximate(method, g.N, ExactLimit, g.Weights != nil); err != nil {
 		return nil, false, err
 	}
-	out, done := make([]float64, g.N), make(chan error, 1)
-	go func() {
-		if approximated {
-			done <- new(lanczos.Solver).Spectrum(g, m, 1, out)
-		} else {
-			done <- (&eigen.Solver{Threads: threads}).Spectra([]*graph.Graph{g}, m, [][]float64{out})
-		}
-	}()
-	select {
-	case err := <-done:
-		return out, approximated, err
-	case <-ctx.Done():
-		return nil, approximated, ctx.Err()
+	values = make([]float64, g.N)
+	if approximated {
+		return values, true, (&lanczos.Solver{Context: ctx}).Spectrum(g, m, 1, values)
 	}
+	return values, false, (&eigen.Solver{Threads: threads, Context: ctx}).Spectra([]*graph.Graph{g}, m, [][]float64{values})
 }

@@ -54,7 +54,7 @@ func TestBadStudies(t *testing.T) {
 		{"seed: 1\nn: &a [*a]", 2, "nested"},
 		{"seed: 1\nn: " + strings.Repeat("[", 100) + strings.Repeat("]", 100), 2, "nested"},
 		{"seed: 1\nn: " + strings.Repeat("[", 500_000), 2, "nested"},
-		{strings.Repeat("#", maxFileBytes+1), 1, "limit"},
+		{strings.Repeat("#", 1<<20+1), 1, "limit"},
 		// Keys
 		{densityHead + "replicate: 4\n" + er, 4, "did you mean replicates?"},
 		{densityHead + "N: 4\n" + er, 4, "repeated; keep this one or the one on line 3"},

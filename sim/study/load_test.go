@@ -8,8 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"specgrid/sim/design"
+	"specgrid/sim/kind/networks"
 	"specgrid/sim/model"
 	"specgrid/sim/model/external"
+	"specgrid/sim/network"
 )
 
 const commandStudy = estimationHead + `models:
@@ -67,11 +70,12 @@ func TestLoadFindsNetworks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := &Files{Names: []string{"a.gml", "data/b.csv", "z[1].txt"}, DropIsolated: true, Models: []string{"ba", "er"}}
-	for _, name := range want.Names {
-		want.Paths = append(want.Paths, filepath.Join(filepath.Dir(path), name))
+	want := &design.Files{Options: network.Options{DropIsolated: true}}
+	for _, name := range []string{"a.gml", "data/b.csv", "z[1].txt"} {
+		want.Sources = append(want.Sources, network.Source{Path: filepath.Join(filepath.Dir(path), name), Name: name})
 	}
 	equal(t, s.Files, want)
+	equal(t, s.Options.(*networks.Options).Models, []string{"ba", "er"})
 
 	mustParse(t, text)
 	_, err = Load(folder(t, text, "z[1].txt"))

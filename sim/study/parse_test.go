@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"specgrid/sim/design"
 	"specgrid/sim/model"
 )
 
@@ -72,9 +73,15 @@ func labels(s *Study) []string {
 	var all []string
 	for _, cell := range s.Cells {
 		m, _ := s.Model(cell.Model)
-		all = append(all, describe(m, cell.Values, cell.N))
+		all = append(all, fmt.Sprintf("%s n=%d %s", m.Name, cell.N, m.Format(cell.Values)))
 	}
 	return all
+}
+
+func candidates(s *Study, cell int) []design.Candidate { return s.Searches[s.Cells[cell].Search] }
+
+func axis(name string, values []float64, continuous bool) design.Axis {
+	return design.Axis{Name: name, Values: values, Continuous: continuous, Stride: 1}
 }
 
 func hundredths(from, to int) []float64 {
@@ -90,8 +97,8 @@ func TestEstimationExample(t *testing.T) {
 	equal(t, labels(s), []string{
 		"er n=50 p=0.1", "er n=100 p=0.1", "er n=50 p=0.3", "er n=100 p=0.3", "ws n=50 p=0.3 neighbors=2", "ws n=100 p=0.3 neighbors=2",
 	})
-	equal(t, s.Cells[0].Candidates, []Candidate{{"er", model.Values{}, []Axis{{"p", []float64{0, 0.5}, true, 1}}, 0}})
-	equal(t, s.Cells[5].Candidates, []Candidate{{"ws", model.Values{"neighbors": {2}}, []Axis{{"p", hundredths(0, 100), false, 1}}, 50}})
+	equal(t, candidates(s, 0), []design.Candidate{{Model: "er", Fixed: model.Values{}, Axes: []design.Axis{axis("p", []float64{0, 0.5}, true)}, Graphs: 0}})
+	equal(t, candidates(s, 5), []design.Candidate{{Model: "ws", Fixed: model.Values{"neighbors": {2}}, Axes: []design.Axis{axis("p", hundredths(0, 100), false)}, Graphs: 50}})
 	equal(t, s.Criteria, []string{"l1-density", "l1-cdf"})
 }
 
@@ -100,14 +107,14 @@ func TestSelectionExample(t *testing.T) {
 	equal(t, labels(s), []string{"er n=50 p=0.1", "dr n=50 d=1"})
 	cell := s.Cells[1]
 	equal(t, []any{cell.Group, cell.Replicates}, []any{"low", 1000})
-	equal(t, cell.Candidates[0].Axes[0].Values, hundredths(1, 99))
-	equal(t, len(cell.Candidates[1].Axes[0].Values), 49)
+	equal(t, candidates(s, 1)[0].Axes[0].Values, hundredths(1, 99))
+	equal(t, len(candidates(s, 1)[1].Axes[0].Values), 49)
 }
 
 func TestDefaults(t *testing.T) {
 	s := mustParse(t, estimationHead+"test: true\ngenerate: {model: ba, power: 1, fit: {power: [2, 1]}}")
-	equal(t, []any{s.Name, s.Seed, s.Criteria, string(s.Matrix), *s.Test}, []any{"my study", uint64(1), []string{"l1-cdf"}, "adjacency", Test{99, 0.05}})
-	equal(t, s.Cells[0].Candidates, []Candidate{{"ba", model.Values{"m": {1}}, []Axis{{"power", []float64{1, 2}, false, 1}}, 50}})
+	equal(t, []any{s.Name, s.Seed, s.Criteria, string(s.Matrix), *s.Test}, []any{"my study", uint64(1), []string{"l1-cdf"}, "adjacency", design.Bootstrap{Resamples: 99, Level: 0.05}})
+	equal(t, candidates(s, 0), []design.Candidate{{Model: "ba", Fixed: model.Values{"m": {1}}, Axes: []design.Axis{axis("power", []float64{1, 2}, false)}, Graphs: 50}})
 }
 
 func TestSettings(t *testing.T) {
@@ -123,17 +130,20 @@ generate:
   - {model: er, p: 0.1}
   - {model: er, p: 0.2, n: 20, replicates: 7, spectrum: exact}
 candidates: {model: er, p: 0.1}`)
-	equal(t, []any{s.Seed, s.Precision, string(s.Matrix), s.Penalty, *s.Test}, []any{^uint64(0), 0.01, "laplacian", 0.5, Test{19, 0.1}})
+	equal(t, []any{s.Seed, s.Precision, string(s.Matrix), s.Penalty, *s.Test}, []any{^uint64(0), 0.01, "laplacian", 0.5, design.Bootstrap{Resamples: 19, Level: 0.1}})
 	a, b := s.Cells[0], s.Cells[1]
 	equal(t, []any{a.N, a.Replicates, a.Approximate, b.N, b.Replicates, b.Approximate}, []any{50, 10000, true, 20, 7, false})
-	equal(t, a.Candidates, []Candidate{{"er", model.Values{"p": {0.1}}, nil, 50}})
+	equal(t, candidates(s, 0), []design.Candidate{{Model: "er", Fixed: model.Values{"p": {0.1}}, Axes: nil, Graphs: 50}})
 
 	text, err := json.Marshal(s)
-	var copied Study
-	if err != nil || json.Unmarshal(text, &copied) != nil {
+	if err != nil {
+		t.Fatal(err)
+	}
+	copied, err := Decode(text)
+	if err != nil {
 		t.Fatal("the study does not survive JSON", err)
 	}
-	equal(t, &copied, s)
+	equal(t, []any{copied.Seed, copied.Precision, copied.Test, copied.Cells, copied.Searches}, []any{s.Seed, s.Precision, s.Test, s.Cells, s.Searches})
 }
 
 func TestOtherSpellingsMeanTheSame(t *testing.T) {
@@ -195,21 +205,21 @@ func TestAdaptiveStrides(t *testing.T) {
 		"{model: bm, blocks: 2, within: 0.7, between: 0.2, fit: {between: [0.1, 0.2], within: " + fine + "}}": {50, 1},
 	} {
 		var got []int
-		for _, axis := range mustParse(t, estimationHead+"search: adaptive\ngenerate: "+entry).Cells[0].Candidates[0].Axes {
-			got = append(got, axis.Stride)
+		for _, a := range candidates(mustParse(t, estimationHead+"search: adaptive\ngenerate: "+entry), 0)[0].Axes {
+			got = append(got, a.Stride)
 		}
 		equal(t, got, want)
 	}
 }
 
 func TestLawRanges(t *testing.T) {
-	for entry, want := range map[string]Axis{
-		"{model: er, p: 0.3, fit: {against: law}}":                    {"p", []float64{0, 1}, true, 1},
-		"{model: dr, d: 3, fit: {against: law}}":                      {"d", []float64{2, 49}, true, 1},
-		"{model: dr, d: 3, fit: {against: law, d: {from: 0, to: n}}}": {"d", []float64{2, 49}, true, 1},
-		"{model: dr, d: 3, fit: {against: law, d: [1, 2.5, 3]}}":      {"d", []float64{2.5, 3}, false, 1},
+	for entry, want := range map[string]design.Axis{
+		"{model: er, p: 0.3, fit: {against: law}}":                    axis("p", []float64{0, 1}, true),
+		"{model: dr, d: 3, fit: {against: law}}":                      axis("d", []float64{2, 49}, true),
+		"{model: dr, d: 3, fit: {against: law, d: {from: 0, to: n}}}": axis("d", []float64{2, 49}, true),
+		"{model: dr, d: 3, fit: {against: law, d: [1, 2.5, 3]}}":      axis("d", []float64{2.5, 3}, false),
 	} {
-		equal(t, mustParse(t, estimationHead+"generate: "+entry).Cells[0].Candidates[0].Axes, []Axis{want})
+		equal(t, candidates(mustParse(t, estimationHead+"generate: "+entry), 0)[0].Axes, []design.Axis{want})
 	}
 }
 
@@ -219,7 +229,7 @@ candidates:
   - {model: dr, n: [5, 6], d: {from: 1, to: n-1}}
   - {model: dr, n: 9, d: [8, {from: 2, to: 4, step: 2}, 2]}`)
 	for i, want := range [][]float64{{1, 2, 3, 4}, {1, 2, 3, 4, 5}, {2, 4, 8}} {
-		equal(t, s.Cells[i].Candidates[0].Axes[0].Values, want)
+		equal(t, candidates(s, i)[0].Axes[0].Values, want)
 	}
 }
 
@@ -231,7 +241,7 @@ func TestRangesAreExactDecimals(t *testing.T) {
 			want = append(want, float64(from+i*step)/10000)
 		}
 		text := fmt.Sprintf("generate: {model: er, p: 0, fit: {p: {from: %de-4, to: %de-4, step: %de-4}}}", from, from+steps*step, step)
-		if got := mustParse(t, estimationHead+text).Cells[0].Candidates[0].Axes[0].Values; !slices.Equal(got, want) {
+		if got := candidates(mustParse(t, estimationHead+text), 0)[0].Axes[0].Values; !slices.Equal(got, want) {
 			r.Fatalf("got %v, want %v", got, want)
 		}
 	})
@@ -239,12 +249,12 @@ func TestRangesAreExactDecimals(t *testing.T) {
 
 func TestNumber(t *testing.T) {
 	for text, want := range map[string]float64{"1e-3": 0.001, "1_000": 1000, "010": 10, "n": 50, "N - 1": 49, "sqrt(n)": 7, "n/4": 12.5, "5/n": 0.1} {
-		if got, err := Number(text, 50); got != want || err != nil {
+		if got, err := design.Number(text, 50); got != want || err != nil {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
 	}
 	for _, text := range []string{"", "NaN", ".nan", "inf", "0x10", "0o10", "1,5", "1 000", "1__0", "1e999", "n/0", "n-", "1:30", "5%"} {
-		if got, err := Number(text, 50); err == nil {
+		if got, err := design.Number(text, 50); err == nil {
 			t.Errorf("%q read as %v", text, got)
 		}
 	}

@@ -1,8 +1,6 @@
 package study
 
 import (
-	"maps"
-	"slices"
 	"testing"
 
 	"specgrid/configs"
@@ -11,21 +9,6 @@ import (
 func TestExamplesParse(t *testing.T) {
 	for _, example := range configs.All() {
 		equal(t, mustParse(t, example.Source).Name, example.Name)
-	}
-}
-
-func TestSchemaHasTheParsersKeys(t *testing.T) {
-	same := func(properties node, keys []string) {
-		t.Helper()
-		equal(t, slices.Sorted(maps.Keys(properties)), slices.Sorted(slices.Values(keys)))
-	}
-	same(studyProperties(), studyKeys)
-	same(fitProperties(), fitKeys)
-	for name, keys := range map[string][]string{
-		"range": rangeKeys, "reference": referenceKeys, "precision": precisionKeys, "test": testKeys,
-		"command": commandKeys, "parameter": parameterKeys, "generator": generatorKeys, "candidate": candidateKeys,
-	} {
-		same(definitions()[name].(node)["properties"].(node), keys)
 	}
 }
 

@@ -1,108 +1,76 @@
-// Package study turns a study file into cells: one generator at one size, with the searches that fit it.
+// Package study reads study files of every kind.
 package study
 
 import (
-	"specgrid/sim/model"
-	"specgrid/sim/model/external"
-	"specgrid/spectral/graph"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"specgrid/internal/document"
+	"specgrid/sim"
+	"specgrid/sim/design"
+	"specgrid/sim/kind/density"
+	"specgrid/sim/kind/estimation"
+	"specgrid/sim/kind/networks"
+	"specgrid/sim/kind/selection"
+	"specgrid/sim/network"
 )
 
-// Kind says what a study measures.
-type Kind string
+func init() {
+	sim.Register(
+		density.Kind,
+		estimation.Kind,
+		selection.Kind,
+		networks.Kind,
+	)
+}
 
-// The kinds of study.
-const (
-	Density    Kind = "density"
-	Estimation Kind = "estimation"
-	Selection  Kind = "selection"
-	Networks   Kind = "networks"
+type (
+	// Study is a checked study with every default, list and expression resolved.
+	Study = design.Study
+	// Error is a mistake in a study file.
+	Error = document.Error
 )
 
-// Study is a checked study with every default, list and expression resolved. It travels to workers as JSON, and
-// stores keep it so: renaming a field here would lock users out of their results.
-type Study struct {
-	Name string
-	Kind Kind
-	Seed uint64
-	// Source is the text of the study file.
-	Source   string
-	Criteria []string
-	Matrix   graph.Matrix
-	// Penalty is added to a distance once for each searched parameter when models are compared.
-	Penalty float64
-	// Precision, if positive, is the width of the 95% intervals at which a cell stops short of its Replicates.
-	Precision float64
-	// Test, if set, adds a goodness-of-fit test of each graph.
-	Test *Test
-	// Commands are the user's own models.
-	Commands []external.Definition
-	// Files is set in a networks study, whose Cells are made by reading them.
-	Files *Files
-	Cells []Cell
+// Parse checks and resolves the text of a study file. It does not touch the disk. A mistake gives an *Error.
+func Parse(fileName string, source []byte) (*Study, error) {
+	return sim.Kinds().Parse(fileName, source)
 }
 
-// Test sets the parametric bootstrap.
-type Test struct {
-	Resamples int
-	Level     float64
+// Load is Parse for a file on disk. It also reads the files of the study's own models, and finds its networks.
+func Load(path string) (*Study, error) { return sim.Kinds().Load(path) }
+
+// ReadNetworks makes the cells of a study that names networks. It leaves other studies alone.
+func ReadNetworks(ctx context.Context, s *Study) error {
+	if s.Files == nil {
+		return nil
+	}
+	for _, source := range s.Files.Sources {
+		graphs, err := network.Read(source, s.Files.Options)
+		for i := 0; i < len(graphs) && err == nil; i++ {
+			err = sim.KindNamed(s.Kind).AddNetwork(s, graphs[i])
+		}
+		if err := cmp.Or(ctx.Err(), err); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// Files names the graphs of a networks study and says how to fit them.
-type Files struct {
-	// Paths can be opened from the working directory. Names are the same files as the study file gives them.
-	Paths, Names []string
-	// Format is empty when each file's format is to be detected.
-	Format       string
-	DropIsolated bool
-	// Models is empty for the default candidates.
-	Models []string
-	// Graphs is the number of reference graphs a point, or 0 to choose it by size.
-	Graphs int
-	// Spectrum is "exact", "lanczos", or empty to choose by size.
-	Spectrum string
+// Decode reads the JSON form of a study.
+func Decode(data []byte) (*Study, error) {
+	var head struct{ Kind string }
+	if err := json.Unmarshal(data, &head); err != nil {
+		return nil, fmt.Errorf("reading the study: %w", err)
+	}
+	kind := sim.KindNamed(head.Kind)
+	if kind == nil {
+		return nil, fmt.Errorf("this release of specgrid knows no study of kind %q: upgrade it", head.Kind)
+	}
+	s := kind.NewStudy("")
+	return s, json.Unmarshal(data, s)
 }
 
-// Cell is one generator at one size, or one observed network.
-type Cell struct {
-	Model  string
-	N      int
-	Values model.Values
-	Group  string
-	// Network is set instead of Model and Values in a networks study.
-	Network    *Network
-	Replicates int
-	// Approximate asks for Lanczos spectra, here and in the cell's references.
-	Approximate bool
-	// Candidates is empty in a density study, and holds one search in an estimation study.
-	Candidates []Candidate
-}
-
-// Network identifies an observed graph.
-type Network struct {
-	Name  string
-	Edges int
-	// Hash is the SHA-256 of the graph's binary form.
-	Hash [32]byte
-}
-
-// Candidate is a model with the parameter points that a fit may choose from.
-type Candidate struct {
-	Model string
-	// Fixed holds the parameters that are not searched.
-	Fixed model.Values
-	// Axes holds up to two searched parameters, in the model's order.
-	Axes []Axis
-	// Graphs is the number of simulated graphs a point, or 0 for a fit against the model's limit law.
-	Graphs int
-}
-
-// Axis is the range of one searched parameter.
-type Axis struct {
-	Name string
-	// Values ascend and are distinct.
-	Values []float64
-	// Continuous, only against a law, means every number between the two Values.
-	Continuous bool
-	// Stride is at least 1. Every Stride-th value and the last are simulated; the others are interpolated.
-	Stride int
-}
+// Schema returns a JSON Schema for study files.
+func Schema() ([]byte, error) { return sim.Kinds().Schema() }

@@ -3,6 +3,8 @@
 package dimension
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -45,7 +47,7 @@ type Result struct {
 
 // Of returns the spectral dimension of g. It depends on the graph alone. A negative weight gives
 // graph.ErrNegativeWeight.
-func Of(g *graph.Graph) (Result, error) {
+func Of(ctx context.Context, g *graph.Graph) (Result, error) {
 	if err := graph.NormalizedLaplacian.Check(g); err != nil {
 		return Result{}, err
 	}
@@ -59,9 +61,9 @@ func Of(g *graph.Graph) (Result, error) {
 	var eigenvalue func(rank int) float64
 	var err error
 	if result.Approximate {
-		eigenvalue, err = lowest(g)
+		eigenvalue, err = lowest(ctx, g)
 	} else {
-		eigenvalue, err = all(g)
+		eigenvalue, err = all(ctx, g)
 	}
 	if err == nil && g.Weights != nil && eigenvalue(max(2, g.N/(100*samples))) < leastEigenvalue {
 		err = ErrUnresolved
@@ -69,26 +71,26 @@ func Of(g *graph.Graph) (Result, error) {
 	if err == nil {
 		result.Dimension, err = fit(g.N, eigenvalue)
 	}
-	return result, err
+	return result, cmp.Or(ctx.Err(), err)
 }
 
 // highestRank is where the fit ends: at 1% of the spectrum, but not before the tenth eigenvalue.
 func highestRank(n int) float64 { return max(float64(n)/100, 10) }
 
-func all(g *graph.Graph) (func(rank int) float64, error) {
+func all(ctx context.Context, g *graph.Graph) (func(rank int) float64, error) {
 	values := make([]float64, g.N)
-	err := new(eigen.Solver).Spectra([]*graph.Graph{g}, graph.NormalizedLaplacian, [][]float64{values})
+	err := (&eigen.Solver{Context: ctx}).Spectra([]*graph.Graph{g}, graph.NormalizedLaplacian, [][]float64{values})
 	return func(rank int) float64 { return values[rank-1] }, err
 }
 
 // lowest counts eigenvalues by elimination where that is cheap. Those are the thin graphs, whose lowest
 // eigenvalues are too close to zero for the Lanczos method, which takes the others.
-func lowest(g *graph.Graph) (func(rank int) float64, error) {
+func lowest(ctx context.Context, g *graph.Graph) (func(rank int) float64, error) {
 	if f, ok := planFactor(g); ok {
-		return newSlicer(f).eigenvalue, nil
+		return newSlicer(ctx, f).eigenvalue, nil
 	}
 	values := make([]float64, int(highestRank(g.N))+1)
-	err := new(lanczos.Solver).Lowest(g, 1, values)
+	err := (&lanczos.Solver{Context: ctx}).Lowest(g, 1, values)
 	return func(rank int) float64 { return values[rank-1] }, err
 }
 

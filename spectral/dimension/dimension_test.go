@@ -1,6 +1,7 @@
 package dimension
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -45,7 +46,7 @@ func sparseGraph(n, more int) *graph.Graph {
 
 func expect(t *testing.T, g *graph.Graph, vertices int, dimension float64) {
 	t.Helper()
-	got, err := Of(g)
+	got, err := Of(context.Background(), g)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -126,7 +127,7 @@ func TestEliminationCountsEigenvalues(t *testing.T) {
 		if !ok {
 			t.Fatalf("%d vertices and %d edges were refused", g.N, len(g.Edges))
 		}
-		exact, err := all(g)
+		exact, err := all(context.Background(), g)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -157,7 +158,7 @@ func TestRefusals(t *testing.T) {
 		g    *graph.Graph
 		want error
 	}{{new(graph.Graph), ErrTooSmall}, {scattered, ErrTooSmall}, {sparseGraph(50, 10), nil}, {star(60), ErrFlat}, {star(6000), ErrFlat}} {
-		if _, err := Of(c.g); !errors.Is(err, c.want) {
+		if _, err := Of(context.Background(), c.g); !errors.Is(err, c.want) {
 			t.Errorf("%d vertices: got %v, want %v", c.g.N, err, c.want)
 		}
 	}

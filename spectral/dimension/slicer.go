@@ -1,6 +1,7 @@
 package dimension
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sort"
@@ -8,6 +9,7 @@ import (
 
 // slicer finds eigenvalues by bisection on their counts, and remembers every count for the next search.
 type slicer struct {
+	ctx    context.Context
 	factor *factor
 	// counts ascend in both fields.
 	counts    []count
@@ -19,9 +21,9 @@ type count struct {
 	below    int
 }
 
-func newSlicer(f *factor) *slicer {
+func newSlicer(ctx context.Context, f *factor) *slicer {
 	n := len(f.degrees)
-	s := &slicer{factor: f, counts: []count{{math.Log(1e-15), 1}, {math.Log(2.1), n}}, tolerance: 1e-10}
+	s := &slicer{ctx: ctx, factor: f, counts: []count{{math.Log(1e-15), 1}, {math.Log(2.1), n}}, tolerance: 1e-10}
 	// What the fit needs is the logarithms to a small share of their range.
 	s.tolerance = 2e-3 * math.Log(s.eigenvalue(int(highestRank(n)))/s.eigenvalue(max(2, n/(100*samples))))
 	s.tolerance = max(s.tolerance, 1e-10)
@@ -34,7 +36,7 @@ func (s *slicer) eigenvalue(rank int) float64 {
 		i := sort.Search(len(s.counts), func(i int) bool { return s.counts[i].below >= rank })
 		low, high := s.counts[i-1], s.counts[i]
 		middle := (low.logSigma + high.logSigma) / 2
-		if high.logSigma-low.logSigma <= s.tolerance {
+		if high.logSigma-low.logSigma <= s.tolerance || s.ctx.Err() != nil {
 			return math.Exp(middle)
 		}
 		// Rounding may miscount right beside an eigenvalue.

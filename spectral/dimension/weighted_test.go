@@ -1,6 +1,7 @@
 package dimension
 
 import (
+	"context"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -53,8 +54,8 @@ func TestApproximateWeightedDimensionsMatchExactOnes(t *testing.T) {
 		if _, thin := planFactor(c.g); thin != c.thin {
 			t.Fatalf("%d edges take the other method", len(c.g.Edges))
 		}
-		want, err := Of(c.g)
-		eigenvalue, lowestErr := lowest(c.g)
+		want, err := Of(context.Background(), c.g)
+		eigenvalue, lowestErr := lowest(context.Background(), c.g)
 		if err != nil || lowestErr != nil {
 			t.Fatal(err, lowestErr)
 		}
@@ -66,19 +67,19 @@ func TestApproximateWeightedDimensionsMatchExactOnes(t *testing.T) {
 
 func TestAnEdgeOfWeightZeroJoinsNothing(t *testing.T) {
 	g := logNormal(sparseGraph(200, 50), 1, 1)
-	want, _ := Of(g)
+	want, _ := Of(context.Background(), g)
 	g.N, g.Edges, g.Weights = 201, append(g.Edges, graph.Edge{U: 0, V: 200}), append(g.Weights, 0)
-	if got, err := Of(g); err != nil || got != want {
+	if got, err := Of(context.Background(), g); err != nil || got != want {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
 }
 
 func TestWeightedRefusals(t *testing.T) {
-	if _, err := Of(logNormal(sparseGraph(100, 0), -1, 1)); !errors.Is(err, graph.ErrNegativeWeight) {
+	if _, err := Of(context.Background(), logNormal(sparseGraph(100, 0), -1, 1)); !errors.Is(err, graph.ErrNegativeWeight) {
 		t.Errorf("negative weights gave %v", err)
 	}
 	for _, n := range []int{500, ExactLimit + 1} {
-		if _, err := Of(logNormal(sparseGraph(n, 0), 1, 15)); !errors.Is(err, ErrUnresolved) {
+		if _, err := Of(context.Background(), logNormal(sparseGraph(n, 0), 1, 15)); !errors.Is(err, ErrUnresolved) {
 			t.Errorf("a tree of %d vertices gave %v", n, err)
 		}
 	}

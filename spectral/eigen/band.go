@@ -1,6 +1,9 @@
 package eigen
 
-import "math"
+import (
+	"context"
+	"math"
+)
 
 const (
 	// convoy sweeps travel down the band together, leg steps at a time, so that they share the cache.
@@ -39,11 +42,11 @@ func (c *band) cell(row, column int) *float64 { return &c.entries[column*c.strid
 
 func (c *band) stateSize() int { return 5 * c.b }
 
-func (c *band) reduce(d, squares []float64, threads int) {
+func (c *band) reduce(ctx context.Context, d, squares []float64, threads int) {
 	threads = max(1, min(threads, c.n/c.b/(2*(convoy+leg))))
 	c.d, c.squares = d, squares
 	c.states = aligned(c.states, threads*convoy*c.stateSize())
-	c.pipeline.run(c, (c.n+convoy-1)/convoy, threads)
+	c.pipeline.run(ctx, c, (c.n+convoy-1)/convoy, threads)
 }
 
 // perform takes one convoy down the band. A sweep stays a step behind the sweep before it.

@@ -1,5 +1,7 @@
 package eigen
 
+import "context"
+
 // halves reduces a block of the form c·I + [0 Bᵀ; B 0] by bringing B alone to bidiagonal form (Golub and
 // Kahan, SIAM J. Numer. Anal. 2, 1965). The result is a tridiagonal matrix with diagonal c. Unlike BᵀB it
 // keeps small eigenvalues accurate.
@@ -23,7 +25,7 @@ func (b *block) shapeBipartite(n, smallerSide int) {
 }
 
 // reduce makes one pass over B for each pair of reflectors: u from the left, and v from the right with w = τ·B·v.
-func (h *halves) reduce(k *kernels, a, squares []float64) {
+func (h *halves) reduce(ctx context.Context, k *kernels, a, squares []float64) {
 	rows, columns := h.rows, roundUp(h.columns, 8)
 	h.vectors = aligned(h.vectors, 3*rows+columns)
 	u, w, sum, v := h.vectors[:rows], h.vectors[rows:2*rows], h.vectors[2*rows:3*rows], h.vectors[3*rows:]
@@ -31,7 +33,7 @@ func (h *halves) reduce(k *kernels, a, squares []float64) {
 	for r := range u {
 		u[r] = a[r&^7*8+r&7]
 	}
-	for i := 0; ; i++ {
+	for i := 0; ctx.Err() == nil; i++ {
 		squares[2*i] = dot(u[i:], u[i:])
 		if i+1 == h.columns {
 			return

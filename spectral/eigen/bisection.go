@@ -1,5 +1,7 @@
 package eigen
 
+import "context"
+
 const (
 	// probes is the number of points counted at once, and of eigenvalues in a task.
 	probes = 48
@@ -18,7 +20,7 @@ type bisection struct {
 	pipeline pipeline
 }
 
-func (b *bisection) solve(k *kernels, j job, squares []float64, threads int) {
+func (b *bisection) solve(ctx context.Context, k *kernels, j job, squares []float64, threads int) {
 	b.kernels, b.job, b.rows = k, j, b.rows[:0]
 	// The padding's eigenvalues lie above every point. It comes first, where no minor can be zero.
 	for range -len(j.d) & 7 {
@@ -32,7 +34,7 @@ func (b *bisection) solve(k *kernels, j job, squares []float64, threads int) {
 	tasks := (len(j.d) + probes - 1) / probes
 	threads = max(1, min(threads, tasks))
 	b.points, b.counts = resized(b.points, threads*probes), resized(b.counts, threads*probes)
-	b.pipeline.run(b, tasks, threads)
+	b.pipeline.run(ctx, b, tasks, threads)
 }
 
 // perform narrows an interval around each of its eigenvalues. Those that share one divide it evenly.

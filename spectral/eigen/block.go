@@ -1,5 +1,7 @@
 package eigen
 
+import "context"
+
 // method is a way to reduce a block to tridiagonal form. Each has its own storage layout.
 type method int
 
@@ -16,6 +18,8 @@ const (
 type block struct {
 	kernels *kernels
 	threads int
+	// Once ctx has ended, the reductions return at once and leave no result.
+	ctx context.Context
 
 	n            int
 	method       method
@@ -93,14 +97,14 @@ func (b *block) reduce(d []float64) []float64 {
 		b.reduceDirect(d, b.squares)
 	case twoStage:
 		b.storeDiagonal(0.5)
-		b.panels.reduce(&b.band, b.threads)
-		b.band.reduce(d, b.squares, b.threads)
+		b.panels.reduce(b.ctx, &b.band, b.threads)
+		b.band.reduce(b.ctx, d, b.squares, b.threads)
 	case narrowBand:
 		b.storeDiagonal(0.5)
-		b.band.reduce(d, b.squares, b.threads)
+		b.band.reduce(b.ctx, d, b.squares, b.threads)
 	case bipartite:
 		copy(d, b.diagonal)
-		b.halves.reduce(b.kernels, b.entries, b.squares)
+		b.halves.reduce(b.ctx, b.kernels, b.entries, b.squares)
 	}
 	return b.squares
 }

@@ -1,5 +1,7 @@
 package eigen
 
+import "context"
+
 const (
 	// tile is the size of 8 × 8 numbers, stored column by column. Eight rows or columns are a group.
 	tile = 64
@@ -76,16 +78,16 @@ func (p *panels) step() int { return 2 * p.slabs * tile }
 // cell returns the place of an entry of V in next.
 func (p *panels) cell(row, column int) *float64 { return &p.next[row/8*p.step()+column*8+row%8] }
 
-func (p *panels) reduce(out *band, threads int) {
+func (p *panels) reduce(ctx context.Context, out *band, threads int) {
 	out.own = out.shape(p.kernels, p.n, p.b, out.own)
-	for column := 0; ; column += p.b {
+	for column := 0; ctx.Err() == nil; column += p.b {
 		p.gather(column, out)
 		if column+p.b >= p.n {
 			return
 		}
 		p.first = (column + p.b) / 8
 		p.factor(column, out)
-		p.multiply(threads)
+		p.multiply(ctx, threads)
 		p.formW()
 		p.pending, p.next = p.next, p.pending
 	}
@@ -151,7 +153,7 @@ func (p *panels) factor(column int, out *band) {
 }
 
 // multiply applies the pending update to the rest of the matrix and leaves A·V in yRows.
-func (p *panels) multiply(threads int) {
+func (p *panels) multiply(ctx context.Context, threads int) {
 	step, top := p.step(), p.first&^1
 	for slab := range p.slabs {
 		from, to := (slab*p.groups+top)*tile, (slab+1)*p.groups*tile
@@ -174,7 +176,7 @@ func (p *panels) multiply(threads int) {
 			}
 		}
 	}
-	p.pipeline.run(p, len(p.tasks), threads)
+	p.pipeline.run(ctx, p, len(p.tasks), threads)
 }
 
 // perform walks one stretch, after the rows above it and to its left, so each row of A·V is summed in a fixed order.

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 )
@@ -27,10 +28,11 @@ type position struct {
 
 type performer interface{ perform(task, thread int) }
 
-func (p *pipeline) run(work performer, tasks, threads int) {
+// run starts no task once ctx has ended. Those under way finish, since they await only earlier ones.
+func (p *pipeline) run(ctx context.Context, work performer, tasks, threads int) {
 	p.parallel = threads > 1
 	if !p.parallel {
-		for task := range tasks {
+		for task := 0; task < tasks && ctx.Err() == nil; task++ {
 			work.perform(task, 0)
 		}
 		return
@@ -41,14 +43,14 @@ func (p *pipeline) run(work performer, tasks, threads int) {
 	}
 	p.next.Store(0)
 	for thread := 1; thread < threads; thread++ {
-		p.done.Go(func() { p.serve(work, thread) })
+		p.done.Go(func() { p.serve(ctx, work, thread) })
 	}
-	p.serve(work, 0)
+	p.serve(ctx, work, 0)
 	p.done.Wait()
 }
 
-func (p *pipeline) serve(work performer, thread int) {
-	for {
+func (p *pipeline) serve(ctx context.Context, work performer, thread int) {
+	for ctx.Err() == nil {
 		task := int(p.next.Add(1)) - 1
 		if task >= len(p.progress) {
 			return

@@ -6,6 +6,7 @@
 package eigen
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -18,6 +19,8 @@ import (
 type Solver struct {
 	// Threads is how many goroutines may share one large matrix; 0 means one.
 	Threads int
+	// Context, if set, can end a computation early, which then returns its error.
+	Context context.Context
 
 	kernels   *kernels
 	structure structure
@@ -96,14 +99,17 @@ func (s *Solver) begin() {
 	if s.kernels == nil {
 		s.kernels = selected
 	}
-	s.block.kernels, s.block.threads = s.kernels, s.Threads
+	s.block.kernels, s.block.threads, s.block.ctx = s.kernels, s.Threads, s.Context
+	if s.Context == nil {
+		s.block.ctx = context.Background()
+	}
 	s.queue.reset()
 	s.scaled = s.scaled[:0]
 }
 
 // solve replaces all that was queued with its eigenvalues.
 func (s *Solver) solve() error {
-	err := s.queue.solve(s.kernels, s.Threads)
+	err := s.queue.solve(s.block.ctx, s.kernels, s.Threads)
 	for _, scaled := range s.scaled {
 		for i := range scaled.values {
 			scaled.values[i] *= scaled.unit

@@ -1,6 +1,7 @@
 package eigen
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -59,18 +60,18 @@ func (q *queue) add(d, squares []float64) {
 	}
 }
 
-func (q *queue) solve(k *kernels, threads int) error {
+func (q *queue) solve(ctx context.Context, k *kernels, threads int) error {
 	slices.SortFunc(q.jobs, func(a, b job) int { return len(b.d) - len(a.d) })
 	first := 0
 	for ; first < len(q.jobs) && len(q.jobs[first].d) >= k.bisectFrom; first++ {
-		q.bisection.solve(k, q.jobs[first], q.squares[q.jobs[first].squares:], threads)
+		q.bisection.solve(ctx, k, q.jobs[first], q.squares[q.jobs[first].squares:], threads)
 	}
-	for ; first < len(q.jobs); first += k.lanes {
+	for ; first < len(q.jobs) && ctx.Err() == nil; first += k.lanes {
 		if err := q.solveLanes(k, q.jobs[first:min(first+k.lanes, len(q.jobs))]); err != nil {
 			return err
 		}
 	}
-	return nil
+	return ctx.Err()
 }
 
 // solveLanes takes the longest job first.

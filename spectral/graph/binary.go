@@ -11,7 +11,7 @@ import (
 // The largest graph that is read from a file or from its binary form.
 const (
 	MaxVertices = 50_000_000
-	MaxEdges    = 200_000_000
+	MaxEdges    = 500_000_000
 )
 
 // One of these starts the binary form. The last byte is the version.

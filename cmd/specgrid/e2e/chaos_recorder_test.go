@@ -182,7 +182,7 @@ func (r *recorder) audit() int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	total, kept := 0, 0
-	for _, series := range stored.Run().Plan.Series {
+	for _, series := range stored.Snapshot().Plan.Series {
 		end := 0
 		for _, span := range reader.Spans(series.Key) {
 			if span.First < end {

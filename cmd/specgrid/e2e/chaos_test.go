@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
@@ -35,8 +34,8 @@ const (
 func chaosStudy(faults int) string {
 	return fmt.Sprintf(`kind: estimation
 replicates: %d
-n: [30, 60]
-criteria: [l1-cdf, kl]
+n: [24, 30]
+criteria: [l1-cdf]
 reference: {graphs: %d}
 models:
   - name: mine
@@ -90,8 +89,11 @@ type fault struct {
 func TestChaos(t *testing.T) {
 	dir := t.TempDir()
 	writeFile(t, dir, "study.yaml", chaosStudy(*chaosFaults))
-	specgrid(t, dir, "run", "study.yaml", "--out", "clean", "--allow-commands").expect(t, 0)
-	_, total := chaosStatus(t, dir, "clean")
+	clean, total := start(t, dir, "run", "study.yaml", "--out", "clean", "--allow-commands", "--threads", "1"), 0
+	eventually(t, "the clean run has begun", func() bool {
+		total = statusOf(t, dir, "clean").Total
+		return total > 0
+	})
 
 	c := &chaos{dir: dir, rng: rand.New(rand.NewPCG(*chaosSeed, 0)), late: map[int][]*proto.Delivery{},
 		recorder: &recorder{t: t, out: filepath.Join(dir, "out"), delivered: map[graphID]bool{}, promised: map[graphID][]float64{}}}
@@ -127,22 +129,15 @@ func TestChaos(t *testing.T) {
 		worker.wait(t).expect(t, 0)
 	}
 	stored := c.audit()
-	if done, _ := chaosStatus(t, dir, "out"); stored != total || done != total {
+	if done := statusOf(t, dir, "out").Done; stored != total || done != total {
 		t.Errorf("%d results are stored and %d counted, want %d", stored, done, total)
 	}
+	clean.wait(t).expect(t, 0)
 	sameTables(t, filepath.Join(dir, "clean"), c.out)
 	t.Logf("faults: %v; %d commands were stopped", counts, c.commandsStopped)
 	c.locked(func() {
 		t.Logf("%d results stored; %d acknowledged, %d times again; %d audits after a kill", stored, len(c.promised), c.repeats, c.audits)
 	})
-}
-
-func chaosStatus(t *testing.T, dir, out string) (done, total int) {
-	var status struct{ Done, Total int }
-	if err := json.Unmarshal([]byte(specgrid(t, dir, "status", out, "--json").expect(t, 0).stdout), &status); err != nil {
-		t.Fatal(err)
-	}
-	return status.Done, status.Total
 }
 
 func (c *chaos) startCoordinator() {

@@ -11,7 +11,7 @@ import (
 // NFS turns flock into a lock on a range of bytes, which needs the file open for writing.
 func TestFilesAreLockedOnlyWhenOpenForWriting(t *testing.T) {
 	dir := realFolder(t)
-	o, trace := traced(t, dir, []string{"-z", "-e", "trace=openat,flock"}, "run", writeFile(t, dir, "study.yaml", powerStudy), "--out", "out")
+	o, trace := traced(t, dir, []string{"-e", "trace=openat,flock"}, "run", writeFile(t, dir, "study.yaml", powerStudy), "--out", "out")
 	o.expect(t, 0)
 	locks := regexp.MustCompile(`flock\((\d+<.*>), LOCK_EX`).FindAllStringSubmatch(trace, -1)
 	if len(locks) == 0 {

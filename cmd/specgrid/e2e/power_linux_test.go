@@ -71,18 +71,18 @@ func recordHistory(t *testing.T, study string) (history []systemCall) {
 }
 
 // acknowledgedIn returns the results that a call reports as acknowledged.
-func acknowledgedIn(c systemCall) (runs []store.Run) {
+func acknowledgedIn(c systemCall) (runs []store.Record) {
 	for _, match := range acknowledgement.FindAllStringSubmatch(string(c.data), -1) {
 		series, _ := hex.DecodeString(match[1])
 		first, _ := strconv.Atoi(match[2])
 		count, _ := strconv.Atoi(match[3])
-		runs = append(runs, store.Run{Series: store.Key(series), First: first, Count: count})
+		runs = append(runs, store.Record{Series: store.Key(series), First: first, Count: count})
 	}
 	return runs
 }
 
 // checkKept returns an error unless the folder's store is undamaged and holds the results. Without any, it may be absent.
-func checkKept(dir string, acknowledged []store.Run) error {
+func checkKept(dir string, acknowledged []store.Record) error {
 	r, err := store.OpenReader(dir)
 	if errors.Is(err, fs.ErrNotExist) && len(acknowledged) == 0 {
 		return nil
@@ -113,7 +113,7 @@ func TestPowerFailures(t *testing.T) {
 	if created < 0 {
 		t.Fatal("no acknowledgement was recorded")
 	}
-	var acknowledged []store.Run
+	var acknowledged []store.Record
 	disk, done, resumed, out := newFolder(), 0, 0, filepath.Join(root, powerOut)
 	for failure := range powerFailures {
 		// Half of the failures are spread over the store's creation, and half over the rest.

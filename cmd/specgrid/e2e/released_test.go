@@ -1,39 +1,136 @@
 package e2e
 
 import (
+	"archive/zip"
 	"compress/gzip"
+	"encoding/csv"
 	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
-// The stores in testdata/format1 were written by the first release, and must never be regenerated. They pin what
-// the bytes of the format do not: the stored study, the keys of its series, and the layout of their results.
-func TestReleasedFoldersOpenWholeAndResume(t *testing.T) {
-	released, err := filepath.Abs(filepath.Join("testdata", "format1"))
+// The stores in testdata/format1 and their tables were written by the first release, and must never be regenerated.
+// They pin what the bytes of the format do not: the stored study, the keys of its series, and the layout of their results.
+var format1, _ = filepath.Abs(filepath.Join("testdata", "format1"))
+
+// unpackReleased makes out a folder with a released store.
+func unpackReleased(t *testing.T, name, out string) {
+	t.Helper()
+	unpacker, err := gzip.NewReader(strings.NewReader(readFile(t, format1, name+".db.gz")))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, kind := range []string{"density", "estimation", "selection", "networks"} {
-		unpacker, err := gzip.NewReader(strings.NewReader(readFile(t, released, kind+".db.gz")))
+	content, err := io.ReadAll(unpacker)
+	if err != nil || os.MkdirAll(out, 0o777) != nil {
+		t.Fatal(err)
+	}
+	writeFile(t, out, "store.db", string(content))
+}
+
+func parseCSV(t *testing.T, text string) [][]string {
+	t.Helper()
+	rows, err := csv.NewReader(strings.NewReader(text)).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows
+}
+
+// sameReleasedColumns allows a table to have gained columns.
+func sameReleasedColumns(t *testing.T, name, out string) {
+	t.Helper()
+	archive, err := zip.OpenReader(filepath.Join(format1, name+".tables.zip"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = archive.Close() }()
+	for _, file := range archive.File {
+		content, err := fs.ReadFile(archive, file.Name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		content, err := io.ReadAll(unpacker)
-		if err != nil {
-			t.Fatal(err)
+		want, got := parseCSV(t, string(content)), parseCSV(t, readFile(t, out, file.Name))
+		if !slices.EqualFunc(want, got, func(old, now []string) bool { return slices.Equal(old, now[:min(len(old), len(now))]) }) {
+			t.Errorf("%s: %s differs from the released one", name, file.Name)
 		}
+	}
+}
+
+// computed returns how many graphs a run found missing at its start.
+func computed(t *testing.T, o outcome) int {
+	t.Helper()
+	match := regexp.MustCompile(`graphs=(\d+) stored=(\d+)`).FindStringSubmatch(o.expect(t, 0).stderr)
+	total, _ := strconv.Atoi(match[1])
+	stored, _ := strconv.Atoi(match[2])
+	return total - stored
+}
+
+func TestReleasedFoldersOpenWholeAndResume(t *testing.T) {
+	t.Parallel()
+	for name, study := range map[string]string{
+		"density": "density.yaml", "estimation": "estimation.yaml", "selection": "selection.yaml", "networks": "networks.yaml",
+		"own": "own/study.yaml", "failures": "",
+	} {
 		dir := t.TempDir()
-		writeFile(t, dir, "store.db", string(content))
-		if status := specgrid(t, dir, "status", ".", "--json").expect(t, 0).stdout; !strings.Contains(status, `"state":"complete"`) {
-			t.Errorf("%s: %s", kind, status)
+		unpackReleased(t, name, dir)
+		if s := statusOf(t, dir, "."); s.State != "complete" {
+			t.Errorf("%s: %+v", name, s)
 		}
-		for _, args := range [][]string{{"report", "."}, {"run", filepath.Join(released, kind+".yaml"), "--out", "."}} {
-			specgrid(t, dir, args...).expect(t, 0)
-			if readFile(t, dir, "replicates.csv") != readFile(t, released, kind+".csv") {
-				t.Errorf("%s: replicates.csv differs after %s", kind, args[0])
+		specgrid(t, dir, "report", ".").expect(t, 0)
+		if sameReleasedColumns(t, name, dir); study == "" {
+			continue
+		}
+		for range 2 {
+			if n := computed(t, specgrid(t, dir, "run", filepath.Join(format1, study), "--out", ".", "--allow-commands")); n != 0 {
+				t.Errorf("%s: run computes %d graphs again", name, n)
 			}
+			sameReleasedColumns(t, name, dir)
 		}
+	}
+}
+
+// The store holds n = 9 from an earlier run, and n = 8 from the last.
+func TestAReleasedStudyGrowsByOnlyWhatIsNew(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	unpackReleased(t, "own", filepath.Join(dir, "out"))
+	writeFile(t, dir, "chords.sh", readFile(t, format1, "own", "chords.sh"))
+	study := readFile(t, format1, "own", "study.yaml")
+	larger := edited(study, "n: 8", "n: [8, 9]", "replicates: 4", "replicates: 7")
+	for i, text := range []string{study, readFile(t, format1, "own", "earlier.yaml"), larger, larger} {
+		if n, want := computed(t, runStudy(t, dir, "out", text, "--allow-commands")), []int{0, 0, 4 * 3, 0}[i]; n != want {
+			t.Errorf("run %d computes %d graphs, want %d", i, n, want)
+		}
+	}
+	runStudy(t, dir, "fresh", larger, "--allow-commands").expect(t, 0)
+	sameTables(t, filepath.Join(dir, "fresh"), filepath.Join(dir, "out"))
+}
+
+func TestAKillDuringTheMigrationLosesNothing(t *testing.T) {
+	t.Parallel()
+	run := []string{"run", filepath.Join(format1, "own", "study.yaml"), "--out", ".", "--allow-commands"}
+	random, span := rand.New(rand.NewPCG(1, 2)), time.Duration(0)
+	for range 12 {
+		dir := t.TempDir()
+		unpackReleased(t, "own", dir)
+		began, p := time.Now(), start(t, dir, run...)
+		if span == 0 {
+			eventually(t, "the store is open", func() bool { return strings.Contains(p.stderr.String(), "starting") })
+			span = time.Since(began)
+		} else {
+			time.Sleep(time.Duration(random.Float64() * float64(span)))
+		}
+		if p.kill(); computed(t, specgrid(t, dir, run...)) != 0 {
+			t.Error("results were lost")
+		}
+		sameReleasedColumns(t, "own", dir)
 	}
 }

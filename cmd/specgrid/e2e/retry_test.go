@@ -3,9 +3,7 @@
 package e2e
 
 import (
-	"compress/gzip"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -128,7 +126,7 @@ func records(t *testing.T, out string) (spans []store.Span) {
 		t.Fatal(err)
 	}
 	defer func() { _ = reader.Close() }()
-	for _, series := range stored.Run().Plan.Series {
+	for _, series := range stored.Snapshot().Plan.Series {
 		spans = append(spans, reader.Spans(series.Key)...)
 	}
 	return spans
@@ -183,14 +181,6 @@ func TestFailuresBeyondTheLastStageThatIsNeededDoNotCount(t *testing.T) {
 
 func TestReleasedFailuresAreRepairedThroughKills(t *testing.T) {
 	t.Parallel()
-	unpacker, err := gzip.NewReader(strings.NewReader(readFile(t, "testdata", "format1", "failures.db.gz")))
-	if err != nil {
-		t.Fatal(err)
-	}
-	released, err := io.ReadAll(unpacker)
-	if err != nil {
-		t.Fatal(err)
-	}
 	study, random := fragileStudy(t), rand.New(rand.NewPCG(3, 5))
 	started := time.Now()
 	clean := cleanRun(t, study, "--allow-commands")
@@ -198,10 +188,7 @@ func TestReleasedFailuresAreRepairedThroughKills(t *testing.T) {
 	for range 5 {
 		dir := t.TempDir()
 		out := filepath.Join(dir, "out")
-		if err := os.Mkdir(out, 0o777); err != nil {
-			t.Fatal(err)
-		}
-		writeFile(t, out, "store.db", string(released))
+		unpackReleased(t, "failures", out)
 		if s := statusOf(t, dir, "out"); s.Failures == 0 || s.State != "complete" {
 			t.Fatalf("status of the released store: %+v", s)
 		}

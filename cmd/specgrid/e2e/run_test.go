@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"specgrid/sim"
-	"specgrid/sim/study"
 )
 
 // selectionStudy has references and replicates, and takes about a second.
@@ -175,14 +174,7 @@ func TestDamagedResultsAreComputedAgainAndABrokenStoreIsLeftAlone(t *testing.T) 
 		}
 	}
 	// Each record begins with the key of its series. Spoil those of one reference and of one cell.
-	parsed, err := study.Parse("study.yaml", []byte(selectionStudy))
-	if err != nil {
-		t.Fatal(err)
-	}
-	plan, err := sim.NewPlan(parsed)
-	if err != nil {
-		t.Fatal(err)
-	}
+	plan := planOf(t, selectionStudy)
 	spoilt := strings.Repeat("?", len(sim.Key{}))
 	writeFile(t, out, "store.db", edited(whole, string(plan.Series[0].Key[:]), spoilt, string(plan.Cells[0].Key[:]), spoilt))
 	runStudy(t, dir, "out", selectionStudy).expect(t, 0, "damaged", "graphs=1720 stored=1300\n")

@@ -148,3 +148,18 @@ func TestWorkersReachAnAddressWithAZone(t *testing.T) {
 	specgrid(t, dir, "worker", "out/join.json", "--give-up", "30s").expect(t, 0)
 	run.wait(t).expect(t, 0, "::1%")
 }
+
+func TestARunWithSlurmJobsOnlyCoordinates(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	for name, body := range map[string]string{"sbatch": "touch submitted; echo 1", "squeue": "[ ! -e submitted ] || echo '1|PENDING|Priority'", "scancel": ""} {
+		mustDo(t, os.Chmod(writeFile(t, dir, name, "#!/bin/sh\ncd '"+dir+"'\n"+body+"\n"), 0o755))
+	}
+	cmd := exec.Command(binary, "run", writeFile(t, dir, "study.yaml", briefStudy), "--out", "out", "--slurm-jobs", "1", "--listen", "127.0.0.1:0")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "PATH="+dir+":"+os.Getenv("PATH"))
+	run := startCommand(t, cmd)
+	eventually(t, "the run has waited for a while", func() bool { return strings.Count(run.stderr.String(), "done=") >= 2 || !run.running() })
+	if s := statusOf(t, dir, "out"); s.Done != 0 || len(s.Workers) != 0 || readFile(t, dir, "submitted") != "" {
+		t.Errorf("%+v\n%s", s, run.stderr.String())
+	}
+}

@@ -11,16 +11,31 @@ import (
 	"testing"
 )
 
-// traced runs the binary in dir under strace, and returns the trace too. It skips the test where strace cannot run.
+// traced runs the binary in dir under strace, and returns the trace too: a line for each call, in the order of
+// their ends. It skips the test where strace cannot run.
 func traced(t *testing.T, dir string, options []string, args ...string) (outcome, string) {
 	t.Helper()
-	if out, err := exec.Command("strace", "--seccomp-bpf", "-f", "-z", "-e", "trace=fsync", "true").CombinedOutput(); err != nil {
+	if out, err := exec.Command("strace", "--seccomp-bpf", "-f", "-e", "trace=fsync", "true").CombinedOutput(); err != nil {
 		t.Skipf("strace: %v %s", err, out)
 	}
 	trace := filepath.Join(t.TempDir(), "trace")
 	cmd := exec.Command("strace", slices.Concat([]string{"--seccomp-bpf", "-fqqy", "-e", "signal=none", "-o", trace}, options, []string{binary}, args)...)
 	cmd.Dir = dir
-	return startCommand(t, cmd).wait(t), readFile(t, trace)
+	o := startCommand(t, cmd).wait(t)
+	var calls strings.Builder
+	begun := map[string]string{}
+	for line := range strings.Lines(readFile(t, trace)) {
+		thread, call, _ := strings.Cut(line, " ")
+		if _, rest, resumed := strings.Cut(call, " resumed>"); resumed {
+			call = begun[thread] + rest
+		}
+		if first, unfinished := strings.CutSuffix(call, " <unfinished ...>\n"); unfinished {
+			begun[thread] = first
+		} else {
+			calls.WriteString(strings.TrimLeft(call, " "))
+		}
+	}
+	return o, calls.String()
 }
 
 // systemCall is a call that succeeded.
@@ -34,16 +49,16 @@ type systemCall struct {
 }
 
 var (
-	traceLine = regexp.MustCompile(`^\d+ +(\w+)\((.*)\) += \d`)
+	traceLine = regexp.MustCompile(`^(\w+)\((.*)\) += \d`)
 	// traceText matches a string, or the path that follows a descriptor.
 	traceText = regexp.MustCompile(`(?:"|\d<)([\\x0-9a-f]*)[">]`)
 )
 
-// recordCalls runs the binary and returns, in the order of their ends, its calls that write or flush.
+// recordCalls runs the binary and returns its calls that write or flush.
 func recordCalls(t *testing.T, root string, args ...string) (calls []systemCall) {
 	t.Helper()
 	// A slow flush lets a premature acknowledgement show.
-	o, trace := traced(t, "", []string{"-z", "-xx", "-s", "16777216", "-e", "inject=fdatasync:delay_enter=5000",
+	o, trace := traced(t, "", []string{"-xx", "-s", "16777216", "-e", "inject=fdatasync:delay_enter=5000",
 		"-e", "trace=mkdirat,openat,write,pwrite64,ftruncate,fsync,fdatasync,unlinkat,/^renameat"}, args...)
 	o.expect(t, 0)
 	for line := range strings.Lines(trace) {

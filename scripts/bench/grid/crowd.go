@@ -61,7 +61,7 @@ type samples struct {
 	crowd *crowd
 }
 
-func (s samples) Reference(_ context.Context, k sim.Key) ([]float64, error) {
+func (s samples) Values(_ context.Context, k sim.Key) ([]float64, error) {
 	return slices.Repeat(s.crowd.samples[k], s.plan.Find(k).Stages[0]), nil
 }
 

@@ -9,8 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"specgrid/sim/design"
 	"specgrid/sim/fit"
-	"specgrid/sim/study"
+	"specgrid/sim/model"
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/eigen/lanczos"
 	"specgrid/spectral/graph"
@@ -34,12 +35,23 @@ func newEstimates(replicates int) (e estimates) {
 	return e
 }
 
-func (e estimates) fit(modelName string, replicate int, spectrum []float64) (err error) {
-	_, from, to, _ := study.LawRange(modelName, len(spectrum))
-	for c, criterion := range criteria {
-		if e[c][replicate], err = fit.Law(modelName, criterion, spectrum, from, to); err != nil {
-			return err
-		}
+func (e estimates) fit(modelName string, replicate int, spectrum []float64) error {
+	m, _ := model.Lookup(modelName)
+	from, to := m.Law.Range(len(spectrum))
+	axis := design.Axis{Name: m.Law.Parameter, Values: []float64{from, to}, Continuous: true, Stride: 1}
+	search := fit.Search{
+		Matrix: graph.Adjacency, N: len(spectrum), Unscaled: m.Law.Unscaled, Criteria: criteria[:],
+		Candidates: []design.Candidate{{Model: modelName, Axes: []design.Axis{axis}}}, Models: []*model.Model{m},
+	}
+	set := search.NewReferenceSet()
+	if err := set.Seal(); err != nil {
+		return err
+	}
+	fitter, choice := set.NewFitter(), search.NewChoice()
+	fitter.Observe(spectrum)
+	for c := range criteria {
+		fitter.Select(c, &choice)
+		e[c][replicate] = choice.Estimates[0]
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"runtime"
@@ -56,7 +57,7 @@ func measureDimension() {
 		g := f.sample(n, 0)
 		var result dimension.Result
 		elapsed := seconds(func() (err error) {
-			result, err = dimension.Of(g)
+			result, err = dimension.Of(context.Background(), g)
 			return err
 		})
 		fmt.Printf("| %v | %.2f | %.1f | %s |\n", f, result.Dimension, elapsed, verdict(elapsed < 60))

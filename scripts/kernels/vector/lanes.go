@@ -186,11 +186,11 @@ func (s isa) overlaps() {
 			sums = append(sums, s.zeroRow())
 		}
 		loop("from_"+string(rune('0'+first)), i, length("x"), 1, func() {
-			witnesses := s.loadRow(Mem{Base: z})
+			testVectors := s.loadRow(Mem{Base: z})
 			for lane, sum := range sums {
 				value := s.broadcast(Mem{Base: x, Disp: 8 * (first + lane)})
 				for part := range sum {
-					VFMADD231PD(value, witnesses[part], sum[part])
+					VFMADD231PD(value, testVectors[part], sum[part])
 				}
 			}
 			ADDQ(Imm(rowBytes), x)

@@ -16,17 +16,17 @@ import (
 // DefaultTimeout stands in for a Timeout of zero.
 const DefaultTimeout = time.Minute
 
-// Definition is all that a machine needs to run the model. It survives a round trip through JSON.
+// Definition is all that a machine needs to run the model. Studies store it as JSON.
 type Definition struct {
-	Name string
+	Name string `json:"name"`
 	// Command is the program and its arguments. No shell reads it.
-	Command []string
+	Command []string `json:"command"`
 	// Files maps relative names, with forward slashes, to contents. The command runs in a folder of just these.
-	Files map[string][]byte
+	Files map[string][]byte `json:"files,omitzero"`
 	// Parameters have finite bounds, because JSON has no infinity.
-	Parameters []model.Parameter
+	Parameters []model.Parameter `json:"parameters,omitzero"`
 	// Timeout limits the time for one graph, including the start of the command but no time spent suspended.
-	Timeout time.Duration
+	Timeout time.Duration `json:"timeout,omitzero"`
 }
 
 // Digest hashes the command and the files.

@@ -170,7 +170,7 @@ func (p *process) hangUp() bool {
 	return false
 }
 
-// leftUnread reports whether a command that has exited after hangUp never read to the end of its last request.
+// leftUnread reports whether the command never read to the end of its last request. Call it after hangUp or kill.
 func (p *process) leftUnread() bool {
 	count, _ := p.stdinOutlet.Read(make([]byte, 1))
 	return count > 0

@@ -16,8 +16,8 @@ var ErrCannotStart = errors.New("cannot start the command")
 // errSignalled marks a process that something outside ended.
 var errSignalled = errors.New("was ended from outside")
 
-// errUnread marks a process that ended before it knew which graph was wanted, so that the graph cannot be the cause.
-var errUnread = errors.New("ended before reading its request")
+// errUnread marks a process that never learned which graph was wanted, so that the graph cannot be the cause.
+var errUnread = errors.New("never read its request")
 
 // Runner keeps one process of a Definition alive. It serves one goroutine.
 type Runner struct {
@@ -107,12 +107,14 @@ func (r *Runner) draw(ctx context.Context, request request, g *graph.Graph) erro
 
 	r.process = nil
 	exited := inTime && p.hangUp()
-	unread := exited && errors.Is(err, errNoReply) && p.leftUnread()
+	unread := (exited || !inTime) && errors.Is(err, errNoReply) && p.leftUnread()
 	// A folder that stays behind matters less than the failure.
 	_ = p.close()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case !inTime && unread:
+		err = fmt.Errorf("gave no graph in time, and %w: raise timeout", errUnread)
 	case !inTime:
 		err = errors.New("gave no graph in time: flush standard output after end, or raise timeout")
 	case exited && fresh && errors.Is(err, errNoReply) && notFound(p.cmd.ProcessState.ExitCode()):

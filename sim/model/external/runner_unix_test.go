@@ -82,3 +82,11 @@ func TestACommandThatEndsAfterEachAnswerFailsNoGraph(t *testing.T) {
 		wantCount(t, r, 1)
 	}
 }
+
+func TestAStartThatOutlastsTheTimeoutFailsNoGraph(t *testing.T) {
+	d := shell("sleep 60")
+	d.Timeout = 50 * time.Millisecond
+	if _, err := ask(t.Context(), open(t, d), 0); !errors.Is(err, ErrCannotStart) || !strings.Contains(err.Error(), "raise timeout") {
+		t.Errorf("got %v", err)
+	}
+}

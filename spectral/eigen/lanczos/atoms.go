@@ -9,8 +9,8 @@ import (
 // sighting is a node that looks like an eigenvalue of high multiplicity.
 type sighting struct {
 	x float64
-	// doubt is how far from x the eigenvalue may lie, and reach how far the same sighting in another rule.
-	doubt, reach float64
+	// uncertainty is how far from x the eigenvalue may lie, and reach how far the same sighting in another rule.
+	uncertainty, reach float64
 }
 
 // findAtoms returns the repeated eigenvalues that most rules see.
@@ -55,17 +55,17 @@ func (r rule) sight(i int) (sighting, bool) {
 	n, background := r[i], r.background(i)
 	below, above := r.gaps(i)
 	gap := min(below, above)
-	doubt := min(n.residual, gap*min(0.5, 2*background/n.weight))
+	uncertainty := min(n.residual, gap*min(0.5, 2*background/n.weight))
 	if background == 0 {
-		doubt = n.residual * n.residual / gap * 4
+		uncertainty = n.residual * n.residual / gap * 4
 	}
-	return sighting{n.x, doubt + sameValue*(1+math.Abs(n.x)), gap / 2}, n.weight > 3+2*background
+	return sighting{n.x, uncertainty + sameValue*(1+math.Abs(n.x)), gap / 2}, n.weight > 3+2*background
 }
 
 // takeAtom moves the weight of an atom out of the rules and into a point.
 func takeAtom(rules []rule, s sighting) piece {
 	// The atoms of twins, leaves and cliques are whole numbers.
-	if whole := math.Round(s.x); math.Abs(whole-s.x) <= s.doubt {
+	if whole := math.Round(s.x); math.Abs(whole-s.x) <= s.uncertainty {
 		s.x = whole + 0
 	}
 	atom := piece{from: s.x, to: s.x}

@@ -20,7 +20,7 @@ type end struct {
 	inner float64
 }
 
-// resolveEnd finds up to limit outermost eigenvalues on which witnessed rules have converged.
+// resolveEnd finds up to limit outermost eigenvalues on which rules with test vectors have converged.
 // outward is 1 for the top and −1 for the bottom.
 func resolveEnd(rules []rule, outward float64, limit int) end {
 	distinct, frontier := convergedValues(rules, outward)
@@ -79,7 +79,7 @@ func convergedValues(rules []rule, outward float64) (distinct []node, frontier f
 }
 
 // multiplicity returns how often the eigenvalue x occurs, or 0 if that is too often to count. Each probe converges
-// to its own projection on the eigenspace, so the answer is the rank of the Ritz vectors as the witnesses see them.
+// to its own projection on the eigenspace, so the answer is the rank of the Ritz vectors in their products with the test vectors.
 func multiplicity(rules []rule, x, gap float64) int {
 	var nodes []node
 	weight := 0.0
@@ -97,8 +97,8 @@ func multiplicity(rules []rule, x, gap float64) int {
 			floats.AddScaled(v[:], -floats.Dot(v[:], b[:]), b[:])
 		}
 		// A Ritz vector leans out of the eigenspace by up to residual/gap.
-		doubt := 20*(n.residual+math.Abs(n.x-x))/gap + 1e-3
-		if rest := floats.Norm(v[:], 2); rest > doubt*size || len(basis) == 0 {
+		uncertainty := 20*(n.residual+math.Abs(n.x-x))/gap + 1e-3
+		if rest := floats.Norm(v[:], 2); rest > uncertainty*size || len(basis) == 0 {
 			floats.Scale(1/rest, v[:])
 			basis = append(basis, v)
 		}

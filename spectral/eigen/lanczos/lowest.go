@@ -24,8 +24,8 @@ func (s *Solver) Lowest(g *graph.Graph, seed uint64, out []float64) error {
 	if err := graph.NormalizedLaplacian.Check(g); err != nil {
 		return err
 	}
+	s.begin(seed)
 	r := &s.recurrence
-	r.random.Seed(seed, 0x9e3779b97f4a7c15)
 	r.load(g, graph.NormalizedLaplacian)
 	out[0], out = 0, out[1:]
 

@@ -1,6 +1,7 @@
 package lanczos
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -16,15 +17,16 @@ type jacobi struct{ alpha, beta []float64 }
 type recurrence struct {
 	operator
 	random rand.PCG
+	ctx    context.Context
 	// current and previous are the last two Lanczos vectors, before they are multiplied by scale and previousScale.
 	current, previous, sums []lanes.Row
 	scale, previousScale    lanes.Row
 	norm                    lanes.Row
 	steps                   int
 	matrices                [lanes.Count]jacobi
-	// witnesses are random vectors, or none; overlaps[lane][k] holds their products with that lane's vector k.
-	witnesses []lanes.Row
-	overlaps  [lanes.Count][]lanes.Row
+	// testVectors are random, or none; overlaps[lane][k] holds their products with that lane's vector k.
+	testVectors []lanes.Row
+	overlaps    [lanes.Count][]lanes.Row
 }
 
 // draw fills rows with random signs, whose traces vary less than those of Gaussians. Their sizes vary a little,
@@ -44,16 +46,16 @@ func (r *recurrence) clearVectors() {
 }
 
 // start begins again with new probes.
-func (r *recurrence) start(witnessed bool) {
+func (r *recurrence) start(tested bool) {
 	r.clearVectors()
 	r.draw(r.current)
-	r.witnesses = r.witnesses[:0]
-	if witnessed {
-		r.witnesses = resize(r.witnesses, r.n)
-		r.draw(r.witnesses)
+	r.testVectors = r.testVectors[:0]
+	if tested {
+		r.testVectors = resize(r.testVectors, r.n)
+		r.draw(r.testVectors)
 		for v, mass := range r.mass {
 			for lane := range lanes.Count {
-				r.witnesses[v][lane] *= mass
+				r.testVectors[v][lane] *= mass
 			}
 		}
 	}
@@ -79,9 +81,9 @@ func (r *recurrence) start(witnessed bool) {
 	r.steps = 0
 }
 
-// run goes on until that many steps are done.
+// run goes on until that many steps are done, or the context ends.
 func (r *recurrence) run(steps int) {
-	for ; r.steps < steps && r.scale != (lanes.Row{}); r.steps++ {
+	for ; r.steps < steps && r.scale != (lanes.Row{}) && r.ctx.Err() == nil; r.steps++ {
 		r.step()
 	}
 	r.steps = steps
@@ -89,8 +91,8 @@ func (r *recurrence) run(steps int) {
 
 func (r *recurrence) step() {
 	current, next := r.current[:r.n], r.previous[:r.n]
-	if len(r.witnesses) > 0 {
-		for lane, overlap := range lanes.Overlaps(current, r.witnesses) {
+	if len(r.testVectors) > 0 {
+		for lane, overlap := range lanes.Overlaps(current, r.testVectors) {
 			for i := range overlap {
 				overlap[i] *= r.scale[lane]
 			}

@@ -17,7 +17,7 @@ type node struct {
 	weight float64
 	// residual bounds the distance from x to an eigenvalue.
 	residual float64
-	// overlap holds the products of the Ritz vector with the witnesses, if there were any.
+	// overlap holds the products of the Ritz vector with the test vectors, if there were any.
 	overlap *lanes.Row
 }
 
@@ -31,6 +31,9 @@ var errNoConvergence = errors.New("the Ritz values did not converge")
 
 // rules returns the quadratures of the eight probes as they stand.
 func (r *recurrence) rules() ([]rule, error) {
+	if err := r.ctx.Err(); err != nil {
+		return nil, err
+	}
 	rules := make([]rule, lanes.Count)
 	for lane, m := range r.matrices {
 		k := len(m.alpha)

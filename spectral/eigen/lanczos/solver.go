@@ -6,6 +6,8 @@
 package lanczos
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -34,6 +36,9 @@ const (
 
 // Solver holds the workspace of one goroutine. The zero value is ready.
 type Solver struct {
+	// Context, if set, can end a computation early, which then returns its error.
+	Context context.Context
+
 	exact      eigen.Solver
 	recurrence recurrence
 }
@@ -57,7 +62,7 @@ func (s *Solver) Spectrum(g *graph.Graph, m graph.Matrix, seed uint64, out []flo
 	if err := m.Check(g); err != nil {
 		return err
 	}
-	s.recurrence.random.Seed(seed, 0x9e3779b97f4a7c15)
+	s.begin(seed)
 	components, rest := component.Split(g), out
 	for len(components) > 0 && components[0].N > ExactLimit {
 		c := components[0]
@@ -71,7 +76,13 @@ func (s *Solver) Spectrum(g *graph.Graph, m graph.Matrix, seed uint64, out []flo
 		return err
 	}
 	slices.Sort(out)
-	return nil
+	return s.recurrence.ctx.Err()
+}
+
+func (s *Solver) begin(seed uint64) {
+	s.recurrence.random.Seed(seed, 0x9e3779b97f4a7c15)
+	s.recurrence.ctx = cmp.Or(s.Context, context.Background())
+	s.exact.Context = s.Context
 }
 
 // solveExactly solves components, which are sorted by size, in batches.
@@ -147,7 +158,7 @@ func (r *recurrence) converge(budget float64) float64 {
 	for {
 		largest, converged := r.largest()
 		more := r.steps + max(8, r.steps/8)
-		if converged || float64(more)*r.stepCost > budget {
+		if converged || r.ctx.Err() != nil || float64(more)*r.stepCost > budget {
 			return largest
 		}
 		r.run(more)

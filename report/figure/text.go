@@ -1,0 +1,149 @@
+package figure
+
+import (
+	"fmt"
+	"image/color"
+	"strings"
+	"unicode"
+
+	"specgrid/sim/table"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+const (
+	labelSize  = vg.Length(8)
+	tickSize   = vg.Length(7)
+	lineHeight = vg.Length(10.5)
+	// longestText bounds the work of fitting a user's text. No more would fit in a title.
+	longestText = 400
+)
+
+var typeface = font.Font{Typeface: "Liberation", Variant: "Sans"}
+
+func textStyle(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
+	return text.Style{Color: color.Black, Font: font.From(typeface, size), XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}
+}
+
+// typesetter prepares users' text for one output format.
+type typesetter struct {
+	// ownGlyphsOnly is for a format whose viewer has no other font to fall back on.
+	ownGlyphsOnly bool
+}
+
+// spell writes as its code point each character that the format cannot show.
+func (l typesetter) spell(s string) string {
+	face := font.DefaultCache.Lookup(typeface, labelSize).Face
+	var b strings.Builder
+	for _, r := range fmt.Sprintf("%.*s", longestText, s) {
+		shown := unicode.IsPrint(r)
+		if shown && r > unicode.MaxASCII && l.ownGlyphsOnly {
+			glyph, _ := face.GlyphIndex(nil, r)
+			shown = glyph != 0
+		}
+		if shown {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, "<%U>", r)
+		}
+	}
+	return b.String()
+}
+
+// width allows a full square for each character of a script that the font lacks.
+func width(s string) vg.Length {
+	face := font.DefaultCache.Lookup(typeface, labelSize)
+	total := face.Width(s)
+	for _, r := range s {
+		if r >= 0x2e80 {
+			total += max(0, labelSize-face.Width(string(r)))
+		}
+	}
+	return total
+}
+
+// wrap breaks s into at most the given number of lines, at a space or comma where it can, and cuts off what is left.
+func (l typesetter) wrap(s string, room vg.Length, most int) []string {
+	var lines []string
+	for s = l.spell(s); width(s) > room; {
+		last := len(lines) == most-1
+		used, end := vg.Length(0), 0
+		if last {
+			used = width("…")
+		}
+		for i, r := range s {
+			if end = i; i > 0 && used+width(string(r)) > room {
+				break
+			}
+			used += width(string(r))
+		}
+		if last {
+			return append(lines, s[:end]+"…")
+		}
+		if space := strings.LastIndexByte(s[:end], ' '); space > end/3 {
+			end = space + 1
+		} else if mark := strings.LastIndexAny(s[:end], ",;/"); mark > 0 {
+			end = mark + 1
+		}
+		lines, s = append(lines, s[:end]), s[end:]
+	}
+	return append(lines, s)
+}
+
+func (l typesetter) fit(s string, room vg.Length) string { return l.wrap(s, room, 1)[0] }
+
+const (
+	keyGap     = vg.Length(7)
+	widestKey  = pageWidth / 2.4
+	sampleLine = vg.Length(20)
+	sampleMark = vg.Length(5)
+)
+
+func sampleWidth(k table.Key) vg.Length {
+	switch {
+	case k.Width > 0:
+		return sampleLine + 2
+	case k.Radius > 0:
+		return sampleMark + 2
+	}
+	return 0
+}
+
+func (l typesetter) keysWidth(keys []table.Key) vg.Length {
+	total := -keyGap
+	for _, k := range keys {
+		total += sampleWidth(k) + width(l.fit(k.Label, widestKey)) + keyGap
+	}
+	return total
+}
+
+func (l typesetter) keyLines(keys []table.Key, room vg.Length) [][]table.Key {
+	var lines [][]table.Key
+	for len(keys) > 0 {
+		count := 1
+		for count < len(keys) && l.keysWidth(keys[:count+1]) <= room {
+			count++
+		}
+		lines, keys = append(lines, keys[:count]), keys[count:]
+	}
+	return lines
+}
+
+// drawKeys draws keys in a line whose top left corner is at.
+func (l typesetter) drawKeys(c draw.Canvas, at vg.Point, keys []table.Key) {
+	middle := at.Y - labelSize*0.6
+	for _, k := range keys {
+		sample := sampleWidth(k)
+		if k.Width > 0 {
+			c.StrokeLine2(lineStyle(k.Style), at.X, middle, at.X+sampleLine, middle)
+		}
+		c.DrawGlyphNoClip(markStyle(k.Style), vg.Point{X: at.X + sample/2 - 1, Y: middle})
+		label := l.fit(k.Label, widestKey)
+		c.FillText(textStyle(labelSize, draw.XLeft, draw.YTop), vg.Point{X: at.X + sample, Y: at.Y}, label)
+		at.X += sample + width(label) + keyGap
+	}
+}

@@ -1,0 +1,156 @@
+// Package report turns the tables of a study into CSV files, a terminal summary, figures, LaTeX tables and a web page.
+// The same rows always give the same CSV bytes, and a user's text stays text in every output.
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"specgrid/internal/safefile"
+	"specgrid/sim"
+	"specgrid/sim/table"
+)
+
+// Snapshot is a study with what has been stored for it so far.
+type Snapshot struct {
+	Plan    *sim.Plan
+	Results sim.Results
+	// Version names this build of the program.
+	Version                  string
+	CoreSeconds, WallSeconds float64
+	// Problems are sentences about the grid, such as that a task was given up.
+	Problems []string
+}
+
+const pageFile, latexFile, figureFolder = "report.html", "tables.tex", "figures"
+
+func ownPage(content *bufio.Reader) bool {
+	head, _ := content.Peek(2048)
+	return bytes.HasPrefix(head, []byte("<!DOCTYPE html>\n")) && bytes.Contains(head, []byte(" · specgrid</title>\n"))
+}
+
+// files returns the names that a report may write, but for its figures, with the means to know them again.
+func files(t *table.Tables) map[string]safefile.Recogniser {
+	own := map[string]safefile.Recogniser{
+		pageFile: ownPage, latexFile: safefile.StartsWith(latexHead), filepath.Join(figureFolder, captionsFile): ownCaptions,
+	}
+	for _, s := range sheets(t) {
+		own[s.Name+".csv"] = ownSheet(s)
+	}
+	return own
+}
+
+type noResults struct{}
+
+func (noResults) Scan(sim.Key, int, func(int, sim.Result) error) error { return nil }
+
+// CheckFolder returns safefile.ErrForeign if a study's report could replace a file of the user's in dir.
+// In a folder that no run has used, every file is the user's.
+func CheckFolder(dir string, plan *sim.Plan, used bool) error {
+	t, err := plan.Tabulate(context.Background(), noResults{})
+	if err != nil {
+		return err
+	}
+	own := files(t)
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		if !used {
+			own[name] = nil
+		}
+		if err := own[name].Check(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return CheckFigures(filepath.Join(dir, figureFolder), plan, used)
+}
+
+// Wrote reports whether a file in an output folder is one of a report's.
+func Wrote(path string) bool {
+	anySheet := func(content *bufio.Reader) bool {
+		header, _ := content.ReadSlice('\n')
+		return bytes.HasSuffix(header, []byte(",spectrum,run\n"))
+	}
+	return files(new(table.Tables))[filepath.Base(path)].Owns(path) || safefile.Recogniser(anySheet).Owns(path)
+}
+
+// Drafts is a report that is written but not yet in place.
+type Drafts struct {
+	drafts []draft
+	// stale lists the files of an earlier report that no longer apply.
+	stale []string
+}
+
+type draft struct {
+	safefile.Draft
+	own safefile.Recogniser
+}
+
+func (d *Drafts) add(path string, own safefile.Recogniser, write func(*bufio.Writer) error) error {
+	prepared, err := safefile.Prepare(path, 0o666, write)
+	if err == nil {
+		d.drafts = append(d.drafts, draft{prepared, own})
+	}
+	return err
+}
+
+// Prepare drafts the CSV files, report.html, tables.tex and the folder figures in dir. Call Discard in any case.
+func (d *Drafts) Prepare(dir string, s Snapshot, t *table.Tables) error {
+	safefile.Sweep(dir)
+	for _, sheet := range sheets(t) {
+		if err := d.addSheet(dir, sheet); err != nil {
+			return err
+		}
+	}
+	figures, omitted, err := draw(t, figuresOfASet)
+	if err != nil {
+		return err
+	}
+	results, err := renderResults(s, t, figures, omitted)
+	if err != nil {
+		return err
+	}
+	html, err := render("page", newPage(s.Plan.Study.Name, results))
+	if err != nil {
+		return err
+	}
+	if err := d.addFigures(filepath.Join(dir, figureFolder), figures); err != nil {
+		return err
+	}
+	own := files(t)
+	return errors.Join(d.addCaptions(filepath.Join(dir, figureFolder), figures),
+		d.add(filepath.Join(dir, latexFile), own[latexFile], safefile.Bytes(latex(pageListings(t), partialNotice(t)))),
+		d.add(filepath.Join(dir, pageFile), own[pageFile], safefile.Bytes([]byte(html))))
+}
+
+// Commit replaces each file in one step, or none if one of the user's has appeared in the way.
+func (d *Drafts) Commit() error {
+	for _, f := range d.drafts {
+		if err := f.own.Check(f.Path); err != nil {
+			return err
+		}
+	}
+	for _, path := range d.stale {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	for _, f := range d.drafts {
+		if err := f.Commit(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Discard removes whatever was not committed.
+func (d *Drafts) Discard() {
+	for _, f := range d.drafts {
+		f.Discard()
+	}
+}

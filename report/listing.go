@@ -1,0 +1,60 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"specgrid/internal/group"
+	"specgrid/internal/text"
+	"specgrid/sim/table"
+)
+
+// limited keeps the first rows of each set of listings, up to a total for the set, and says where the rest are.
+func limited(rows int, sets ...[]table.Listing) (kept []table.Listing) {
+	for _, set := range sets {
+		total, left := 0, rows
+		for _, l := range set {
+			total += len(l.Rows)
+		}
+		for _, l := range set {
+			if total > rows && len(l.Rows) >= left {
+				l.Rows = l.Rows[:left]
+				l.Notes = append(slices.Clip(l.Notes), fmt.Sprintf("%d more rows are left out. All results are in %s.csv.", total-rows, l.Sheet))
+				kept = append(kept, l)
+				break
+			}
+			kept, left = append(kept, l), left-len(l.Rows)
+		}
+	}
+	return kept
+}
+
+// partialNotice is empty for a whole run.
+func partialNotice(t *table.Tables) string {
+	if !t.Partial() {
+		return ""
+	}
+	return fmt.Sprintf("Partial run: %d of %d replicates are stored.", t.Stored, t.Wanted)
+}
+
+// failureListings counts the failures of each cell and quotes its first.
+func failureListings(failures []table.Failure, cells int) []table.Listing {
+	if len(failures) == 0 {
+		return nil
+	}
+	l := table.Listing{
+		Title: fmt.Sprintf("Failures: %d", len(failures)), Sheet: failureSheet.Name, Labels: 3,
+		Header: []string{"generator", "role", "first message", "n", "failed", "first replicate"},
+	}
+	for _, part := range group.Split(failures, func(f table.Failure) [2]any { return [2]any{f.Cell, f.Reference} }) {
+		f, role := part[0], "observed"
+		if f.Reference {
+			role = "reference"
+		}
+		message := text.Clip(strings.Join(strings.Fields(f.Message), " "), 160)
+		l.Add(false, l.Label(f.Cell), role, message, strconv.Itoa(f.N), strconv.Itoa(len(part)), strconv.Itoa(f.Replicate))
+	}
+	return limited(cells, []table.Listing{l})
+}

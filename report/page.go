@@ -1,0 +1,127 @@
+package report
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"specgrid/internal/text"
+	"specgrid/sim/table"
+)
+
+// The page is bounded, since a study may have thousands of cells.
+const (
+	pageRows     = 1000 // of each kind of table
+	pageFailures = 100
+	pageNotes    = 200
+)
+
+var (
+	//go:embed page/page.html
+	pageSource string
+	//go:embed page/style.css
+	pageStyle string
+	//go:embed page/live.js
+	liveScript string
+
+	templates = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(pageSource)) })
+)
+
+// offlinePolicy lets the page load nothing and run nothing.
+const offlinePolicy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'"
+
+// livePolicy also lets the page's own script run and ask its own server.
+func livePolicy() string {
+	sum := sha256.Sum256([]byte(liveScript))
+	return offlinePolicy + "; connect-src 'self'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
+}
+
+type fact struct{ Name, Value string }
+
+// page is the frame around the results. Only the live page has Script, Progress and Edition.
+type page struct {
+	Name, Policy string
+	Style        template.CSS
+	Results      template.HTML
+	Script       template.JS
+	Progress     progressView
+	Edition      string
+}
+
+func newPage(name string, results template.HTML) page {
+	return page{Name: text.Printable(name), Policy: offlinePolicy, Style: template.CSS(pageStyle), Results: results}
+}
+
+type resultsView struct {
+	Notices, Notes     []string
+	Facts              []fact
+	Figures            []figureView
+	Omitted            int
+	Listings, Failures []table.Listing
+	Source             string
+}
+
+type figureView struct {
+	Name, Caption string
+	SVG           template.HTML
+}
+
+func render(name string, data any) (template.HTML, error) {
+	var b strings.Builder
+	err := templates().ExecuteTemplate(&b, name, data)
+	return template.HTML(b.String()), err
+}
+
+// pageListings are the tables of the page and of the LaTeX file.
+func pageListings(t *table.Tables) []table.Listing {
+	return limited(pageRows, append(slices.Clip(t.Listings), t.Details)...)
+}
+
+// renderResults makes the body of the page.
+func renderResults(run Snapshot, t *table.Tables, drawings []drawing, omitted int) (template.HTML, error) {
+	s := run.Plan.Study
+	view := resultsView{
+		Facts: []fact{
+			{"Kind", s.Kind},
+			{"Seed", strconv.FormatUint(s.Seed, 10)},
+			{"Replicates", fmt.Sprintf("%d of %d", t.Stored, t.Wanted)},
+			{"Failures", strconv.Itoa(len(t.Failures))},
+			{"Core time", spell(run.CoreSeconds)},
+			{"Wall time", spell(run.WallSeconds)},
+			{"Version", run.Version},
+		},
+		Notes: firstNotes(t.Notes, pageNotes), Omitted: omitted, Source: s.Source,
+		Listings: pageListings(t), Failures: failureListings(t.Failures, pageFailures),
+	}
+	if t.Partial() {
+		view.Notices = append(view.Notices, partialNotice(t))
+	}
+	for _, c := range s.Cells {
+		if c.Approximate {
+			view.Notices = append(view.Notices, table.Approximate+" Figures and tables mark the results concerned.")
+			break
+		}
+	}
+	view.Notices = append(view.Notices, run.Problems[:min(len(run.Problems), terminalNotes)]...)
+	for _, f := range drawings {
+		// The drawing is trusted as markup because the SVG writer has escaped all text in it.
+		element := f.svg[bytes.Index(f.svg, []byte("<svg")):]
+		view.Figures = append(view.Figures, figureView{f.Name, text.Printable(f.Caption), template.HTML(element)})
+	}
+	return render("results", view)
+}
+
+func spell(seconds float64) string {
+	if seconds < 60 {
+		return strconv.FormatFloat(seconds, 'f', 1, 64) + "s"
+	}
+	return (time.Duration(seconds) * time.Second).String()
+}

@@ -1,0 +1,113 @@
+package fit
+
+import (
+	"slices"
+
+	"specgrid/spectral"
+)
+
+// distance scores by a criterion of package spectral.
+type distance struct {
+	*spectral.Criterion
+	set *ReferenceSet
+	// width is the length of a coarse form.
+	width      int
+	candidates []references
+}
+
+// references holds the criterion's view of each knot, as one vector in three parts:
+// the fine form, the coarse form, and the coarse form without each jackknife group.
+type references struct {
+	// lattice is the candidate's, or its full grid if densities are mixed for every point.
+	lattice Lattice
+	// raw vectors can be blended; ready ones have been through the criterion's Prepare.
+	raw, ready [][]float64
+	// bounds repeats the ready coarse forms in one block, to be scanned for every graph.
+	bounds []float64
+}
+
+func newDistance(r *ReferenceSet, criterion *spectral.Criterion) *distance {
+	d := &distance{Criterion: criterion, set: r, width: r.N, candidates: make([]references, len(r.candidates))}
+	if d.Smoothed {
+		d.width, r.smoothed = r.coarse.Count(), append(r.smoothed, d)
+	}
+	for i := range r.candidates {
+		if c := &r.candidates[i]; !c.byLaw() {
+			lattice := c.lattice.seenBy(criterion)
+			knots := lattice.Knots()
+			d.candidates[i] = references{lattice, make([][]float64, knots), make([][]float64, knots), make([]float64, knots*d.width)}
+			if knots > len(c.graphs) {
+				c.unmixed = make([][][]float64, len(c.graphs))
+			}
+		}
+	}
+	return d
+}
+
+func (d *distance) load(candidate, knot int, _, scaled []float64) {
+	if !d.Smoothed {
+		d.keep(candidate, knot, poolValues(scaled, d.set.N, d.set.Groups))
+	}
+}
+
+func (*distance) seal(int) {}
+
+func (d *distance) keep(candidate, knot int, raw []float64) {
+	r, ready := &d.candidates[candidate], raw
+	if d.Prepare != nil {
+		ready = slices.Clone(raw)
+		d.prepare(ready)
+	}
+	_, coarse := d.split(ready)
+	copy(r.bounds[knot*d.width:], coarse[:d.width])
+	r.ready[knot] = ready
+	if r.lattice.interpolated() {
+		r.raw[knot] = raw
+	}
+}
+
+// split returns the fine form in a vector, and its 1 + Groups coarse forms.
+func (d *distance) split(vector []float64) (fine, coarse []float64) {
+	at := len(vector) - (1+d.set.Groups)*d.width
+	return vector[:at], vector[at:]
+}
+
+func (d *distance) prepare(vector []float64) {
+	fine, coarse := d.split(vector)
+	d.Prepare(fine, d.set.fine)
+	for row := range slices.Chunk(coarse, d.width) {
+		d.Prepare(row, d.set.coarse)
+	}
+}
+
+func (d *distance) penalty(candidate int) float64 {
+	return d.set.Penalty * float64(len(d.set.Candidates[candidate].Axes))
+}
+
+func (d *distance) choose(f *Fitter, from, to, groups int, choice *Choice) {
+	best := f.search.minimise(f, d, from, to, groups)
+	f.search.describe(best, &choice.Outcome)
+	choice.Distance = best.distance
+	choice.settle()
+	if groups > 0 {
+		f.search.jackknife(best, to-from > 1, choice)
+	}
+}
+
+func (d *distance) least(f *Fitter, candidate int) float64 {
+	return f.search.minimise(f, d, candidate, candidate+1, 0).distance
+}
+
+func (d *distance) knot(f *Fitter, candidate, knot int) float64 {
+	f.search.begin(f, d, 0)
+	return f.search.distanceTo(f.search.reference(candidate, d.set.candidates[candidate].lattice.pointOf(knot)))
+}
+
+func (d *distance) compare(choices []Choice) (best int) {
+	for i := range choices {
+		if choices[i].Distance+d.penalty(i) < choices[best].Distance+d.penalty(best) {
+			best = i
+		}
+	}
+	return best
+}

@@ -1,0 +1,118 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"specgrid/sim/design"
+	"specgrid/spectral"
+)
+
+// scorer is one criterion, with what it keeps of the reference graphs. Its workspace is in the Fitter.
+type scorer interface {
+	// load takes the ascending spectra of a knot, one after another, as they are and scaled.
+	load(candidate, knot int, spectra, scaled []float64)
+	seal(candidate int)
+	// choose finds the best of the candidates from … to−1, and repeats that without each of so many groups.
+	choose(f *Fitter, from, to, groups int, choice *Choice)
+	// least returns the least distance to a candidate, and knot that to one of its knots.
+	least(f *Fitter, candidate int) float64
+	knot(f *Fitter, candidate, knot int) float64
+	// compare returns the best of the choices that each candidate gave on its own.
+	compare(choices []Choice) int
+}
+
+// ReferenceSet holds what the criteria need of the candidates' reference graphs.
+// Load each knot, from any goroutines, then Seal it; after that it is read-only.
+type ReferenceSet struct {
+	*Search
+	scale        float64
+	fine, coarse spectral.Cells
+	candidates   []candidate
+	scorers      []scorer
+	// smoothed lists the scorers that compare densities, which they share.
+	smoothed []*distance
+}
+
+type candidate struct {
+	lattice Lattice
+	// graphs counts the spectra loaded at each knot. A knot without any is left out of searches.
+	graphs []int
+	// unmixed holds, until Seal, the density of each graph of each knot, if the points between get a mix of them.
+	unmixed [][][]float64
+}
+
+// NewReferenceSet returns an empty set.
+func (s *Search) NewReferenceSet() *ReferenceSet {
+	r := &ReferenceSet{Search: s, scale: spectral.Scale(s.Matrix, s.N), fine: spectral.CellsFor(s.Matrix, s.N)}
+	if s.Unscaled {
+		r.scale = 1
+	}
+	r.coarse = r.fine.Coarse()
+	for _, spec := range s.Candidates {
+		var c candidate
+		for _, axis := range spec.Axes {
+			c.lattice = append(c.lattice, axis.Expanded())
+		}
+		if spec.Graphs > 0 {
+			c.graphs = make([]int, c.lattice.Knots())
+		}
+		r.candidates = append(r.candidates, c)
+	}
+	for _, name := range s.Criteria {
+		if name == design.Likelihood {
+			r.scorers = append(r.scorers, newLikelihood(r))
+		} else {
+			r.scorers = append(r.scorers, newDistance(r, spectral.CriterionNamed(name)))
+		}
+	}
+	return r
+}
+
+func (c *candidate) byLaw() bool { return c.graphs == nil }
+
+// Load gives a knot its reference graphs: their ascending, unscaled spectra, one after another.
+func (r *ReferenceSet) Load(candidate, knot int, spectra []float64) {
+	c := &r.candidates[candidate]
+	if c.graphs[knot] = len(spectra) / r.N; c.graphs[knot] == 0 {
+		return
+	}
+	scaled := floats.ScaleTo(make([]float64, len(spectra)), r.scale, spectra)
+	for _, s := range r.scorers {
+		s.load(candidate, knot, spectra, scaled)
+	}
+	if c.unmixed != nil {
+		c.unmixed[knot] = densitiesOf(scaled, r.N, r.fine)
+	} else if len(r.smoothed) > 0 {
+		r.keepDensities(candidate, knot, densitiesOf(scaled, r.N, r.fine))
+	}
+}
+
+// keepDensities makes the mean of densities a knot's reference under every smoothed criterion.
+func (r *ReferenceSet) keepDensities(candidate, knot int, densities [][]float64) {
+	raw := poolDensities(densities, r.Groups)
+	for _, d := range r.smoothed {
+		d.keep(candidate, knot, raw)
+	}
+}
+
+// Seal ends the loading. It fails if a candidate has no reference graph at all.
+func (r *ReferenceSet) Seal() error {
+	for i, c := range r.candidates {
+		if c.byLaw() {
+			continue
+		}
+		if slices.Max(c.graphs) == 0 {
+			return fmt.Errorf("every reference graph of %s failed", r.Candidates[i].Model)
+		}
+		if c.unmixed != nil {
+			r.mix(i)
+		}
+		for _, s := range r.scorers {
+			s.seal(i)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+// Package density is the kind of study that averages each generator's spectral density, beside its limit law.
+package density
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"specgrid/internal/text"
+	"specgrid/sim"
+	"specgrid/sim/design"
+	"specgrid/sim/table"
+)
+
+// Kind is the density study.
+var Kind = &sim.Kind{
+	Kind: design.Kind{Name: "density", Keys: design.Fields{design.Replicates, design.Sizes, design.Search, design.Models, design.Generate}},
+	Plan: plan,
+}
+
+const figureName = "densities"
+
+func plan(p *sim.Plan) (sim.Tabulator, error) {
+	for i := range p.Study.Cells {
+		s, err := p.NewCell(&p.Study.Cells[i])
+		if err != nil {
+			return nil, err
+		}
+		if b := blocksOf(s.Source, p.Study.Matrix); b != nil {
+			s.Identity.Result, s.Width, s.Dense, s.Analyse = "spectrum and centred spectrum", 2*s.N, true, b.analysis
+			for _, law := range b.laws() {
+				p.TabulateSeconds += law.Seconds()
+			}
+		}
+		p.AddCell(s)
+	}
+	p.Figures = []string{figureName}
+	return func(ctx context.Context, t *table.Tables, r sim.Results) error { return tabulate(ctx, p, t, r) }, nil
+}
+
+// densities holds the curves of one cell: centred, uncentred, law, law-smoothed, law-equal-shares and
+// law-equal-shares-smoothed, as far as the model has them.
+type densities struct {
+	table.Cell
+	curves []table.Curve
+	gaps   []gap
+}
+
+// gap is the L1 distance between a mean density and a law smoothed with the same bandwidths.
+type gap struct {
+	curve, law string
+	l1         float64
+}
+
+func tabulate(ctx context.Context, p *sim.Plan, t *table.Tables, r sim.Results) error {
+	var all []*densities
+	var gaps []table.Row
+	l := table.Listing{
+		Title: "Distance from the mean density to the limit law", Sheet: "gaps",
+		Header: []string{"generator", "curve", "law", "n", "L1"}, Labels: 3,
+	}
+	for i := range p.SeriesOf {
+		d, err := densitiesOf(ctx, p, t, i, r)
+		if err != nil {
+			return err
+		}
+		if d != nil {
+			all = append(all, d)
+		}
+	}
+	for _, d := range all {
+		for i, g := range d.gaps {
+			gaps = append(gaps, t.End(table.Row{}.Cell(d.Cell).Text(g.curve, g.law).Number(g.l1), d.Cell))
+			l.Add(i == 0, l.Label(d.Cell), g.curve, g.law, strconv.Itoa(d.N), text.Rounded(g.l1, 3))
+		}
+	}
+	table.AddSheet(t, table.Density, all, func(d *densities, emit func(table.Row)) error {
+		t.EmitCurves(d.Cell, d.curves, emit)
+		return nil
+	})
+	table.AddRows(t, table.NewSheet("gaps", "model,n,parameters,curve,law,l1"), gaps, func(row table.Row) table.Row { return row })
+	t.AddListings(l)
+	t.Figures = append(t.Figures, []table.Figure{figure(all)})
+	return nil
+}
+
+// figure draws the mean densities of each cell against its limit laws.
+func figure(all []*densities) table.Figure {
+	f := table.Figure{Name: figureName, Caption: "The mean spectral density of each generator, with its limit law where one is known. " + table.BulkOnly}
+	for _, d := range all {
+		title := "n = " + strconv.Itoa(d.N) + ", " + d.Title()
+		if d.Approximate {
+			title, f.Notices = "approximate, "+title, []string{table.Approximate}
+		}
+		f.Panels = append(f.Panels, table.DensityPanel(title, d.curves, func(curve int) table.Style {
+			name := d.curves[curve].Name
+			i := slices.IndexFunc(f.Legend, func(k table.Key) bool { return k.Label == name })
+			if i < 0 {
+				i, f.Legend = len(f.Legend), append(f.Legend, table.Key{Label: name, Style: styleOf(name, len(f.Legend))})
+			}
+			return f.Legend[i].Style
+		}, 2))
+	}
+	return f
+}
+
+// styleOf keeps curves visible where they coincide: the first is broad, and the laws over it are fine.
+func styleOf(curve string, i int) table.Style {
+	switch {
+	case curve == "law":
+		return table.Truth
+	case i == 0:
+		return table.Style{Colour: 5, Width: 2}
+	case strings.HasSuffix(curve, "equal-shares"):
+		return table.Style{Colour: 2, Width: 0.8, Dashes: 3}
+	case strings.HasSuffix(curve, "equal-shares-smoothed"):
+		return table.Style{Colour: 2, Width: 0.6, Dashes: 2}
+	case curve == "law-smoothed":
+		return table.Style{Colour: table.Black, Width: 0.4}
+	}
+	return table.Plain(i)
+}

@@ -1,0 +1,31 @@
+package fitted
+
+import (
+	"specgrid/sim"
+	"specgrid/sim/fit"
+	"specgrid/sim/model"
+)
+
+// Test is a parametric bootstrap: it draws graphs from the fitted model, fits each anew, and sets the p-value to the
+// share of them, the observed graph included, that fit no better than it did. It shows each to visit, if that is set.
+func (c Cell) Test(t *sim.Task, fitter *fit.Fitter, criterion int, f *Fit, replicate int, visit func(sim.Draw)) error {
+	// Models that can draw only one graph give distances that are equal but for rounding.
+	const tie = 1e-9
+	m := c.Models[f.Candidate]
+	values, err := m.Complete(fit.ValuesAt(c.Candidates[f.Candidate], f.Estimates))
+	if err != nil {
+		return sim.Failed(err)
+	}
+	from, worse := sim.Source{Model: m, Values: values, Role: model.Resample, N: c.N, Approximate: c.Series.Source.Approximate}, 1
+	err = t.Resample(from, replicate*c.Resamples, c.Resamples, func(d sim.Draw) {
+		fitter.Observe(d.Spectrum)
+		if fitter.Distance(criterion, f.Candidate) >= f.Distance-tie {
+			worse++
+		}
+		if visit != nil {
+			visit(d)
+		}
+	})
+	f.PValue = float64(worse) / float64(c.Resamples+1)
+	return err
+}

@@ -1,0 +1,146 @@
+// Package fitted holds what the kinds of study that fit models to graphs have in common.
+package fitted
+
+import (
+	"errors"
+	"fmt"
+
+	"specgrid/sim"
+	"specgrid/sim/design"
+	"specgrid/sim/fit"
+	"specgrid/sim/model"
+)
+
+// Search is the candidates of the cells of one size, with their references and the layout of their results.
+type Search struct {
+	fit.Search
+	Layout
+	identity *sim.SearchIdentity
+	needs    *sim.Needs
+	// places says where in the candidates' grids each of needs.Series lies.
+	places []place
+	effort float64
+}
+
+type place struct{ candidate, knot int }
+
+// Cell is one of a study's cells with its search.
+type Cell struct {
+	*Search
+	Series *sim.Series
+}
+
+// Plan adds a series for each of the study's cells, and the references that they need. It lets setUp choose the
+// jackknife and the layout of each distinct search. The series are named result in their keys.
+func Plan(p *sim.Plan, result string, setUp func(*Search), analyse func(Cell, *sim.Task) sim.Analysis) ([]Cell, error) {
+	type use struct {
+		search, n   int
+		approximate bool
+	}
+	searches := map[use]*Search{}
+	var cells []Cell
+	for i := range p.Study.Cells {
+		c := &p.Study.Cells[i]
+		u := use{c.Search, c.N, c.Approximate}
+		s, err := p.NewCell(c)
+		if err == nil && searches[u] == nil {
+			searches[u], err = newSearch(p, c, setUp)
+		}
+		if err != nil {
+			return nil, err
+		}
+		search := searches[u]
+		s.Identity.Result, s.Identity.Search, s.Identity.Resamples = result, search.identity, search.Resamples
+		s.Needs, s.Width, s.Valid, s.Explain = search.needs, search.width, search.check, search.explain
+		s.Resamples, s.Numbers = search.Resamples*len(search.Criteria)*search.fits(), search.effort*float64(1+search.Resamples)
+		s.Analyse = func(t *sim.Task) sim.Analysis { return analyse(Cell{search, s}, t) }
+		cells = append(cells, Cell{search, p.AddCell(s)})
+	}
+	return cells, nil
+}
+
+func newSearch(p *sim.Plan, c *design.Cell, setUp func(*Search)) (*Search, error) {
+	study := p.Study
+	s := &Search{Search: fit.Search{Matrix: study.Matrix, N: c.N, Criteria: study.Criteria, Penalty: study.Penalty, Candidates: study.Searches[c.Search]}}
+	if s.Level = design.DefaultLevel; study.Test != nil {
+		s.Resamples, s.Level = study.Test.Resamples, study.Test.Level
+	}
+	var identities []sim.CandidateIdentity
+	for i, candidate := range s.Candidates {
+		m, ok := study.Model(candidate.Model)
+		if !ok {
+			return nil, fmt.Errorf("unknown model %q", candidate.Model)
+		}
+		id := sim.CandidateIdentity{Model: m.Name, Command: p.Command(m.Name), Fixed: m.Format(candidate.Fixed), Graphs: candidate.Graphs}
+		for _, a := range candidate.Axes {
+			id.Axes = append(id.Axes, sim.AxisIdentity{Name: a.Name, Values: a.Values, Continuous: a.Continuous, Stride: a.Stride, KnotsOnly: a.KnotsOnly})
+		}
+		s.Models, identities = append(s.Models, m), append(identities, id)
+		if err := s.addReferences(p, i, c.Approximate); err != nil {
+			return nil, err
+		}
+	}
+	setUp(s)
+	s.measure()
+	s.identity = &sim.SearchIdentity{Criteria: s.Criteria, Unscaled: s.Unscaled, Penalty: s.Penalty, Groups: s.Groups, Candidates: identities}
+	if s.effort = s.Effort(); s.needs != nil {
+		s.needs.Memory = s.Memory()
+	}
+	return s, nil
+}
+
+func (s *Search) addReferences(p *sim.Plan, index int, approximate bool) error {
+	candidate, before := s.Candidates[index], len(s.places)
+	if candidate.Graphs == 0 {
+		return nil
+	}
+	if s.needs == nil {
+		s.needs = &sim.Needs{Open: func() sim.Loader { return loader{s.NewReferenceSet(), s.places} }}
+	}
+	lattice := fit.Lattice(candidate.Axes)
+	for knot := range lattice.Knots() {
+		reference, err := p.NewSeries(candidate.Model, fit.ValuesAt(candidate, lattice.Knot(knot)), s.N, model.Reference, approximate)
+		if errors.Is(err, model.ErrImpossible) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		reference.Identity.Count, reference.Stages = candidate.Graphs, []int{candidate.Graphs}
+		s.needs.Series, s.places = append(s.needs.Series, p.Add(reference)), append(s.places, place{index, knot})
+	}
+	if len(s.places) == before {
+		return fmt.Errorf("no point in the search of %s is possible at n = %d", candidate.Model, s.N)
+	}
+	return nil
+}
+
+// UseJackknife has each fit repeated without each group of reference graphs, where there are enough of those.
+func (s *Search) UseJackknife() {
+	groups := fit.MaxGroups
+	for _, candidate := range s.Candidates {
+		if candidate.Graphs > 0 {
+			groups = min(groups, candidate.Graphs)
+		}
+	}
+	if s.needs != nil && groups > 1 {
+		s.Groups = groups
+	}
+}
+
+type loader struct {
+	*fit.ReferenceSet
+	places []place
+}
+
+func (l loader) Load(i int, spectra []float64) {
+	l.ReferenceSet.Load(l.places[i].candidate, l.places[i].knot, spectra)
+}
+
+// NewFitter returns a fitter for the references of a task.
+func (s *Search) NewFitter(t *sim.Task) *fit.Fitter {
+	if s.needs == nil {
+		return s.NewReferenceSet().NewFitter()
+	}
+	return t.Loaded.(loader).NewFitter()
+}

@@ -1,0 +1,185 @@
+package fitted
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"specgrid/internal/text"
+	"specgrid/sim"
+	"specgrid/sim/design"
+	"specgrid/sim/table"
+)
+
+// Tally gathers the replicates of one cell under one criterion.
+type Tally interface {
+	Add(v *Verdict)
+	// Intervals visits each mean whose interval a target width applies to.
+	Intervals(visit func(*Average, table.Interval))
+}
+
+// Simulation is a study that selects the best fit of each generated graph, and tallies the fits.
+type Simulation[T Tally] struct {
+	Plan     *sim.Plan
+	Cells    []Cell
+	newTally func(Cell) T
+}
+
+// Tallied is the tally of one cell under one criterion.
+type Tallied[T Tally] struct {
+	table.Cell
+	Criterion  string
+	Tally      T
+	rejections Rate
+}
+
+// Replicates counts the graphs that gave a fit.
+func (t *Tallied[T]) Replicates() int { return int(t.rejections.Count) }
+
+// Simulate is Plan for a Simulation.
+func Simulate[T Tally](p *sim.Plan, result string, setUp func(*Search), newTally func(Cell) T) (*Simulation[T], error) {
+	cells, err := Plan(p, result, setUp, Cell.selectBest)
+	s := &Simulation[T]{p, cells, newTally}
+	for _, c := range cells {
+		c.Series.Enough = func(count int, r sim.Results) (bool, error) {
+			tallies := s.newTallies(c, table.Cell{})
+			err := c.Scan(r, count, func(_ int, o *Outcome) { s.add(c, tallies, o) })
+			return s.precisionOf(c, tallies) != needsReplicates, err
+		}
+	}
+	return s, err
+}
+
+func (c Cell) selectBest(t *sim.Task) sim.Analysis {
+	fitter, o := c.NewFitter(t), c.NewOutcome()
+	var values []float64
+	return func(d sim.Draw) ([]float64, error) {
+		fitter.Observe(d.Spectrum)
+		for i := range o.Verdicts {
+			v := &o.Verdicts[i]
+			fitter.Select(i, &v.Fits[0].Choice)
+			v.Selected = v.Fits[0].Candidate
+		}
+		for i := 0; i < len(o.Verdicts) && c.Resamples > 0; i++ {
+			if err := c.Test(t, fitter, i, &o.Verdicts[i].Fits[0], d.Index, nil); err != nil {
+				return nil, err
+			}
+		}
+		values = c.Encode(values[:0], o)
+		return values, nil
+	}
+}
+
+func (s *Simulation[T]) newTallies(c Cell, row table.Cell) (tallies []*Tallied[T]) {
+	for _, criterion := range c.Criteria {
+		tallies = append(tallies, &Tallied[T]{Cell: row, Criterion: criterion, Tally: s.newTally(c)})
+	}
+	return tallies
+}
+
+func (*Simulation[T]) add(c Cell, tallies []*Tallied[T], o *Outcome) {
+	for i, t := range tallies {
+		t.Tally.Add(&o.Verdicts[i])
+		t.rejections.Record(o.Verdicts[i].Best().PValue <= c.Level, nil)
+	}
+}
+
+// precision says how a cell stands against the target width. The greatest of its intervals' decides.
+type precision int
+
+const (
+	reached precision = iota
+	limitedByReferences
+	needsReplicates
+)
+
+func (s *Simulation[T]) precisionOf(c Cell, tallies []*Tallied[T]) precision {
+	worst, target := reached, s.Plan.Study.Precision
+	judge := func(a *Average, interval table.Interval) {
+		references := a.ReferenceVariance()
+		switch {
+		case interval.High-interval.Low <= target:
+		// Endless replicates would miss the target too, and narrow the interval by barely a tenth.
+		case references > 0 && 2*a.quantile(math.Inf(1))*math.Sqrt(references) > target && a.replicateVariance() < references/4:
+			worst = max(worst, limitedByReferences)
+		default:
+			worst = needsReplicates
+		}
+	}
+	for _, t := range tallies {
+		if t.Tally.Intervals(judge); c.Resamples > 0 {
+			judge(&t.rejections.Average, t.rejections.Interval())
+		}
+	}
+	return worst
+}
+
+// Tabulate passes report the tallies of the cells that have a fit, and adds the tables that every Simulation has.
+func (s *Simulation[T]) Tabulate(report func(*table.Tables, []*Tallied[T])) sim.Tabulator {
+	return func(_ context.Context, t *table.Tables, r sim.Results) error {
+		var cells []Gathered
+		var all []*Tallied[T]
+		for i, c := range s.Cells {
+			tallies := s.newTallies(c, s.Plan.Row(i))
+			g, complete, err := Gather(s.Plan, t, s.Cells, i, r, func(o *Outcome) { s.add(c, tallies, o) })
+			if err != nil {
+				return err
+			}
+			if complete {
+				s.addNotes(t, g, tallies)
+			}
+			if cells = append(cells, g); tallies[0].Replicates() > 0 {
+				all = append(all, tallies...)
+			}
+		}
+		AddReplicates(t, cells, r)
+		report(t, all)
+		if test := s.Plan.Study.Test; test != nil {
+			addRejections(t, all, test.Level)
+		} else {
+			addRejections[T](t, nil, 0)
+		}
+		return nil
+	}
+}
+
+func (s *Simulation[T]) addNotes(t *table.Tables, c Gathered, tallies []*Tallied[T]) {
+	const lone = "With one reference graph a point, the noise of the references cannot be measured, so the intervals are too narrow."
+	if slices.ContainsFunc(c.Candidates, func(c design.Candidate) bool { return c.Graphs == 1 }) && !slices.Contains(t.Notes, lone) {
+		t.Notes = append(t.Notes, lone)
+	}
+	target := s.Plan.Study.Precision
+	if target == 0 {
+		return
+	}
+	switch s.precisionOf(c.Cell, tallies) {
+	case limitedByReferences:
+		t.Notes = append(t.Notes, fmt.Sprintf(
+			"%s stopped at %d replicates: the reference graphs, not the replicates, keep its intervals wider than %v. Raise reference.graphs.",
+			c.Series.Label, c.Count, target))
+	case needsReplicates:
+		t.Notes = append(t.Notes, fmt.Sprintf("%s reached its cap of %d replicates with intervals wider than %v.", c.Series.Label, c.Count, target))
+	case reached:
+	}
+}
+
+// addRejections says how often the goodness-of-fit test rejected the fitted model: its size or its power.
+func addRejections[T Tally](t *table.Tables, all []*Tallied[T], level float64) {
+	sheet := table.NewSheet("tests", "model,n,parameters,criterion,level,count,replicates,rate,ci_low,ci_high,group")
+	table.AddRows(t, sheet, all, func(c *Tallied[T]) table.Row {
+		return t.End(table.Row{}.Cell(c.Cell).Text(c.Criterion).Number(level).Int(c.rejections.Hits, c.Replicates()).
+			Number(c.rejections.Share()).Interval(c.rejections.Interval()).Text(c.Group), c.Cell)
+	})
+	l := table.Listing{
+		Title: "Rejections by the goodness-of-fit test", Sheet: sheet.Name, Labels: 2,
+		Header: []string{"generator", "criterion", "n", "level", "rejected", "graphs", "rate", "95% interval"},
+	}
+	for _, c := range all {
+		interval := c.rejections.Interval()
+		l.Add(false, l.Label(c.Cell), c.Criterion, strconv.Itoa(c.N), text.Short(level), strconv.Itoa(c.rejections.Hits),
+			strconv.Itoa(c.Replicates()), text.Percent(c.rejections.Share()), text.Between(text.Percent(interval.Low), text.Percent(interval.High)))
+	}
+	t.AddListings(l)
+}

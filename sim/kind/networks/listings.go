@@ -1,0 +1,105 @@
+package networks
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"specgrid/internal/group"
+	"specgrid/internal/text"
+	"specgrid/sim/table"
+)
+
+// details lists one network's candidates under each criterion, and says in words what was selected and what to watch.
+func details(results []Result) table.Listing {
+	l := table.Listing{Sheet: "fits", Labels: 4, Header: []string{"criterion", "candidate", "estimate", "fixed", "distance", "probability", "p-value"}}
+	first := results[0]
+	l.Title = fmt.Sprintf("%s: %d vertices, %d edges%s", first.File, first.Vertices, first.Edges, l.Mark(first.Approximate))
+	for _, r := range results {
+		for i, m := range r.Models {
+			l.Add(i == 0, r.Criterion, m.Model, m.describeEstimates(), m.fixed, text.Rounded(m.Distance, 4), probability(m.probability), probability(m.PValue))
+			if row := &l.Rows[len(l.Rows)-1]; m.selected {
+				row.Entries[1], row.Strong = m.Model+" *", []int{1}
+			}
+		}
+		l.Notes = append(l.Notes, r.verdict()...)
+	}
+	l.DropEmptyColumns()
+	return l
+}
+
+func probability(p float64) string {
+	if p < 0.001 {
+		return "<0.001"
+	}
+	if p >= 0 {
+		return strconv.FormatFloat(p, 'f', 3, 64)
+	}
+	return ""
+}
+
+func (m ModelFit) describeEstimates() string {
+	var parts []string
+	for _, e := range m.estimates {
+		part := strings.TrimSpace(fmt.Sprintf("%s=%.4g %s", e.name, e.value, text.Between(text.Rounded(e.interval.Low, 3), text.Rounded(e.interval.High, 3))))
+		if e.onEdge {
+			part += " (edge)"
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (r Result) verdict() []string {
+	notes := []string{fmt.Sprintf("* %s selects %s.", r.Criterion, r.Selected)}
+	for _, m := range r.Models {
+		if m.selected && !r.AnyFits {
+			notes[0] += " No candidate fits: the goodness-of-fit test rejects every one, so this is only the nearest."
+		} else if m.selected && m.Rejected {
+			notes[0] += " The goodness-of-fit test rejects it."
+		}
+		for _, e := range m.estimates {
+			if e.onEdge {
+				notes = append(notes, fmt.Sprintf("The estimate of %s in %s under %s lies on the edge of the range searched.", e.name, m.Model, r.Criterion))
+			}
+		}
+	}
+	return notes
+}
+
+// overviews sets several networks side by side: one table for each criterion, one column for each candidate.
+func overviews(all []Result) (listings []table.Listing) {
+	for _, results := range group.Split(all, func(r Result) string { return r.Criterion }) {
+		if len(results) < 2 {
+			continue
+		}
+		l := table.Listing{
+			Title: "Distance from each network to each candidate under " + results[0].Criterion, Sheet: "fits",
+			Header: []string{"network", "selected"}, Labels: 2,
+		}
+		for _, r := range results {
+			for _, m := range r.Models {
+				if !slices.Contains(l.Header[l.Labels:], m.Model) {
+					l.Header = append(l.Header, m.Model)
+				}
+			}
+		}
+		for _, r := range results {
+			row := table.ListingRow{Entries: make([]string, len(l.Header))}
+			row.Entries[0], row.Entries[1] = l.Label(r.cell), r.Selected
+			for _, m := range r.Models {
+				column := l.Labels + slices.Index(l.Header[l.Labels:], m.Model)
+				if row.Entries[column] = text.Rounded(m.Distance, 4); m.selected {
+					row.Strong = []int{column}
+				}
+			}
+			if !r.AnyFits {
+				row.Entries[1] += " (no candidate fits)"
+			}
+			l.Rows = append(l.Rows, row)
+		}
+		listings = append(listings, l)
+	}
+	return listings
+}

@@ -1,0 +1,175 @@
+package selection
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"specgrid/internal/group"
+	"specgrid/internal/text"
+	"specgrid/sim/table"
+)
+
+// matrix is one confusion matrix. Each row counts the graphs of one cell that went to each candidate, and frames
+// the cell's own model.
+type matrix struct {
+	table.Counts
+	group, criterion string
+	n                int
+	cells            []table.Cell
+	approximate      bool
+}
+
+// confusions returns, for each group, a matrix for each n and criterion. Those of a group have the same candidates.
+func confusions(all []tallied) (groups [][]matrix) {
+	for _, members := range group.Split(all, func(c tallied) string { return c.Group }) {
+		var names []string
+		for _, c := range members {
+			names = append(names, c.Tally.candidates...)
+		}
+		candidates := group.Distinct(names, func(name string) string { return name })
+		slices.SortStableFunc(members, func(a, b tallied) int { return cmp.Compare(a.N, b.N) })
+		var matrices []matrix
+		for _, part := range group.Split(members, func(c tallied) [2]any { return [2]any{c.N, c.Criterion} }) {
+			m := matrix{Counts: table.Counts{Columns: candidates}, group: part[0].Group, criterion: part[0].Criterion, n: part[0].N}
+			// The model's name is enough where it tells the rows apart.
+			brief := len(group.Distinct(part, func(c tallied) string { return c.Model })) == len(part)
+			for _, c := range part {
+				row := table.CountRow{Label: c.Generator(), Counts: make([]int, len(candidates)), Total: c.Replicates(), Framed: slices.Index(candidates, c.Model)}
+				if brief {
+					row.Label = c.Model
+				}
+				for k, rate := range c.Tally.rates {
+					row.Counts[slices.Index(candidates, c.Tally.candidates[k])] = rate.Hits
+				}
+				m.Rows, m.cells, m.approximate = append(m.Rows, row), append(m.cells, c.Cell), m.approximate || c.Approximate
+			}
+			matrices = append(matrices, m)
+		}
+		groups = append(groups, matrices)
+	}
+	return groups
+}
+
+// errors counts the wrong selections among the graphs whose model is a candidate.
+func (m matrix) errors() (wrong, graphs int) {
+	for _, row := range m.Rows {
+		if row.Framed >= 0 {
+			wrong, graphs = wrong+row.Total-row.Counts[row.Framed], graphs+row.Total
+		}
+	}
+	return wrong, graphs
+}
+
+func criteriaOf(matrices []matrix) []string {
+	return group.Distinct(matrices, func(m matrix) string { return m.criterion })
+}
+
+// countListings sets a group's criteria side by side, as far as they fit across a page, and its sizes one under another.
+func countListings(matrices []matrix) (all []table.Listing) {
+	const widest = 15
+	criteria := criteriaOf(matrices)
+	fit := max(1, widest/len(matrices[0].Columns))
+	tables := (len(criteria) + fit - 1) / fit
+	for some := range slices.Chunk(criteria, (len(criteria)+tables-1)/tables) {
+		all = append(all, countListing(matrices, some))
+	}
+	return all
+}
+
+func countListing(matrices []matrix, criteria []string) table.Listing {
+	candidates := matrices[0].Columns
+	l := table.Listing{
+		Title: "Graphs given to each candidate", Sheet: table.Confusion.Name,
+		Bands: []table.Band{{Columns: 2}}, Header: []string{"n", "generator"}, Labels: 2,
+	}
+	if name := matrices[0].group; name != "" {
+		l.Title += ", group " + table.Label(name)
+	}
+	for _, criterion := range criteria {
+		l.Bands, l.Header = append(l.Bands, table.Band{Title: criterion, Columns: len(candidates)}), append(l.Header, candidates...)
+	}
+	place := map[table.Cell]int{}
+	for _, m := range matrices {
+		which := slices.Index(criteria, m.criterion)
+		if which < 0 {
+			continue
+		}
+		for i, cell := range m.cells {
+			if _, seen := place[cell]; !seen {
+				place[cell] = len(l.Rows)
+				entries := make([]string, len(l.Header))
+				entries[0], entries[1] = strconv.Itoa(m.n), table.Label(cell.Generator())+l.Mark(cell.Approximate)
+				l.Add(i == 0, entries...)
+			}
+			r, first := &l.Rows[place[cell]], l.Labels+which*len(candidates)
+			for j, count := range m.Rows[i].Counts {
+				r.Entries[first+j] = strconv.Itoa(count)
+			}
+			if right := m.Rows[i].Framed; right >= 0 {
+				r.Strong = append(r.Strong, first+right)
+			}
+		}
+	}
+	return l
+}
+
+// errorListing gives the share of wrong selections for each n and criterion, over all groups.
+func errorListing(groups [][]matrix) table.Listing {
+	matrices := slices.Concat(groups...)
+	criteria := criteriaOf(matrices)
+	l := table.Listing{Title: "Wrong selections", Sheet: table.Confusion.Name, Header: append([]string{"n"}, criteria...), Labels: 1}
+	slices.SortStableFunc(matrices, func(a, b matrix) int { return cmp.Compare(a.n, b.n) })
+	uncounted := false
+	for _, size := range group.Split(matrices, func(m matrix) int { return m.n }) {
+		wrong, graphs, approximate := make([]int, len(criteria)), make([]int, len(criteria)), false
+		for _, m := range size {
+			i := slices.Index(criteria, m.criterion)
+			w, g := m.errors()
+			wrong[i], graphs[i], approximate = wrong[i]+w, graphs[i]+g, approximate || m.approximate
+			uncounted = uncounted || slices.ContainsFunc(m.Rows, func(r table.CountRow) bool { return r.Framed < 0 })
+		}
+		if slices.Max(graphs) == 0 {
+			continue
+		}
+		entries := []string{strconv.Itoa(size[0].n) + l.Mark(approximate)}
+		for i := range criteria {
+			entries = append(entries, fmt.Sprintf("%s (%d of %d)", text.Percent(float64(wrong[i])/float64(graphs[i])), wrong[i], graphs[i]))
+		}
+		l.Add(false, entries...)
+	}
+	if uncounted {
+		l.Notes = append(l.Notes, "Graphs whose model is not a candidate are not counted.")
+	}
+	return l
+}
+
+// heatMaps draws the matrices of one group.
+func heatMaps(matrices []matrix) table.Figure {
+	const mostRows = 30
+	f := table.Figure{
+		Name: table.FigureName("confusion", matrices[0].group), Columns: 3,
+		Caption: "How many graphs of each generator were given to each candidate. The shade shows the share of the row, and a frame marks the right model.",
+	}
+	if name := matrices[0].group; name != "" {
+		f.Caption, f.Legend = "Group "+name+". "+f.Caption, []table.Key{{Label: "group " + name}}
+	}
+	for _, m := range matrices {
+		p := table.Panel{Title: fmt.Sprintf("n = %d, %s", m.n, m.criterion), X: table.Axis{Label: "selected"}, Y: table.Axis{Label: "generator"}}
+		if wrong, graphs := m.errors(); graphs > 0 {
+			p.Title += fmt.Sprintf(": %.1f%% wrong", 100*float64(wrong)/float64(graphs))
+		}
+		if m.approximate {
+			p.Title, f.Notices = p.Title+", approximate", []string{table.Approximate}
+		}
+		for rows := range slices.Chunk(m.Rows, mostRows) {
+			p.Counts = &table.Counts{Columns: m.Columns, Rows: rows}
+			f.Panels = append(f.Panels, p)
+		}
+	}
+	if len(criteriaOf(matrices))%2 == 0 || len(f.Panels) < 3 {
+		f.Columns = 2
+	}
+	return f
+}

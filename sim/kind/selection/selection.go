@@ -1,0 +1,101 @@
+// Package selection is the kind of study that fits each graph with every candidate, and counts which is selected.
+package selection
+
+import (
+	"fmt"
+	"strings"
+
+	"specgrid/sim"
+	"specgrid/sim/design"
+	"specgrid/sim/fit"
+	"specgrid/sim/kind/internal/fitted"
+	"specgrid/sim/table"
+)
+
+// Kind is the selection study.
+var Kind = &sim.Kind{
+	Kind: design.Kind{
+		Name:          "selection",
+		Keys:          design.Fields{design.Precision, design.Sizes, design.Search, design.Penalty, design.Test, design.Models, design.Candidates, design.Generate},
+		GeneratorKeys: design.Fields{{Name: "group", Doc: "Entries of one group share a confusion matrix.", Schema: design.Text}},
+		Complete: func(p *design.Parser, g design.Generator, c *design.Cell) {
+			if group := g.Entry.Get("group"); group.Given() {
+				c.Group = group.Label()
+			}
+			p.ReadCandidates(g, c)
+		},
+	},
+	Plan: plan,
+}
+
+func plan(p *sim.Plan) (sim.Tabulator, error) {
+	s, err := fitted.Simulate(p, "selection", func(s *fitted.Search) {
+		if s.Selecting = true; len(s.Candidates) > 1 {
+			s.UseJackknife()
+		}
+	}, newTally)
+	if err != nil {
+		return nil, err
+	}
+	for i, c := range s.Cells {
+		scope, names := fmt.Sprintf("n=%d", c.N), newTally(c).candidates
+		p.Set(scope, "candidates", strings.Join(names, ", "))
+		for k, name := range names {
+			c.Set(p, scope, "candidates."+name, k)
+		}
+		p.Figures = append(p.Figures, table.FigureName("confusion", p.Study.Cells[i].Group))
+	}
+	return s.Tabulate(report), nil
+}
+
+// tally counts how often each candidate was selected.
+type tally struct {
+	candidates []string
+	rates      []fitted.Rate
+}
+
+func newTally(c fitted.Cell) tally {
+	t := tally{rates: make([]fitted.Rate, len(c.Candidates))}
+	for _, candidate := range c.Candidates {
+		t.candidates = append(t.candidates, candidate.Model)
+	}
+	return t
+}
+
+func (t tally) Add(v *fitted.Verdict) {
+	var storage [fit.MaxGroups]float64
+	for k := range t.rates {
+		without := storage[:0]
+		for _, outcome := range v.Best().LeftOut {
+			without = append(without, fitted.Indicator(outcome.Candidate == k))
+		}
+		t.rates[k].Record(v.Selected == k, without)
+	}
+}
+
+func (t tally) Intervals(visit func(*fitted.Average, table.Interval)) {
+	for k := range t.rates {
+		visit(&t.rates[k].Average, t.rates[k].Interval())
+	}
+}
+
+type tallied = *fitted.Tallied[tally]
+
+func report(t *table.Tables, all []tallied) {
+	table.AddSheet(t, table.Confusion, all, func(c tallied, emit func(table.Row)) error {
+		for k, rate := range c.Tally.rates {
+			emit(t.End(table.Row{}.Text(c.Group).Int(c.N).Text(c.Model, c.Parameters, c.Criterion, c.Tally.candidates[k]).
+				Int(rate.Hits, c.Replicates()).Number(rate.Share()).Interval(rate.Interval()), c.Cell))
+		}
+		return nil
+	})
+	var listings []table.Listing
+	var figures []table.Figure
+	groups := confusions(all)
+	for _, matrices := range groups {
+		listings, figures = append(listings, countListings(matrices)...), append(figures, heatMaps(matrices))
+	}
+	t.AddListings(listings...)
+	t.AddListings(errorListing(groups))
+	t.Figures = append(t.Figures, figures)
+}
