@@ -18,9 +18,10 @@ type Draw struct {
 	Index    int
 	Graph    *graph.Graph
 	Spectrum []float64
-	// err is the failure that left it without, and seed is for the Lanczos probes.
-	err  error
-	seed uint64
+	// Seed belongs to this graph, for the Lanczos probes and any other randomness in its analysis.
+	Seed uint64
+	// err is the failure that left it without a spectrum.
+	err error
 }
 
 // batch holds graphs that go to the solver together.
@@ -32,7 +33,7 @@ type batch struct {
 }
 
 func (s Source) batchSize() int {
-	if s.Approximate {
+	if s.Approximate || s.NoSpectrum {
 		return 1
 	}
 	return eigen.BatchSize(s.N)
@@ -69,9 +70,9 @@ func (w *workspace) draw(ctx context.Context, b *batch, from Source, first, coun
 			if errors.Is(err, external.ErrCannotStart) {
 				return err
 			}
-			d.Index, d.err, d.seed = first+i, Failed(err), b.stream.Uint64()
+			d.Index, d.err, d.Seed = first+i, Failed(err), b.stream.Uint64()
 		}
-		w.solve(b, graphs, from.Approximate)
+		w.solve(b, graphs, from)
 		for _, d := range graphs {
 			if err := visit(d); err != nil {
 				return err
@@ -92,18 +93,20 @@ func (w *workspace) load(ctx context.Context, s *Series, in Inputs, visit func(D
 	if err := d.Graph.UnmarshalBinary(content); err != nil {
 		return fmt.Errorf("network %s: %w", s.Label, err)
 	}
-	d.Index, d.seed = 0, binary.LittleEndian.Uint64(s.Source.Network[:])^w.study.Seed
-	w.solve(&w.observed, graphs, s.Source.Approximate)
+	d.Index, d.Seed = 0, binary.LittleEndian.Uint64(s.Source.Network[:])^w.study.Seed
+	w.solve(&w.observed, graphs, s.Source)
 	return visit(*d)
 }
 
-func (w *workspace) solve(b *batch, graphs []Draw, approximate bool) {
+func (w *workspace) solve(b *batch, graphs []Draw, from Source) {
 	b.graphs, b.spectra = b.graphs[:0], b.spectra[:0]
 	for i := range graphs {
 		switch d := &graphs[i]; {
 		case d.err != nil:
-		case approximate:
-			d.err = Failed(w.lanczos.Spectrum(d.Graph, w.study.Matrix, d.seed, d.Spectrum))
+		case from.NoSpectrum:
+			d.Spectrum = d.Spectrum[:0]
+		case from.Approximate:
+			d.err = Failed(w.lanczos.Spectrum(d.Graph, w.study.Matrix, d.Seed, d.Spectrum))
 		default:
 			b.graphs, b.spectra = append(b.graphs, d.Graph), append(b.spectra, d.Spectrum)
 		}
@@ -117,7 +120,7 @@ func (w *workspace) solve(b *batch, graphs []Draw, approximate bool) {
 	} else if err != nil {
 		// One graph must not take its batch with it.
 		for i := range graphs {
-			w.solve(b, graphs[i:i+1], false)
+			w.solve(b, graphs[i:i+1], from)
 		}
 	}
 }

@@ -70,7 +70,7 @@ func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads i
 	defer e.release(w)
 	w.exact.Threads, w.exact.Context, w.lanczos.Context = threads, ctx, ctx
 
-	task := &Task{Solver: &w.exact, ctx: ctx, workspace: w}
+	task := &Task{Solver: &w.exact, Context: ctx, workspace: w}
 	if s.Needs != nil {
 		task.Loaded, err = e.cache.get(ctx, s.Needs, in)
 	}
@@ -117,16 +117,19 @@ func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads i
 // Task is what an Analysis may use. It serves one goroutine.
 type Task struct {
 	// Loaded holds the results of the series' Needs.
-	Loaded Loader
-	Solver *eigen.Solver
+	Loaded  Loader
+	Solver  *eigen.Solver
+	Context context.Context
 
-	ctx       context.Context
 	workspace *workspace
 }
 
+// Runner returns the process of one of the study's Commands.
+func (t *Task) Runner(name string) *external.Runner { return t.workspace.runners[name] }
+
 // Resample visits count further graphs from first on. If one of them fails, so does the graph being analysed.
 func (t *Task) Resample(from Source, first, count int, visit func(Draw)) error {
-	return t.workspace.draw(t.ctx, &t.workspace.resampled, from, first, count, func(d Draw) error {
+	return t.workspace.draw(t.Context, &t.workspace.resampled, from, first, count, func(d Draw) error {
 		if d.err != nil {
 			return fmt.Errorf("a resample of %s %s: %w", from.Model.Name, from.Model.Format(from.Values), d.err)
 		}

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"specgrid/sim/model"
 	"specgrid/sim/table"
 )
 
@@ -53,19 +52,6 @@ type Series struct {
 // Analysis turns one graph into the values of its result, which need only last until the next call.
 // An error from Failed is the failure of that graph, and any other ends the task.
 type Analysis func(Draw) ([]float64, error)
-
-// Source says where graphs come from, and how their spectra are taken: from a model, or from one network.
-// With neither, results are made from what the series needs alone.
-type Source struct {
-	Model  *model.Model
-	Values model.Values
-	Role   model.Role
-	// Network is a content hash, and Edges is that graph's number of them.
-	Network     *Key
-	Edges       int
-	N           int
-	Approximate bool
-}
 
 // Needs is the series whose results others are computed from. Series that share one are prepared for together.
 type Needs struct {

@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -34,6 +35,18 @@ type chart table.Panel
 func (ch chart) Plot(c draw.Canvas, p *plot.Plot) {
 	toX, toY := p.Transforms(&c)
 	clamp := func(y float64) float64 { return max(ch.Y.Low, min(y, ch.Y.High)) }
+	for _, s := range ch.Lines {
+		var lower, upper []vg.Point
+		for i, band := range s.Band {
+			if ch.X.Holds(s.X[i]) && table.Finite(band.Low) && table.Finite(band.High) {
+				lower = append(lower, vg.Point{X: toX(s.X[i]), Y: toY(clamp(band.Low))})
+				upper = append(upper, vg.Point{X: toX(s.X[i]), Y: toY(clamp(band.High))})
+			}
+		}
+		if slices.Reverse(upper); len(upper) > 1 {
+			c.FillPolygon(pale(colour(s.Style)), c.ClipPolygonX(append(lower, upper...)))
+		}
+	}
 	for _, s := range ch.Lines {
 		var line []vg.Point
 		for i, x := range s.X {

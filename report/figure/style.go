@@ -28,6 +28,13 @@ func colour(s table.Style) color.Color {
 	return colours[s.Colour%len(colours)]
 }
 
+// pale mixes a colour with three parts of white, since the PDFs have no transparency.
+func pale(c color.Color) color.Color {
+	r, g, b, _ := c.RGBA()
+	mix := func(v uint32) uint8 { return uint8((v>>8 + 3*255) / 4) }
+	return color.RGBA{R: mix(r), G: mix(g), B: mix(b), A: 255}
+}
+
 func lineStyle(s table.Style) draw.LineStyle {
 	pattern := []vg.Length{1, 1.6}
 	if s.Dashes != table.Dotted {

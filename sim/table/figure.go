@@ -67,6 +67,8 @@ type Line struct {
 	// Bars and Open, which makes a mark hollow, are empty or have an entry for each point.
 	Bars []Interval
 	Open []bool
+	// Band, if set, has an entry for each point too, and is shaded behind the lines.
+	Band []Interval
 	// Shift moves the line sideways by so many points, so that the bars of several stay apart.
 	Shift float64
 }
