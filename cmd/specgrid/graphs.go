@@ -104,7 +104,7 @@ func (f *graphFlags) load(cmd *cobra.Command, args []string) ([]loadedGraph, err
 }
 
 func (f *graphFlags) read(path string) ([]loadedGraph, error) {
-	networks, err := format.ReadFile(path, f.format)
+	networks, err := format.ReadFile(path, format.Options{Format: f.format})
 	if err != nil {
 		return nil, err
 	}

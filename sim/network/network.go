@@ -22,7 +22,7 @@ func Resolve(s *study.Study) (graphs map[[32]byte][]byte, notes []string, err er
 	}
 	graphs, s.Cells = map[[32]byte][]byte{}, nil
 	for i, path := range s.Files.Paths {
-		networks, err := format.ReadFile(path, s.Files.Format)
+		networks, err := format.ReadFile(path, format.Options{Format: s.Files.Format})
 		if err != nil {
 			return nil, nil, err
 		}

@@ -92,7 +92,7 @@ func TestPublishedNetworks(t *testing.T) {
 		{"road-euroroad.edges", 1039, 1.4351},
 	} {
 		t.Run(c.file, func(t *testing.T) {
-			networks, err := format.ReadFile(filepath.Join(folder, c.file), "")
+			networks, err := format.ReadFile(filepath.Join(folder, c.file), format.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

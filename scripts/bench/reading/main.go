@@ -51,7 +51,7 @@ func main() {
 
 func measure(path string) error {
 	began := peer.Clock()
-	if _, err := format.ReadFile(path, ""); err != nil {
+	if _, err := format.ReadFile(path, format.Options{}); err != nil {
 		return err
 	}
 	seconds := peer.Clock() - began

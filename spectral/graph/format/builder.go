@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -13,12 +14,18 @@ import (
 type builder struct {
 	Network
 	in *input
-	// zeros counts the edges whose stated weight is zero.
-	zeros int
+	// arcs takes the place of Graph.Edges until finish, if the options use weights.
+	arcs []arc
+	// lightest and heaviest bound the weights, and zeros counts those that are 0. Loops are left out.
+	lightest, heaviest float64
+	zeros              int
+	// firstKind counts the vertices of one kind in a bipartite graph; unmeasured, those that a matrix has no values for.
+	firstKind, unmeasured int
 }
 
 func (in *input) newBuilder() *builder {
-	return &builder{Network: Network{Graph: new(graph.Graph), Format: in.format}, in: in}
+	network := Network{Graph: new(graph.Graph), Format: in.format, HoldsIsolated: true}
+	return &builder{Network: network, in: in, lightest: math.Inf(1), heaviest: math.Inf(-1)}
 }
 
 func (b *builder) remark(text string, args ...any) {
@@ -42,14 +49,33 @@ func tooManyEdges(line int) error {
 	return errorAt(line, "this makes more than %d edges, which is the limit for a file", graph.MaxEdges)
 }
 
-func (b *builder) join(u, v int) error {
+// join takes an edge without a weight.
+func (b *builder) join(u, v int) error { return b.joinWeighted(u, v, 1) }
+
+// joinWeighted takes a listed edge, or an arc from u to v. A weight that is not finite is an error only
+// if the options use weights.
+func (b *builder) joinWeighted(u, v int, weight float64) error {
 	if u == v {
 		b.LoopsDropped++
 		return nil
 	}
 	edges := b.Graph.Edges
-	if b.in.edges+len(edges) >= graph.MaxEdges {
+	if b.in.edges+len(edges)+len(b.arcs) >= graph.MaxEdges {
 		return tooManyEdges(b.in.line)
+	}
+	if isFinite(weight) {
+		b.Weighted = b.Weighted || weight != 1
+		b.lightest, b.heaviest = min(b.lightest, weight), max(b.heaviest, weight)
+		if weight == 0 {
+			b.zeros++
+		}
+	}
+	if b.in.options.usesWeights() {
+		if !isFinite(weight) {
+			return errorAt(b.in.line, "the weight of an edge is missing or is no finite number")
+		}
+		b.arcs = append(b.arcs, arc{int32(u), int32(v), weight})
+		return nil
 	}
 	if full := len(edges) == cap(edges); full && len(edges) > b.Graph.N*b.Graph.N {
 		b.ArcsMerged += b.Graph.Simplify() // most must be repeats
@@ -66,21 +92,11 @@ func (b *builder) joinIfNonzero(u, v int, value float64) error {
 	if value == 0 {
 		return nil
 	}
-	b.WeightsIgnored = b.WeightsIgnored || value != 1
-	return b.join(u, v)
-}
-
-// weigh records the weight of a listed edge, which is an edge whatever its weight.
-func (b *builder) weigh(text string) {
-	if weight, ok := number(text); ok {
-		b.WeightsIgnored = b.WeightsIgnored || weight != 1
-		if weight == 0 {
-			b.zeros++
-		}
-	}
+	return b.joinWeighted(u, v, value)
 }
 
 func (b *builder) remarkTwoKinds(first, second int) {
+	b.firstKind = first
 	b.remark("read as bipartite, with %d and %d vertices", first, second)
 }
 
@@ -92,10 +108,13 @@ func (b *builder) finish() error {
 	case len(b.in.networks) == maxGraphs:
 		return errorAt(b.in.line, "this makes more than %d graphs, which is the limit for a file", maxGraphs)
 	}
-	if b.zeros > 0 {
-		b.remark("%s of weight 0 kept", counted(b.zeros, "edge"))
+	makeEdges := b.ignoreWeights
+	if b.in.options.usesWeights() {
+		makeEdges = b.applyWeights
 	}
-	b.ArcsMerged += b.Graph.Simplify()
+	if err := makeEdges(); err != nil {
+		return err
+	}
 	b.in.vertices += b.Graph.N
 	b.in.edges += len(b.Graph.Edges)
 	b.in.networks = append(b.in.networks, b.Network)

@@ -126,25 +126,11 @@ func (e *edgeReader) edge(r row) error {
 		}
 	}
 	e.listed++
-	e.noteWeights(r)
-	return e.link(r.line, e.sources, u, e.targets, v)
-}
-
-func (e *edgeReader) noteWeights(r row) {
+	weight := 1.0
 	if e.weight >= 0 {
-		e.weigh(r.cell(e.weight))
+		weight = weightOf(r.cell(e.weight))
 	}
-	if e.WeightsIgnored {
-		return
-	}
-	e.WeightsIgnored = strings.Contains(r.attributes, "weight")
-	if e.weight < 0 && e.listed <= sampleRows {
-		for i, cell := range r.cells {
-			if i > max(e.ends[0], e.ends[1]) && isNumber(cell) {
-				e.WeightsIgnored = true
-			}
-		}
-	}
+	return e.link(r.line, e.sources, u, e.targets, v, weight)
 }
 
 func (e *edgeReader) isVertex(id string) bool { return e.sources.has(id) || e.targets.has(id) }

@@ -1,7 +1,7 @@
 // Package format reads network files as their users get them, and writes Matrix Market.
 //
 // Every graph comes out simple and undirected, with a record of what that took. A file that could
-// mean two different graphs is refused, and the error names the format that settles the question.
+// mean two different graphs is refused, and the error names the flag that settles the question.
 package format
 
 import (
@@ -9,60 +9,30 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 )
 
-const (
-	edgeList       = "edgelist"
-	edgeListHeader = "edgelist-header"
-	matrix         = "matrix"
-	bipartite      = "bipartite"
-	adjacencyList  = "adjlist"
-	sif            = "sif"
-	matrixMarket   = "mtx"
-	gml            = "gml"
-	graphML        = "graphml"
-	pajek          = "pajek"
-	graph6Lines    = "graph6"
-)
-
-// Names lists the formats that ReadFile takes.
-func Names() []string {
-	return []string{edgeList, edgeListHeader, matrix, bipartite, adjacencyList, sif, matrixMarket, gml, graphML, pajek, graph6Lines}
-}
-
-// readers holds the formats with a syntax of their own. The others are tables.
-var readers = map[string]func(*input) error{
-	matrixMarket: readMatrixMarket,
-	gml:          readGML,
-	graphML:      readGraphML,
-	pajek:        readPajek,
-	graph6Lines:  readGraph6,
-}
-
-// ReadFile reads the graphs of a file, or of standard input if path is "-". An empty formatName
-// detects the format. The result holds at least one graph, and each graph at least one vertex.
-func ReadFile(path, formatName string) ([]Network, error) {
+// ReadFile reads the graphs of a file, or of standard input if path is "-". The result
+// holds at least one graph, and each graph at least one vertex.
+func ReadFile(path string, o Options) ([]Network, error) {
 	if path == "-" {
-		return Read(os.Stdin, "standard input", formatName)
+		return Read(os.Stdin, "standard input", o)
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	return Read(file, path, formatName)
+	return Read(file, path, o)
 }
 
 // Read is ReadFile for a stream. Errors begin with fileName and, where one is at fault, the line.
-func Read(r io.Reader, fileName, formatName string) ([]Network, error) {
-	formatName = strings.ToLower(formatName)
-	if formatName != "" && !slices.Contains(Names(), formatName) {
-		return nil, fmt.Errorf("unknown format %q: use one of %s", formatName, strings.Join(Names(), ", "))
+func Read(r io.Reader, fileName string, o Options) ([]Network, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
 	}
-	networks, err := read(r, fileName, formatName)
-	if at := new(lineError); errors.As(err, &at) {
+	networks, err := read(r, fileName, o)
+	if at := new(lineError); errors.As(err, &at) && at.line > 0 {
 		return nil, fmt.Errorf("%s:%d: %w", fileName, at.line, at.error)
 	}
 	if err != nil {
@@ -76,22 +46,16 @@ func Read(r io.Reader, fileName, formatName string) ([]Network, error) {
 	return networks, nil
 }
 
-func read(r io.Reader, fileName, asked string) ([]Network, error) {
-	in, err := newInput(r)
+func read(r io.Reader, fileName string, o Options) ([]Network, error) {
+	in, err := newInput(r, o)
 	if err != nil {
 		return nil, err
 	}
-	in.asked, in.format = asked, asked
-	if asked == "" || asked == bipartite {
-		if in.format, err = detect(in.head, fileName); err != nil {
-			return nil, err
-		}
+	chosen, err := chooseFormat(in, fileName)
+	if err == nil {
+		in.format = chosen.name
+		err = chosen.read(in)
 	}
-	reader, ok := readers[in.format]
-	if !ok {
-		reader = readTable
-	}
-	err = reader(in)
 	switch {
 	case in.failure() != nil:
 		// A broken stream also upsets the parser, whose complaint would mislead.
@@ -100,15 +64,19 @@ func read(r io.Reader, fileName, asked string) ([]Network, error) {
 		return nil, err
 	case len(in.networks) == 0:
 		return nil, errors.New("the file holds no graph")
+	case len(o.Columns) > 0 && !in.columnsUsed:
+		return nil, fmt.Errorf("--columns is for tables with one edge a row, and the file was read as %s", in.networks[0].Format)
 	}
 	return in.networks, nil
 }
 
-// lineError is an error that a line of the file is to blame for.
+// lineError is an error that a line of the file is to blame for. Line 0 stands for a file without lines.
 type lineError struct {
 	line int
 	error
 }
+
+func (e *lineError) Unwrap() error { return e.error }
 
 func errorAt(line int, message string, args ...any) error {
 	return &lineError{line, fmt.Errorf(message, args...)}

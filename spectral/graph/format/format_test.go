@@ -40,7 +40,7 @@ func filesIn(t *testing.T, folder string) []string {
 
 func TestEveryWayToWriteAGraphGivesThatGraph(t *testing.T) {
 	for _, path := range filesIn(t, "same") {
-		networks, err := ReadFile(path, "")
+		networks, err := ReadFile(path, Options{})
 		if err != nil {
 			t.Error(err)
 		} else if len(networks) != 1 || !isToy(networks[0].Graph) {
@@ -116,7 +116,7 @@ func TestRefusalsNameLineAndCause(t *testing.T) {
 		if want.line == 0 {
 			prefix = path + ": "
 		}
-		_, err := ReadFile(path, "")
+		_, err := ReadFile(path, Options{})
 		if !listed || err == nil || !strings.HasPrefix(err.Error(), prefix) || !strings.Contains(err.Error(), want.phrase) {
 			t.Errorf("got %v, want %s… %s", err, prefix, want.phrase)
 		}
@@ -148,7 +148,7 @@ func TestTheFormatThatAMessageNamesSettlesIt(t *testing.T) {
 		{"two-kinds-square.csv", matrix, 3, 2},
 		{"two-kinds.csv", bipartite, 5, 4},
 	} {
-		networks, err := ReadFile(filepath.Join("testdata", "refused", c.file), c.format)
+		networks, err := ReadFile(filepath.Join("testdata", "refused", c.file), Options{Format: c.format})
 		if err != nil {
 			t.Errorf("as %s: %v", c.format, err)
 		} else if g := networks[0].Graph; g.N != c.vertices || len(g.Edges) != c.edges {
@@ -182,7 +182,7 @@ func TestNotesSayWhatWasDone(t *testing.T) {
 		{"US,NA\nUS,ZA\n", `3 2 ["NA" read as the name of a vertex]`},
 		{"1 2\n2 3\n3 X\n", `4 3 [line 3 has the name "X" among numbered vertices]`},
 	} {
-		networks, err := Read(strings.NewReader(c.text), "file", "")
+		networks, err := Read(strings.NewReader(c.text), "file", Options{})
 		if err != nil {
 			t.Errorf("%q: %v", c.text, err)
 		} else if n := networks[0]; fmt.Sprint(n.Graph.N, len(n.Graph.Edges), n.Notes()) != c.want {
@@ -198,7 +198,7 @@ func TestFilesOfSeveralGraphs(t *testing.T) {
 		"graph [ node [ id 1 ] node [ id 2 ] ] graph [ node [ id 1 ] node [ id 2 ] node [ id 3 ] ]",
 		`<graphml><graph><node id="a"/><node id="b"/></graph><graph><node id="a"/><node id="b"/><node id="c"/></graph></graphml>`,
 	} {
-		n, err := Read(strings.NewReader(text), "file", "")
+		n, err := Read(strings.NewReader(text), "file", Options{})
 		if err != nil || len(n) != 2 || n[0].Name != "#1" || n[1].Name != "#2" || n[0].Graph.N != 2 || n[1].Graph.N != 3 {
 			t.Errorf("%q gives %+v, %v", text, n, err)
 		}
@@ -219,7 +219,7 @@ func TestGraph6AgreesWithGonum(t *testing.T) {
 				}
 			}
 		}
-		got, err := Read(strings.NewReader(string(graph6.Encode(source))), "file", "")
+		got, err := Read(strings.NewReader(string(graph6.Encode(source))), "file", Options{})
 		if err != nil || got[0].Graph.N != n || !slices.Equal(got[0].Graph.Edges, want.Edges) {
 			t.Errorf("%d vertices: got %+v, %v", n, got, err)
 		}
@@ -270,7 +270,7 @@ func TestPublishedFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, record := range records[1:] {
-		networks, err := ReadFile(filepath.Join(folder, record[0]), "")
+		networks, err := ReadFile(filepath.Join(folder, record[0]), Options{})
 		if err != nil {
 			t.Error(err)
 		}

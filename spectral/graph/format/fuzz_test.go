@@ -31,7 +31,7 @@ func fuzz(f *testing.F, formats []string, extensions ...string) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte, choice byte) {
-		networks, err := Read(bytes.NewReader(data), "fuzz", formats[int(choice)%len(formats)])
+		networks, err := Read(bytes.NewReader(data), "fuzz", Options{Format: formats[int(choice)%len(formats)]})
 		if err != nil {
 			return
 		}
@@ -43,7 +43,7 @@ func fuzz(f *testing.F, formats []string, extensions ...string) {
 		if err := WriteMatrixMarket(&written, g); err != nil {
 			t.Fatal(err)
 		}
-		again, err := Read(&written, "written", matrixMarket)
+		again, err := Read(&written, "written", Options{Format: matrixMarket})
 		if err != nil || again[0].Graph.N != g.N || !slices.Equal(again[0].Graph.Edges, g.Edges) {
 			t.Fatalf("the graph changed on the way through Matrix Market: %v", err)
 		}

@@ -40,7 +40,7 @@ func (r *gmlReader) graph(start gmlToken) error {
 		if item.kind != '[' || kind != "node" && kind != "edge" {
 			return r.skip(item, 2)
 		}
-		var id, source, target string
+		var id, source, target, weight string
 		fields := map[string]*string{"id": &id, "source": &source, "target": &target}
 		err := r.list(item, 2, func(key string, value gmlToken) error {
 			field := fields[key]
@@ -55,7 +55,7 @@ func (r *gmlReader) graph(start gmlToken) error {
 				}
 				*field = value.text
 			case kind == "edge" && isWeightName(key):
-				g.weigh(value.text)
+				weight = value.text
 			}
 			return nil
 		})
@@ -65,7 +65,7 @@ func (r *gmlReader) graph(start gmlToken) error {
 		if kind == "node" {
 			return g.node(item.line, id)
 		}
-		return g.edge(item.line, source, target)
+		return g.edge(item.line, source, target, weightOf(weight))
 	})
 	if err != nil {
 		return err

@@ -21,6 +21,13 @@ type graphMLReader struct {
 	nested     bool
 	weightKeys map[string]bool
 	inWeight   bool
+	// edges are the open edge elements, each joined at its end, when its weight is known.
+	edges []graphMLEdge
+}
+
+type graphMLEdge struct {
+	line                   int
+	source, target, weight string
 }
 
 func readGraphML(in *input) error {
@@ -55,7 +62,7 @@ func readGraphML(in *input) error {
 			err = r.end()
 		case xml.CharData:
 			if r.inWeight {
-				r.graph.weigh(strings.TrimSpace(string(token)))
+				r.edges[len(r.edges)-1].weight = string(token)
 			}
 		}
 		if err != nil {
@@ -92,8 +99,7 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 	case path == "graph/node":
 		err = r.graph.node(line, attribute("id"))
 	case path == "graph/edge":
-		r.graph.weigh(attribute("weight"))
-		err = r.graph.edge(line, attribute("source"), attribute("target"))
+		r.edges = append(r.edges, graphMLEdge{line, attribute("source"), attribute("target"), attribute("weight")})
 	case path == "edge/data":
 		r.inWeight, name = r.weightKeys[attribute("key")] || isWeightName(attribute("key")), ""
 	case path == "graph/hyperedge":
@@ -110,6 +116,11 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 func (r *graphMLReader) end() error {
 	name := r.open[len(r.open)-1]
 	r.open, r.inWeight = r.open[:len(r.open)-1], false
+	if name == "edge" {
+		e := r.edges[len(r.edges)-1]
+		r.edges = r.edges[:len(r.edges)-1]
+		return r.graph.edge(e.line, e.source, e.target, weightOf(e.weight))
+	}
 	if name != "graph" || len(r.open) > 1 {
 		return nil
 	}

@@ -15,10 +15,11 @@ import (
 
 // Limits beside graph.MaxVertices and graph.MaxEdges, which hold for all graphs of a file together.
 const (
-	maxTokenBytes = 32 << 20  // a line, a GML string or an XML token
-	maxCells      = 1_000_000 // in a row of a table
-	maxDepth      = 100       // of GML lists and XML elements
-	maxGraphs     = 1_000_000
+	maxTokenBytes  = 32 << 20  // a line, a GML string or an XML token
+	maxCells       = 1_000_000 // in a row of a table
+	maxDepth       = 100       // of GML lists and XML elements
+	maxGraphs      = 1_000_000
+	maxBinaryBytes = 512 << 20 // of a file that must be held whole
 
 	// A gzip stream may unpack to freeUnpackedBytes, or to maxUnpackRatio times its size if that is more.
 	freeUnpackedBytes = 64 << 20
@@ -31,8 +32,11 @@ const (
 	headBytes = 256 << 10
 )
 
-// input is a file as UTF-8 text with "\n" line ends, and the graphs read from it so far.
+// input is a file, and the graphs read from it so far.
 type input struct {
+	// raw gives the bytes of the file, gunzipped. Binary formats read it.
+	raw *bufio.Reader
+	// text gives them as UTF-8 with "\n" line ends, once startText is called.
 	text     *bufio.Reader
 	stream   *lineEnds
 	unpacker *unpacker // nil without gzip
@@ -40,17 +44,18 @@ type input struct {
 	line     int // the number of the line last returned
 	tooLong  error
 
-	asked  string // the format that the user named, or ""
-	format string // the format being read
+	options     Options
+	columnsUsed bool
+	asked       string // the format that the user named, or ""
+	format      string // the format being read
 
 	networks        []Network
 	vertices, edges int // of networks
 }
 
-func newInput(r io.Reader) (*input, error) {
-	in := new(input)
+func newInput(r io.Reader, o Options) (*input, error) {
 	raw := bufio.NewReader(r)
-	r = raw
+	in := &input{raw: raw, options: o, asked: strings.ToLower(o.Format), stream: new(lineEnds)}
 	if magic, _ := raw.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
 		in.unpacker = &unpacker{packed: countingReader{Reader: raw}, free: freeUnpackedBytes}
 		unzipped, err := gzip.NewReader(&in.unpacker.packed)
@@ -58,9 +63,23 @@ func newInput(r io.Reader) (*input, error) {
 			return nil, damagedGzip(err)
 		}
 		in.unpacker.unpacked.Reader = unzipped
-		r = in.unpacker
+		in.raw = bufio.NewReader(in.unpacker)
 	}
-	in.stream = &lineEnds{source: transform.NewReader(r, unicode.BOMOverride(transform.Nop))}
+	return in, nil
+}
+
+// allBytes returns the whole of a binary file, for formats that cannot be read from front to back.
+func (in *input) allBytes() ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(in.raw, maxBinaryBytes+1))
+	if len(data) > maxBinaryBytes {
+		return nil, fmt.Errorf("the file is larger than %d MiB, which is the limit for its format", maxBinaryBytes>>20)
+	}
+	return data, err
+}
+
+// startText begins to read the file as text, and sets head.
+func (in *input) startText() {
+	in.stream.source = transform.NewReader(in.raw, unicode.BOMOverride(transform.Nop))
 	in.text = bufio.NewReaderSize(in.stream, headBytes)
 	head, _ := in.text.Peek(headBytes)
 	in.head = string(head)
@@ -69,7 +88,6 @@ func newInput(r io.Reader) (*input, error) {
 			in.head = in.head[:end]
 		}
 	}
-	return in, in.failure()
 }
 
 // failure returns what ended the text early, if anything did.
@@ -151,9 +169,13 @@ func (c *countingReader) Read(p []byte) (int, error) {
 type unpacker struct {
 	packed, unpacked countingReader
 	free             int64
+	err              error // final, as a peek at the start would otherwise swallow it
 }
 
 func (u *unpacker) Read(p []byte) (int, error) {
+	if u.err != nil {
+		return 0, u.err
+	}
 	if u.unpacked.count > max(u.free, maxUnpackRatio*u.packed.count) {
 		return 0, fmt.Errorf("the gzip data unpacks to over %d MiB and over %d times its size, which is the limit; if it is a real network, unpack it first",
 			u.free>>20, maxUnpackRatio)
@@ -161,6 +183,7 @@ func (u *unpacker) Read(p []byte) (int, error) {
 	n, err := u.unpacked.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = damagedGzip(err)
+		u.err = err
 	}
 	return n, err
 }

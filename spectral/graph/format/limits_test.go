@@ -56,7 +56,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"NumPy":                       strings.NewReader("\x93NUMPY\x01\x00"),
 		"binary data":                 strings.NewReader("1\x00 \x002\x00"),
 	} {
-		if _, err := Read(r, "file", ""); err == nil || !strings.Contains(err.Error(), phrase) {
+		if _, err := Read(r, "file", Options{}); err == nil || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("got %v, want %q", err, phrase)
 		}
 	}
@@ -68,7 +68,7 @@ func TestSparseMatrixIsNoGzipBomb(t *testing.T) {
 	if unpacked := n * n * len(zero); unpacked < freeUnpackedBytes || unpacked < maxUnpackRatio*10*len(line) {
 		t.Fatal("the matrix is within the ordinary limit, so it tests nothing")
 	}
-	networks, err := Read(bytes.NewReader(bytes.Repeat(line, 10)), "file", "")
+	networks, err := Read(bytes.NewReader(bytes.Repeat(line, 10)), "file", Options{})
 	if err != nil || networks[0].Graph.N != n {
 		t.Errorf("got %v, %v", networks, err)
 	}
@@ -78,7 +78,7 @@ func TestLargeNumbersCostNoMemory(t *testing.T) {
 	for _, text := range []string{"1 4000000000\n4000000000 2\n", "*Vertices 49000000\n*Edges\n1 49000000\n"} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		_, err := Read(strings.NewReader(text), "file", "")
+		_, err := Read(strings.NewReader(text), "file", Options{})
 		runtime.ReadMemStats(&after)
 		if used := after.TotalAlloc - before.TotalAlloc; err != nil || used > 2<<20 {
 			t.Errorf("%q took %d bytes, %v", text, used, err)

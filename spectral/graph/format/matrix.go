@@ -163,8 +163,6 @@ func (m matrixLayout) zeroDiagonal() bool {
 	return true
 }
 
-const notSquare = "the matrix has %d rows and %d columns, so it is no adjacency matrix; use --format bipartite if rows and columns are two kinds of vertices"
-
 func (t *table) readMatrix(m matrixLayout) error {
 	t.in.expectCells(int64(m.side) * int64(m.side))
 	top := t.rows[0].line

@@ -192,7 +192,6 @@ func (r *marketReader) value(words []string) (float64, error) {
 	case len(words) == 0:
 		return 1, nil
 	case r.pattern && !r.array:
-		r.weigh(words[0])
 		return 1, nil
 	}
 	result := 0.0

@@ -17,10 +17,14 @@ type Network struct {
 	ArcsMerged int
 	// LoopsDropped counts the entries that join a vertex to itself. The vertex stays.
 	LoopsDropped int
-	// WeightsIgnored is set if edges carry weights or other values.
-	WeightsIgnored bool
+	// Weighted is set if the file carries weights other than 1, whatever was done with them.
+	Weighted bool
+	// HoldsIsolated is set if the file could have stated vertices without an edge. A bare edge list cannot.
+	HoldsIsolated bool
 	// Remarks are the other decisions that the reader took, such as which line is the header.
 	Remarks []string
+	// weighing says what was done with the weights, step by step.
+	weighing []string
 }
 
 // Notes says in words what was done to the graph, one short phrase for each thing.
@@ -32,10 +36,7 @@ func (n Network) Notes() []string {
 	if n.LoopsDropped > 0 {
 		notes = append(notes, counted(n.LoopsDropped, "loop")+" dropped")
 	}
-	if n.WeightsIgnored {
-		notes = append(notes, "weights ignored")
-	}
-	return notes
+	return append(notes, n.weighing...)
 }
 
 func counted(count int, noun string) string {

@@ -145,12 +145,13 @@ func (r *pajekReader) entry(words []string) error {
 	if len(words) > 1 && strings.HasSuffix(words[0], ":") {
 		words = words[1:] // the number of the relation
 	}
+	weight := 1.0
 	if !strings.HasSuffix(r.section, "list") {
 		if len(words) < 2 {
 			return errorAt(r.in.line, "an edge needs two vertices, found only %s", shown(words[0]))
 		}
-		if len(words) > 2 {
-			r.network.weigh(words[2])
+		if len(words) > 2 && isNumber(words[2]) {
+			weight = weightOf(words[2])
 		}
 		words = words[:2]
 	}
@@ -160,7 +161,7 @@ func (r *pajekReader) entry(words []string) error {
 		if i == 0 {
 			from = v
 		} else if err == nil {
-			err = r.network.join(from, v)
+			err = r.network.joinWeighted(from, v, weight)
 		}
 		if err != nil {
 			return err

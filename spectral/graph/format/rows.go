@@ -71,6 +71,8 @@ func cutAttributes(line string) (rest, attributes string) {
 type rowReader struct {
 	in        *input
 	separator byte
+	// presplit, if set, gives the rows in place of the text.
+	presplit func() ([]string, error)
 	// tagsAreNames is set for files in which vertex names start with #.
 	tagsAreNames bool
 	// comments holds the last comments above the first row; tagged, the first that could be edges.
@@ -89,6 +91,16 @@ const keptComments = 1000
 // next returns io.EOF after the last row. The cells are valid until the next call.
 func (r *rowReader) next() (row, error) {
 	gap := false
+	for r.presplit != nil {
+		cells, err := r.presplit()
+		if err != nil {
+			return row{}, err
+		}
+		r.in.line++
+		if result := (row{line: r.in.line, cells: cells}); result.width() > 0 {
+			return result, nil
+		}
+	}
 	for {
 		line, ok := r.in.nextLine()
 		if !ok {

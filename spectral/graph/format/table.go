@@ -31,7 +31,17 @@ type table struct {
 }
 
 func readTable(in *input) error {
-	t := &table{builder: in.newBuilder(), reader: newRowReader(in)}
+	return readRows(in, newRowReader(in))
+}
+
+// readCells reads a table whose rows are split already, such as a sheet of a workbook. next returns each
+// row in turn, empty ones too, and then io.EOF. The kind of table is detected unless the user named one.
+func readCells(in *input, next func() ([]string, error)) error {
+	return readRows(in, &rowReader{in: in, separator: '\t', presplit: next})
+}
+
+func readRows(in *input, reader *rowReader) error {
+	t := &table{builder: in.newBuilder(), reader: reader}
 	if err := t.sample(); err != nil {
 		return err
 	}
@@ -44,7 +54,7 @@ func readTable(in *input) error {
 	t.skipTitles()
 	layout := t.matrixLayout()
 	isMatrix := in.format == matrix
-	if in.format == "" && !t.isKONECT() {
+	if in.format != edgeList && in.format != edgeListHeader && !isMatrix && !t.isKONECT() {
 		var err error
 		if isMatrix, err = t.looksLikeMatrix(layout); err != nil {
 			return err
@@ -213,7 +223,7 @@ func (t *table) readNeighbors() error {
 		_, err := t.vertex(r.line, ids, from)
 		for _, to := range neighbors {
 			if err == nil && to != "" {
-				err = t.link(r.line, ids, from, ids, to)
+				err = t.link(r.line, ids, from, ids, to, 1)
 			}
 		}
 		return err

@@ -110,7 +110,7 @@ func TestTablesOfAnyStyleAreReadRightOrRefused(t *testing.T) {
 		g, s := randomGraph(random), randomStyle(random)
 		write := []func(*graph.Graph, *rand.Rand) string{s.edgeList, s.matrix}[random.IntN(2)]
 		text := write(g, random)
-		networks, err := Read(strings.NewReader(text), "file", "")
+		networks, err := Read(strings.NewReader(text), "file", Options{Weights: "ignore"})
 		if err != nil {
 			if g.N >= smallTable || !strings.Contains(err.Error(), "--format") {
 				t.Errorf("%v\n%.200s", err, text)
@@ -127,7 +127,7 @@ func TestRowsBeyondTheSampleAreCheckedToo(t *testing.T) {
 		fmt.Fprintf(&path, "%d,%d\r\n", v, v+1)
 	}
 	for _, last := range []string{"5", "5,NA", "source,target", "5\t6", `"5,6`} {
-		_, err := Read(strings.NewReader(path.String()+last), "file", "")
+		_, err := Read(strings.NewReader(path.String()+last), "file", Options{})
 		if want := fmt.Sprintf("file:%d: ", 2*sampleRows+1); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s…", last, err, want)
 		}

@@ -53,7 +53,7 @@ func (b *builder) vertex(line int, s *vertexSet, id string) (int, error) {
 }
 
 // link joins the vertex u of from to the vertex v of to.
-func (b *builder) link(line int, from *vertexSet, u string, to *vertexSet, v string) error {
+func (b *builder) link(line int, from *vertexSet, u string, to *vertexSet, v string, weight float64) error {
 	first, err := b.vertex(line, from, u)
 	if err != nil {
 		return err
@@ -62,7 +62,7 @@ func (b *builder) link(line int, from *vertexSet, u string, to *vertexSet, v str
 	if err != nil {
 		return err
 	}
-	return b.join(first, second)
+	return b.joinWeighted(first, second, weight)
 }
 
 // sortVertices renumbers the vertices set by set, numbers before names and each ascending, so that the
@@ -87,6 +87,9 @@ func (b *builder) sortVertices(sets ...*vertexSet) {
 }
 
 func (b *builder) renumber(rank []int32) {
+	for i, a := range b.arcs {
+		b.arcs[i] = arc{rank[a.from], rank[a.to], a.weight}
+	}
 	for i, e := range b.Graph.Edges {
 		u, v := rank[e.U], rank[e.V]
 		b.Graph.Edges[i] = graph.Edge{U: min(u, v), V: max(u, v)}
@@ -123,7 +126,7 @@ func (d *declaredGraph) node(line int, id string) error {
 	return err
 }
 
-func (d *declaredGraph) edge(line int, source, target string) error {
+func (d *declaredGraph) edge(line int, source, target string, weight float64) error {
 	var ends [2]int
 	for i, id := range [2]string{source, target} {
 		if id == "" {
@@ -138,7 +141,7 @@ func (d *declaredGraph) edge(line int, source, target string) error {
 			d.awaited[before] = mention{line, id}
 		}
 	}
-	return d.join(ends[0], ends[1])
+	return d.joinWeighted(ends[0], ends[1], weight)
 }
 
 func (d *declaredGraph) finish() error {
@@ -148,10 +151,4 @@ func (d *declaredGraph) finish() error {
 	}
 	d.sortVertices(d.ids)
 	return d.builder.finish()
-}
-
-// isWeightName reports whether an attribute of that name holds the strength of an edge.
-func isWeightName(name string) bool {
-	name = strings.ToLower(name)
-	return name == "value" || strings.Contains(name, "weight")
 }

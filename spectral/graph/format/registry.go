@@ -1,0 +1,162 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	edgeList       = "edgelist"
+	edgeListHeader = "edgelist-header"
+	matrix         = "matrix"
+	bipartite      = "bipartite"
+	adjacencyList  = "adjlist"
+	sif            = "sif"
+	matrixMarket   = "mtx"
+	gml            = "gml"
+	graphML        = "graphml"
+	pajek          = "pajek"
+	graph6Lines    = "graph6"
+)
+
+// fileFormat is one way to write networks.
+type fileFormat struct {
+	name string
+	// extensions choose the format where no signature matches.
+	extensions []string
+	// signature, if there is one, recognises the start of a file.
+	signature func(fileStart) bool
+	read      func(*input) error
+	// binary formats read input.raw. Their signatures see only the head, as raw bytes.
+	binary bool
+}
+
+// fileStart is what a format is told from.
+type fileStart struct {
+	head string
+	// content is the first lines of head, trimmed, without comments and empty lines.
+	content   string
+	extension string
+}
+
+// formats is in the order in which signatures are tried.
+var formats = []fileFormat{
+	{name: edgeList, read: readTable},
+	{name: edgeListHeader, read: readTable},
+	{name: matrix, read: readTable},
+	{name: bipartite, read: readTable},
+	{name: adjacencyList, extensions: []string{".adjlist"}, read: readTable},
+	{name: sif, extensions: []string{".sif"}, read: readTable},
+	{name: matrixMarket, signature: hasMarketBanner, read: readMatrixMarket},
+	{name: graph6Lines, extensions: []string{".g6"}, signature: func(s fileStart) bool { return looksLikeGraph6(s.head) }, read: readGraph6},
+	{name: graphML, signature: func(s fileStart) bool { return xmlStart.MatchString(s.content) }, read: readGraphML},
+	{name: pajek, signature: func(s fileStart) bool { return pajekStart.MatchString(s.content) }, read: readPajek},
+	{name: gml, signature: looksLikeGML, read: readGML},
+}
+
+// Names lists the values of Options.Format.
+func Names() []string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.name
+	}
+	return names
+}
+
+// foreign lists files that hold or resemble networks, and that would make nonsense as a table.
+var foreign = []struct {
+	start *regexp.Regexp
+	what  string
+}{
+	{regexp.MustCompile(`^PK\x03\x04`), "a zip archive or a spreadsheet; unpack it, or save it as CSV"},
+	{regexp.MustCompile(`^(BZh\d1AY|.7zXZ|7z..'\x1c)|(?s)^.{200,257}ustar[\x00 ]`), "an archive; unpack it first"},
+	{regexp.MustCompile(`^.NUMPY`), "a binary NumPy array; save it with numpy.savetxt"},
+	{regexp.MustCompile(`^[^\x00]{0,40}\x00(?s:.){0,40}\x00|^[^\n]*[\x01-\x08]`), "binary data, or UTF-16 without a byte-order mark; save it as UTF-8 text"},
+	{regexp.MustCompile(`^version https://git-lfs`), "a Git LFS pointer; fetch the file that it stands for"},
+	{regexp.MustCompile(`(?i)^(<!doctype html|<html)`), "a web page; download the raw file"},
+	{regexp.MustCompile(`(?i)^(<\?xml[^>]*>\s*)?<gexf`), "GEXF" + saveAsOther},
+	{regexp.MustCompile(`^(\{\s*"|\[\s*[\[{])`), "JSON or a printed array" + saveAsOther},
+	{regexp.MustCompile(`(?im)^(strict\s+)?(di)?graph\b[^\n\[,\t]*\s*\{\s*[^}'\s]`), "Graphviz DOT" + saveAsOther},
+	{regexp.MustCompile(`(?i)^dl[\s,]+n[rcm]?\s*=|^\*node data`), "a UCINET file" + saveAsOther},
+	{regexp.MustCompile(`^(c\b.*\n+)*p [a-z]+ +\d+ +\d+\s+[aecn] `), "DIMACS" + saveAsOther},
+	{regexp.MustCompile(`^LEDA\.GRAPH`), "LEDA" + saveAsOther},
+	{regexp.MustCompile(`^(>>(sparse|digraph)6<<|[:&][?-~]+(\n|$))`), "sparse6 or digraph6; convert it to graph6"},
+}
+
+const saveAsOther = "; save it as GraphML or as an edge list"
+
+var (
+	bannerStart = regexp.MustCompile(`(?i)^%+\s*MatrixMarket`)
+	xmlStart    = regexp.MustCompile(`^<(\?xml|!--|!DOCTYPE|(\w+:)?graphml)`)
+	pajekStart  = regexp.MustCompile(`(?im)^\s*\*vertices\b`)
+	gmlStart    = regexp.MustCompile(`(?i)^(\w+\s+("[^"]*"|[\w.+-]+)\s+)*graph\s*\[`)
+)
+
+func hasMarketBanner(s fileStart) bool {
+	for line := range strings.Lines(s.head) {
+		if line = strings.TrimSpace(line); line != "" && (bannerStart.MatchString(line) || !isComment(line)) {
+			return bannerStart.MatchString(line)
+		}
+	}
+	return false
+}
+
+func looksLikeGML(s fileStart) bool {
+	return gmlStart.MatchString(s.content) || s.extension == ".gml" && strings.Contains(s.content, "[")
+}
+
+// startBytes is how much of a file a signature needs.
+const startBytes = 4096
+
+// chooseFormat takes the format that the user named, or else tells it from the file, and starts the text
+// unless the format is binary. Text of no other format is a table, whose name is left empty.
+func chooseFormat(in *input, fileName string) (fileFormat, error) {
+	if i := slices.Index(Names(), in.asked); i >= 0 && in.asked != bipartite {
+		if !formats[i].binary {
+			in.startText()
+		}
+		return formats[i], nil
+	}
+	magic, _ := in.raw.Peek(startBytes) // an error comes again with the next read
+	start := fileStart{head: string(magic), extension: filepath.Ext(strings.TrimSuffix(strings.ToLower(fileName), ".gz"))}
+	for _, f := range formats {
+		if f.binary && f.signature(start) {
+			return f, nil
+		}
+	}
+	in.startText()
+	start.head, start.content = in.head, contentOf(in.head)
+	if strings.TrimSpace(in.head) == "" && len(in.head) < headBytes/2 {
+		return fileFormat{}, errors.New("the file is empty")
+	}
+	for _, f := range formats {
+		if !f.binary && f.signature != nil && f.signature(start) {
+			return f, nil
+		}
+	}
+	for _, f := range foreign {
+		if f.start.MatchString(start.content) {
+			return fileFormat{}, fmt.Errorf("the file is %s", f.what)
+		}
+	}
+	for _, f := range formats {
+		if !f.binary && slices.Contains(f.extensions, start.extension) {
+			return f, nil
+		}
+	}
+	return fileFormat{read: readTable}, nil
+}
+
+func contentOf(head string) string {
+	var content strings.Builder
+	for line := range strings.Lines(head) {
+		if line = strings.TrimSpace(line); line != "" && !isComment(line) && content.Len() < startBytes {
+			content.WriteString(line[:min(len(line), startBytes)] + "\n")
+		}
+	}
+	return content.String()
+}

@@ -1,0 +1,164 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"specgrid/spectral/graph"
+)
+
+// A graph is nearly complete if it has at least this many vertices and joins this share of their pairs.
+const (
+	nearlyCompleteVertices = 5
+	nearlyCompleteShare    = 0.9
+)
+
+// isWeightName reports whether an attribute of that name holds the strength of an edge.
+func isWeightName(name string) bool {
+	name = strings.ToLower(name)
+	return name == "value" || strings.Contains(name, "weight")
+}
+
+// weightOf reads the weight of a listed edge. It is 1 if none is given, and NaN if text is no number.
+func weightOf(text string) float64 {
+	if text = strings.TrimSpace(text); text == "" {
+		return 1
+	}
+	if value, ok := matrixValue(text); ok {
+		return value
+	}
+	return math.NaN()
+}
+
+func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }
+
+// ignoreWeights makes the graph simple, unless the weights are all that it says.
+func (b *builder) ignoreWeights() error {
+	b.ArcsMerged += b.Graph.Simplify()
+	n, edges := b.Graph.N-b.unmeasured, len(b.Graph.Edges)
+	pairs := pairsOf(n)
+	if b.firstKind > 0 {
+		pairs = float64(b.firstKind) * float64(n-b.firstKind)
+	}
+	if b.in.options.Weights == "" && b.lightest < b.heaviest && n >= nearlyCompleteVertices && float64(edges) >= nearlyCompleteShare*pairs {
+		return fmt.Errorf(`%d of the %.0f pairs of vertices have a weight, from %.4g to %.4g, so without weights the graph is complete or nearly so. Choose:
+  --threshold T     keep the edges whose weight is above T; 0 drops zeros and negative weights
+  --density Q       keep the heaviest share Q of all pairs, such as 0.1
+  --weights keep    use the weights (not for fit, whose models have none)
+  --weights ignore  take each of these pairs as an edge
+With the first three, --absolute drops the signs beforehand`, edges, pairs, b.lightest, b.heaviest)
+	}
+	if b.zeros > 0 {
+		b.remark("%s of weight 0 kept", counted(b.zeros, "edge"))
+	}
+	if b.Weighted {
+		b.weighing = append(b.weighing, "weights ignored")
+	}
+	return nil
+}
+
+// arc is an entry of the file, from one vertex to another.
+type arc struct {
+	from, to int32
+	weight   float64
+}
+
+func (a arc) edge() graph.Edge { return graph.Edge{U: min(a.from, a.to), V: max(a.from, a.to)} }
+
+// mergeArcs leaves one arc for each pair, in the order of Simplify. Repeats of an arc add up, and two
+// opposite arcs give their mean.
+func mergeArcs(arcs []arc) []arc {
+	// Sorting by weight too makes the rounding of a sum independent of the order of the rows.
+	slices.SortFunc(arcs, func(a, b arc) int {
+		if x, y := a.edge(), b.edge(); x != y {
+			return cmp.Or(cmp.Compare(x.U, y.U), cmp.Compare(x.V, y.V))
+		}
+		return cmp.Compare(a.weight, b.weight)
+	})
+	merged := arcs[:0]
+	for i := 0; i < len(arcs); {
+		edge := arcs[i].edge()
+		var forward, backward float64
+		var hasForward, hasBackward bool
+		for ; i < len(arcs) && arcs[i].edge() == edge; i++ {
+			if arcs[i].from == edge.U {
+				forward, hasForward = forward+arcs[i].weight, true
+			} else {
+				backward, hasBackward = backward+arcs[i].weight, true
+			}
+		}
+		if hasForward && hasBackward {
+			forward, backward = forward/2, backward/2
+		}
+		merged = append(merged, arc{edge.U, edge.V, forward + backward})
+	}
+	return merged
+}
+
+// applyWeights makes the edges from the arcs: absolute values, threshold, density, then keep or ignore.
+func (b *builder) applyWeights() error {
+	options, arcs := b.in.options, mergeArcs(b.arcs)
+	b.ArcsMerged += len(b.arcs) - len(arcs)
+	say := func(text string, args ...any) { b.weighing = append(b.weighing, fmt.Sprintf(text, args...)) }
+	keep := func(test func(weight float64) bool) string {
+		before := len(arcs)
+		arcs = slices.DeleteFunc(arcs, func(a arc) bool { return !test(a.weight) })
+		return fmt.Sprintf("%d of %s kept", len(arcs), counted(before, "edge"))
+	}
+	if slices.ContainsFunc(arcs, func(a arc) bool { return !isFinite(a.weight) }) {
+		return fmt.Errorf("the weights of a repeated edge add up to more than %.2g", math.MaxFloat64)
+	}
+	weighted := func(a arc) bool { return a.weight != 1 }
+	if !b.Weighted && !slices.ContainsFunc(arcs, weighted) {
+		say("the file has no weights, so each edge weighs 1")
+	}
+	if options.Absolute {
+		for i := range arcs {
+			arcs[i].weight = math.Abs(arcs[i].weight)
+		}
+		say("absolute weights taken")
+	}
+	if t := options.Threshold; t != nil {
+		say("threshold %v: %s", *t, keep(func(w float64) bool { return w > *t }))
+	}
+	if slices.ContainsFunc(arcs, func(a arc) bool { return a.weight == 0 }) {
+		say("a weight of 0 is no edge: %s", keep(func(w float64) bool { return w != 0 }))
+	}
+	if q := options.Density; q != nil {
+		least := lightestOfHeaviest(arcs, int(math.RoundToEven(*q*pairsOf(b.Graph.N))))
+		say("density %v: %s", *q, keep(func(w float64) bool { return w >= least }))
+	}
+	b.Graph.Edges = make([]graph.Edge, len(arcs))
+	for i, a := range arcs {
+		b.Graph.Edges[i] = a.edge()
+	}
+	switch {
+	case options.Weights == "keep" && slices.ContainsFunc(arcs, weighted):
+		b.Graph.Weights = weightsOf(arcs)
+		say("weights kept")
+	case options.Weights != "keep" && b.Weighted:
+		say("weights then ignored")
+	}
+	return nil
+}
+
+func weightsOf(arcs []arc) []float64 {
+	weights := make([]float64, len(arcs))
+	for i, a := range arcs {
+		weights[i] = a.weight
+	}
+	return weights
+}
+
+// lightestOfHeaviest returns the least of the k largest weights.
+func lightestOfHeaviest(arcs []arc, k int) float64 {
+	if k == 0 || len(arcs) == 0 {
+		return math.Inf(1)
+	}
+	weights := weightsOf(arcs)
+	slices.Sort(weights)
+	return weights[max(0, len(weights)-k)]
+}
