@@ -2,8 +2,6 @@ package format
 
 import (
 	"math"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -51,12 +49,8 @@ func matrixValue(text string) (float64, bool) {
 	return number(text)
 }
 
-// floatForm matches whole numbers as R, NumPy and spreadsheets write them when they hold them as
-// floats. The exponent has a sign, which sets it apart from hexadecimal names such as 1e3.
-var floatForm = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.0+|(\.\d*)?[eE][+-]\d+)$`)
-
 // wholeNumber reads 7, 7.0 and 7e+00 as the same number. 007 is a name. So is 7.000, in which the
-// point may group thousands.
+// point may group thousands, and 1e3, which may be hexadecimal.
 func wholeNumber(text string) (int64, bool) {
 	if allDigits(text) {
 		if len(text) > 18 || text[0] == '0' && len(text) > 1 {
@@ -72,8 +66,11 @@ func wholeNumber(text string) (int64, bool) {
 		value, ok := wholeNumber(digits)
 		return -value, ok
 	}
-	value, err := strconv.ParseFloat(text, 64)
-	if err != nil || value != math.Trunc(value) || math.Abs(value) > 1<<53 || !floatForm.MatchString(text) {
+	mantissa, exponent, scaled := strings.Cut(strings.ToLower(text), "e")
+	digits, decimals, _ := strings.Cut(strings.TrimPrefix(mantissa, "-"), ".")
+	written := !scaled && decimals != "" || strings.ContainsAny(exponent, "+-")
+	value, ok := number(text)
+	if !ok || !written || !allDigits(digits) || digits[0] == '0' && len(digits) > 1 || value != math.Trunc(value) || math.Abs(value) > 1<<53 {
 		return 0, false
 	}
 	return int64(value), true
@@ -84,22 +81,31 @@ func isWhole(text string) bool {
 	return ok
 }
 
-var spreadsheetError = regexp.MustCompile(`^#(N/A\b|(DIV/0|VALUE|REF|NUM|NULL)!|NAME\?)`)
+// isFraction reports whether text is a measurement between -1 and 1, which names no vertex.
+func isFraction(text string) bool {
+	value, ok := number(text)
+	return ok && value != 0 && math.Abs(value) < 1
+}
+
+func isValue(text string) bool {
+	_, ok := matrixValue(text)
+	return ok
+}
+
+func isZero(text string) bool {
+	value, ok := matrixValue(text)
+	return ok && value == 0 || text == ""
+}
+
+var missingMarks = setOf(strings.Split(`|-|?|.|na|<na>|n/a|nan|-nan|null|none|\n|inf|-inf|infinity|-infinity|#n/a|#div/0!|#value!|#ref!|#num!|#null!|#name?`, "|"))
 
 // isMissing reports whether text is how some program writes that it has no value.
 func isMissing(text string) bool {
-	if len(text) > len("-infinity") {
-		return false
-	}
-	markers := []string{"", "-", "?", ".", "na", "<na>", "n/a", "nan", "null", "none", `\n`, "inf", "-inf", "infinity", "-infinity"}
-	return slices.Contains(markers, strings.ToLower(text)) || text[0] == '#' && spreadsheetError.MatchString(text)
+	return len(text) <= len("-infinity") && missingMarks[strings.ToLower(text)]
 }
 
 // isWord reports whether text is neither a value nor the lack of one.
-func isWord(text string) bool {
-	_, isValue := matrixValue(text)
-	return !isValue && !isMissing(text)
-}
+func isWord(text string) bool { return !isValue(text) && !isMissing(text) }
 
 // tidy trims a cell, and gives one spelling to texts that look the same: composed accents, plain
 // spaces and narrow letters. Bytes of other encodings than UTF-8 stay as they are.

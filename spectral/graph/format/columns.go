@@ -1,126 +1,171 @@
 package format
 
 import (
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 )
 
-// cytoscapeName is the name of an edge in Cytoscape's edge table: "a (interacts with) b".
-var cytoscapeName = regexp.MustCompile(`^(.+) \([^()]*\) (.+)$`)
+// The ends of an edge are the columns that the user or the header names. Failing that, they are the first
+// two that could hold vertices, provided that no other pair is as plausible.
 
-// namedColumns are the columns of the sample under a header.
-type namedColumns struct {
-	names  []string
-	values [][]string
-	// open lists the columns that could hold vertices.
-	open []int
-}
+const chooseColumns = "; choose the two ends of an edge with --columns A,B, by name or by number from 1"
 
-// endColumns chooses the two columns of vertices. They are the same where one column holds both ends.
-func (t *table) endColumns(header row) ([2]int, error) {
-	c := namedColumns{names: header.cells[:min(header.width(), widestHeader)]}
-	for i, name := range c.names {
-		c.values = append(c.values, column(t.rows, i))
-		if !isAttributeName(name) && (name != "" || i > 0) && !some(c.values[i], isFraction) {
-			c.open = append(c.open, i)
+// chooseEnds sets ends, and weight if the user names it.
+func (e *edgeReader) chooseEnds() error {
+	if chosen := e.in.options.Columns; len(chosen) > 0 {
+		return e.takeColumns(chosen)
+	}
+	var open []int // the columns that could hold vertices
+	for i := range min(e.width, widestHeader) {
+		cells := column(e.rows, i)
+		isAttribute := isAttributeName(e.header.cell(i)) && (e.width > 2 || !isLetter(e.header.cell(i)))
+		if !isAttribute && (!some(cells, isFraction) || e.formatNamed() && e.header.cells == nil) {
+			open = append(open, i)
 		}
 	}
-	ends, found := c.byName()
+	if e.named = e.endsByName(open); e.named {
+		return nil
+	}
+	if len(open) > 2 && e.numbersRows(open) {
+		open = open[1:]
+	}
+	top := e.topLine()
 	switch {
-	case found:
-		return ends, nil
-	case len(c.open) < 2:
-		return ends, errorAt(header.line, "the header %s names no two columns of vertices; if this is a list of edges, call them source and target", header)
+	case e.width < 2:
+		return nil // each row will say that it lacks an end
+	case e.header.cells == nil && (len(open) < 2 || open[0] > 1 || open[1]-open[0] > 1 || open[0] == 1 && !running(column(e.rows, 0))):
+		return e.refuse(top, "the rows start with measurements, not vertices, and the table is not a square matrix"+chooseColumns)
+	case len(open) < 2:
+		return e.refuse(top, "the header %s names no two columns of vertices"+chooseColumns, e.header)
 	}
-	if ends, found = c.byValues(); found {
-		return ends, nil
+	e.ends = [2]int{open[0], open[1]}
+	if e.formatNamed() || e.isKONECT() {
+		return nil
 	}
-	if c.frontIsDoubtful() && !t.trusting() {
-		return ends, errorAt(header.line, "it is not clear which columns of %s are the two ends of an edge; call them source and target, or use --format edgelist for the first two", header)
+	e.rivals = newRivals(e.rows, open)
+	if reason := e.implausible(open); reason != "" {
+		return e.refuse(top, "it is not clear which columns hold the vertices: %s"+chooseColumns+e.orQuote(), reason)
 	}
-	return c.front(), nil
+	return nil
 }
 
-// front is the first two open columns, which are the ends unless something says otherwise.
-func (c namedColumns) front() [2]int { return [2]int{c.open[0], c.open[1]} }
-
-func (c namedColumns) joined(pair [2]int) bool { return overlap(c.values[pair[0]], c.values[pair[1]]) }
-func (c namedColumns) holdsNames(i int) bool   { return most(c.values[i], isWord) }
-
-func (c namedColumns) frontIsMarked() bool {
-	_, marked := namedPair([]string{c.names[c.open[0]], c.names[c.open[1]]}, endMarks)
-	return marked
-}
-
-// byName finds ends that the header leaves in no doubt.
-func (c namedColumns) byName() ([2]int, bool) {
-	pair, found := namedPair(c.names, endWords)
-	if found && len(c.open) > 2 {
-		front := c.front()
-		// After "person1, person2", a "from" and a "to" are dates.
-		if c.frontIsMarked() && c.joined(front) && (!c.joined(pair) || plainName(c.names[pair[0]]) != "source") {
-			return front, true
+func (e *edgeReader) takeColumns(chosen []string) error {
+	at := []int{-1, -1, -1}
+	for k, name := range chosen {
+		if at[k] = columnCalled(e.header, name); allDigits(name) {
+			position, _ := count(name)
+			at[k] = int(min(position, maxCells+1)) - 1 - e.margin
 		}
-		// In "regulator, target, source" the source is where the fact came from.
-		if pair[1] == front[1] && pair[0] > pair[1] && !c.joined(pair) && c.holdsNames(front[0]) && !distinct(c.values[front[0]]) {
-			return pair, false
+		if at[k] < 0 || !some(e.rows, func(r row) bool { return at[k] < len(r.cells) }) || slices.Contains(at[:k], at[k]) {
+			return e.refuse(e.topLine(), "--columns names %s, but the table has no such column, or it is named twice", shown(name))
 		}
 	}
-	if found {
-		return pair, true
+	e.ends, e.weight, e.named = [2]int{at[0], at[1]}, at[2], true
+	return nil
+}
+
+// columnCalled prefers a column of exactly that name to one in another letter case. It returns -1 for none.
+func columnCalled(header row, name string) int {
+	if i := slices.Index(header.cells, tidy(name)); i >= 0 {
+		return i
 	}
-	if len(c.open) > 1 && c.frontIsMarked() {
-		return c.front(), true
-	}
-	for i, name := range c.names {
-		if strings.HasSuffix(plainName(name), "name") && all(c.values[i], cytoscapeName.MatchString) {
-			return [2]int{i, i}, true
+	return slices.IndexFunc(header.cells, func(cell string) bool { return strings.EqualFold(cell, tidy(name)) })
+}
+
+// endsByName sets ends if the header marks them.
+func (e *edgeReader) endsByName(open []int) bool {
+	names := e.header.cells
+	joined := func(pair [2]int) bool { return overlap(column(e.rows, pair[0]), column(e.rows, pair[1])) }
+	sure, isSure := namedPair(names, endWords)
+	marked, isMarked := namedPair(names, endMarks)
+	isMarked = isMarked && slices.Contains(open, marked[0]) && slices.Contains(open, marked[1])
+	inFront := isMarked && max(marked[0], marked[1]) == open[1]
+	switch {
+	case isSure && inFront && joined(marked) && (!joined(sure) || plainName(names[sure[0]]) != "source"):
+		e.ends = marked // after "person1, person2", a "from" and a "to" are dates
+	case isSure && sure[0] > sure[1] && len(open) > 2 && open[1] == sure[1] && !joined(sure) && !distinct(column(e.rows, open[0])):
+		return false // in "regulator, target, source" the source is where the fact came from
+	case isSure:
+		e.ends = sure
+	case inFront, isMarked && e.outranksFront(marked, open):
+		e.ends = marked
+	default:
+		for i, name := range names {
+			if strings.HasSuffix(plainName(name), "name") && all(column(e.rows, i), cytoscapeName.MatchString) {
+				e.ends = [2]int{i, i}
+				return true
+			}
 		}
-	}
-	return pair, false
-}
-
-// indexed reports whether the first open column looks like an id of the row.
-func (c namedColumns) indexed() bool {
-	name, values := c.names[c.open[0]], c.values[c.open[0]]
-	return len(c.open) > 2 && distinct(values) && (running(values) || indexNames[plainName(name)] || slices.Contains(wordsOf(name), "id"))
-}
-
-// byValues finds ends that lie further right, where names and values together point to them.
-func (c namedColumns) byValues() ([2]int, bool) {
-	front := c.front()
-	if pair, marked := namedPair(c.names, endMarks); marked {
-		noun, named := isVertexNoun(c.names[pair[0]]), c.holdsNames(pair[0])
-		frontIsOut := c.indexed() || !c.joined(front)
-		if frontIsOut && (noun || c.joined(pair) && (named || len(c.open) == 3)) || noun && named && !c.holdsNames(front[0]) {
-			return pair, true
-		}
-	}
-	if !c.indexed() {
-		return front, false
-	}
-	next := [2]int{c.open[1], c.open[2]}
-	return next, c.holdsNames(next[0]) && c.joined(next) && !c.joined(front)
-}
-
-func (c namedColumns) frontIsDoubtful() bool {
-	front := c.front()
-	if _, passedOver := namedPair(c.names, endWords); passedOver || c.indexed() {
-		return true
-	}
-	if wide := len(c.open) > widestEdgeList; wide && (most(c.values[front[1]], isZero) || distinct(c.values[front[0]]) && !c.joined(front)) {
-		return true // a matrix or a table of data
-	}
-	if c.joined(front) {
 		return false
 	}
-	if plainName(c.names[front[0]]) == "source" && c.holdsNames(front[0]) != c.holdsNames(front[1]) {
-		return true // the target column is missing
+	return true
+}
+
+// outranksFront reports whether a pair with marks such as 1 and 2 is the ends, though it stands further right.
+func (e *edgeReader) outranksFront(pair [2]int, open []int) bool {
+	first, marked := column(e.rows, open[0]), column(e.rows, pair[0])
+	noun, names := hasNoun(e.header.cell(pair[0]), vertexNouns), most(marked, isWord)
+	frontIsOut := e.isIndex(open[0]) || !overlap(first, column(e.rows, open[1]))
+	return noun && names && !most(first, isWord) || frontIsOut && (noun || overlap(marked, column(e.rows, pair[1])) && (names || len(open) == 3))
+}
+
+// numbersRows reports whether the first open column is certainly the row names of R or the index of pandas.
+func (e *edgeReader) numbersRows(open []int) bool {
+	first, second, third := column(e.rows, open[0]), column(e.rows, open[1]), column(e.rows, open[2])
+	if e.header.cells != nil && e.header.cell(open[0]) == "" || e.header.cells == nil && e.formatNamed() {
+		return e.header.cells != nil
 	}
-	if len(c.open) == 2 {
-		return false
+	beforeNames := all(second, isWord) && all(third, isWord) && overlap(second, third) && !overlap(first, second)
+	quoted := all(e.rows, func(r row) bool { return r.quotedFirst }) && all(second, isWhole) && all(third, isWhole)
+	return len(first) > 1 && (running(first) && (beforeNames || quoted) || beforeNames && e.isIndex(open[0]))
+}
+
+func (e *edgeReader) isIndex(i int) bool {
+	name := e.header.cell(i)
+	return name != "" && distinct(column(e.rows, i)) && (indexNames[plainName(name)] || slices.Contains(wordsOf(name), "id"))
+}
+
+// chooseWeight takes the column that is named as a weight, or else the first of numbers after the ends.
+func (e *edgeReader) chooseWeight() error {
+	var candidates []int
+	for i := range min(e.width, widestHeader) {
+		name := e.header.cell(i)
+		switch {
+		case e.weight >= 0, i == e.ends[0], i == e.ends[1]:
+		case isWeightName(name):
+			e.weight = i
+		case (i > max(e.ends[0], e.ends[1]) || attributeNames[plainName(name)]) && !timeNames[plainName(name)] && !e.isIndex(i) && some(column(e.rows, i), isValue):
+			candidates = append(candidates, i)
+		}
 	}
-	third := c.open[2]
-	return c.holdsNames(third) && (c.joined([2]int{front[0], third}) || c.joined([2]int{front[1], third}))
+	if e.weight >= 0 || len(candidates) == 0 {
+		return nil
+	}
+	sole := len(candidates) == 1 && (len(e.in.options.Columns) == 0 || candidates[0] == e.width-1 && e.width <= 4) || e.isKONECT()
+	if !sole && e.in.options.usesWeights() {
+		return e.refuse(e.topLine(), "it is not clear which column holds the weights; give it third in --columns %d,%d,W", e.margin+e.ends[0]+1, e.margin+e.ends[1]+1)
+	}
+	if sole || len(e.in.options.Columns) == 0 {
+		e.weight = candidates[0]
+	}
+	return nil
+}
+
+// remarkColumns says which columns were used, where there was a choice.
+func (e *edgeReader) remarkColumns() {
+	name := func(i int) string {
+		if called := e.header.cell(i); called != "" {
+			return fmt.Sprintf("%d (%s)", e.margin+i+1, shown(called))
+		}
+		return fmt.Sprint(e.margin + i + 1)
+	}
+	if e.header.cells != nil {
+		e.remark("line %d read as the header", e.header.line)
+	}
+	if e.weight >= 0 {
+		e.remark("columns %s and %s read as the ends, and %s as the weight", name(e.ends[0]), name(e.ends[1]), name(e.weight))
+	} else if some(e.rows, func(r row) bool { return len(r.cells) > 2 }) {
+		e.remark("columns %s and %s read as the ends", name(e.ends[0]), name(e.ends[1]))
+	}
 }

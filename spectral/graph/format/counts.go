@@ -61,12 +61,13 @@ func (t *table) statedCounts() (stated statedCounts, err error) {
 func (e *edgeReader) applyCounts(stated statedCounts) error {
 	// Some files count each edge in both directions and list it once.
 	if listed := int64(e.listed); listed < stated.edges && 2*listed != stated.edges {
-		if !e.trusting() {
+		if !e.formatNamed() {
 			return errorAt(stated.line, "the comment states %d edges, but the file ends after %d; if it is meant to be a part, use --format edgelist", stated.edges, listed)
 		}
 		e.remark("line %d states %d edges, but the file has %d", stated.line, stated.edges, listed)
 		return nil
 	}
+	e.HoldsIsolated = stated.vertices[0] > 0
 	total := max(stated.vertices[0], int64(e.Graph.N))
 	if e.sources != e.targets {
 		first, second := max(stated.vertices[0], int64(e.sources.len())), max(stated.vertices[1], int64(e.targets.len()))

@@ -2,6 +2,7 @@ package format
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -9,44 +10,57 @@ import (
 // edgeReader reads a table in which each row is an edge.
 type edgeReader struct {
 	*table
-	// ends and weight are columns. The weight is -1 if there is none.
+	header row
+	// ends and weight are columns. The weight is -1 if there is none, and the ends are the same where one
+	// column holds both. named is set if the user or the header marks the ends.
 	ends   [2]int
 	weight int
-	header row
+	named  bool
+	rivals *rivals
+	// sampled is the sample below the header, and width its usual number of cells.
+	sampled []row
+	width   int
 	// sources and targets are one set, unless the graph is bipartite.
 	sources, targets *vertexSet
 	// numbered is set if the vertices go by numbers, so that a word among them is suspect.
 	numbered bool
-	// width is the number of cells that each row must have, or 0 for any.
-	width    int
+	// anyShape is set if the cells beyond the ends cannot be vertices or parts of their names.
+	anyShape bool
 	listed   int
-	remarked bool
 }
 
+// cytoscapeName is the name of an edge in Cytoscape's edge table: "a (interacts with) b".
+var cytoscapeName = regexp.MustCompile(`^(.+) \([^()]*\) (.+)$`)
+
+const orAdjacencyList = "; use --format adjlist if each row is a vertex and then its neighbours"
+
 func (t *table) readEdges() error {
+	t.Format, t.in.columnsUsed = edgeList, true
 	stated, err := t.statedCounts()
 	if err != nil {
 		return err
 	}
-	e := &edgeReader{table: t, ends: [2]int{0, 1}, weight: 2, sources: newVertexSet()}
+	e := &edgeReader{table: t, ends: [2]int{0, 1}, weight: -1, sources: newVertexSet()}
 	e.targets = e.sources
 	if t.in.asked == bipartite || t.konectKind() == "bip" {
 		e.targets = newVertexSet()
 	}
 	held, err := e.layOut()
+	if err == nil {
+		err = e.each(e.edge)
+	}
+	for _, r := range held {
+		if e.in.line = r.line; err == nil {
+			err = e.settle(r, &stated)
+		}
+	}
+	if e.rows = e.sampled; err == nil {
+		err = e.checkRivals()
+	}
+	if err == nil {
+		err = e.checkNames()
+	}
 	if err != nil {
-		return err
-	}
-	if err := e.each(e.edge); err != nil {
-		return err
-	}
-	if err := e.settle(held, &stated); err != nil {
-		return err
-	}
-	if e.listed == 0 {
-		return errors.New("the file has a header but no edges")
-	}
-	if err := e.checkNames(); err != nil {
 		return err
 	}
 	e.sortVertices(slices.Compact([]*vertexSet{e.sources, e.targets})...)
@@ -58,50 +72,59 @@ func (t *table) readEdges() error {
 
 // layOut chooses the columns. It holds back the first rows if only the whole file can show what they are.
 func (e *edgeReader) layOut() (held []row, err error) {
-	var found bool
-	if e.header, found = e.takeHeader(); found && len(e.rows) > 0 {
-		if e.ends, err = e.endColumns(e.header); err != nil {
-			return nil, err
-		}
-		e.weight = slices.IndexFunc(e.header.cells, isWeightName)
-		names := []string{shown(e.header.cell(e.ends[0])), shown(e.header.cell(e.ends[1]))}
-		e.remark("line %d read as the header, with the ends in %s", e.header.line, strings.Join(slices.Compact(names), " and "))
-		if first := e.rows[0]; isMissing(first.cell(e.ends[0])) && isMissing(first.cell(e.ends[1])) && !some(first.cells, isNumber) {
-			e.remark("line %d skipped as a row of units", first.line)
+	if header, found := e.takeHeader(); found {
+		e.header = header
+		if len(e.rows) > 1 && all(e.rows[0].cells, isMissing) {
+			e.remark("line %d skipped as a row of units", e.rows[0].line)
 			e.rows = e.rows[1:]
 		}
-	} else if !found {
-		e.header = row{}
-		for len(held) < 2 && len(e.rows) > 1 && e.rows[0].width() == 1 && allDigits(e.rows[0].cells[0]) {
-			held, e.rows = append(held, e.rows[0]), e.rows[1:]
-		}
-		if e.startsWithRowNumbers() {
-			e.ends, e.weight = [2]int{1, 2}, 3
-			e.remark("the first column read as row numbers")
-		}
 	}
-	both := slices.Concat(column(e.rows, e.ends[0]), column(e.rows, e.ends[1]))
-	e.numbered = 3*howMany(both, isNumber) > 2*len(both)
 	if len(e.rows) == 0 {
-		return nil, nil
+		return nil, errors.New("the file has a header but no edges")
 	}
-	if err := e.checkLayout(); err != nil {
+	for e.header.cells == nil && len(held) < 2 && len(e.rows) > 1 && e.rows[0].width() == 1 && allDigits(e.rows[0].cells[0]) {
+		held, e.rows = append(held, e.rows[0]), e.rows[1:]
+	}
+	e.sampled, e.width = e.rows, max(usualWidth(e.rows), e.header.width())
+	if err := e.chooseEnds(); err != nil {
 		return nil, err
 	}
-	if !found && len(held) == 0 && len(e.rows) > 1 && e.ends[0] == 0 && !e.isKONECT() {
+	if err := e.chooseWeight(); err != nil {
+		return nil, err
+	}
+	e.remarkColumns()
+	both := slices.Concat(column(e.rows, e.ends[0]), column(e.rows, e.ends[1]))
+	e.numbered = 3*howMany(both, isNumber) > 2*len(both)
+	beyond := column(e.rows, max(e.ends[0], e.ends[1])+1)
+	settled := e.named || e.header.cells != nil || some(beyond, func(cell string) bool { return cell != "" && !isWhole(cell) })
+	e.anyShape = e.formatNamed() || e.isKONECT() || e.numbered && settled || len(e.in.options.Columns) > 0 && e.reader.separator != blanks
+	from, to := e.header.cell(e.ends[0]), e.header.cell(e.ends[1])
+	switch {
+	case e.formatNamed() || e.isKONECT():
+	case e.numbered && namesTwoKinds(from, to):
+		return nil, errorAt(e.header.line, "%s and %s could be two kinds of vertices that use the same numbers; use --format bipartite if they are, or --format edgelist if a number means one vertex", shown(from), shown(to))
+	case e.header.cells == nil && len(e.titles) > 0 && !e.numbered && !e.rows[0].afterGap && e.rows[0].width() > 1:
+		return nil, e.refuse(e.titles[0].line, "%s could be a title or part of the network; start the line with # if it is a title"+e.orQuote()+orAdjacencyList, e.titles[0])
+	}
+	if e.header.cells == nil && len(held) == 0 && len(e.rows) > 1 && !e.isKONECT() {
 		held, e.rows = e.rows[:1], e.rows[1:]
 	}
 	return held, nil
 }
 
-// startsWithRowNumbers recognises a table without a header that R or pandas wrote with its index.
-func (e *edgeReader) startsWithRowNumbers() bool {
-	if e.trusting() || e.isKONECT() || len(e.rows) < 2 || usualWidth(e.rows) < 3 || !running(column(e.rows, 0)) {
-		return false
+func (e *edgeReader) topLine() int {
+	if e.header.cells != nil {
+		return e.header.line
 	}
-	second, third := column(e.rows, 1), column(e.rows, 2)
-	return all(second, isWord) && all(third, isWord) && overlap(second, third) ||
-		all(e.rows, func(r row) bool { return r.quotedFirst }) && all(second, isWhole) && all(third, isWhole)
+	return e.sampled[0].line
+}
+
+// orQuote is the advice for rows that a name with a space in it may have shifted.
+func (e *edgeReader) orQuote() string {
+	if e.reader.separator == blanks && some(e.sampled[0].cells, isWord) {
+		return "; names with spaces need quotes, or tabs between them"
+	}
+	return ""
 }
 
 func (e *edgeReader) edge(r row) error {
@@ -113,58 +136,75 @@ func (e *edgeReader) edge(r row) error {
 		}
 		u, v = match[1], match[2]
 	}
-	if u == "" || v == "" {
-		return errorAt(r.line, "an edge needs a vertex in column %d and one in column %d, found %s; mend or remove the line, or use --format adjlist if each line is a vertex and its neighbours",
-			e.margin+e.ends[0]+1, e.margin+e.ends[1]+1, r)
+	switch {
+	case u == "" || v == "":
+		return errorAt(r.line, "an edge needs a vertex in column %d and one in column %d, found %s; mend or remove the line"+orAdjacencyList, e.margin+e.ends[0]+1, e.margin+e.ends[1]+1, r)
+	case u == e.header.cell(e.ends[0]) && v == e.header.cell(e.ends[1]) && isWord(u):
+		return nil // the header again, where files were joined
+	case r.afterHash && e.listed > 0 && running(column(e.sampled[:min(e.listed+1, len(e.sampled))], 0)) && !e.formatNamed():
+		return errorAt(r.line-1, "a line of just # after numbered rows marks Trivial Graph Format; remove the lines down to here, or save the graph as GraphML")
+	}
+	if err := e.checkShape(r); err != nil {
+		return err
 	}
 	if !allDigits(u) || !allDigits(v) {
-		if e.header.cells != nil && u == e.header.cell(e.ends[0]) && v == e.header.cell(e.ends[1]) {
-			return nil // the header again, where files were joined
-		}
 		if err := e.checkEnds(r, u, v); err != nil {
 			return err
 		}
 	}
-	e.listed++
-	weight := 1.0
-	if e.weight >= 0 {
-		weight = weightOf(r.cell(e.weight))
+	if e.listed++; e.rivals != nil {
+		e.rivals.see(r)
 	}
-	return e.link(r.line, e.sources, u, e.targets, v, weight)
+	return e.link(r.line, e.sources, u, e.targets, v, e.weightIn(r))
+}
+
+// checkShape asks for rows of one width. Between marks, the last cells may be empty.
+func (e *edgeReader) checkShape(r row) error {
+	width, marked := r.width(), e.reader.separator != blanks
+	padded := marked && !e.numbered && len(r.cells) == len(e.sampled[0].cells) && r.line != e.sampled[0].line && !isWord(r.cell(e.width))
+	if width == e.width || e.anyShape || width < e.width && (e.header.cells != nil && marked || marked && !e.numbered) || padded {
+		return nil
+	}
+	advice := "; put names with spaces or separators in quotes"
+	if e.numbered {
+		advice = "; use --columns 1,2 if the further cells describe the edge; use --format metis if row i below the first lists the neighbours of vertex i"
+	}
+	return e.refuse(r.line, "%s has %d cells where %d belong"+advice+orAdjacencyList, r, width, e.width)
+}
+
+func (e *edgeReader) weightIn(r row) float64 {
+	if _, text, found := strings.Cut(r.attributes, "'weight': "); found {
+		text = text[:strings.IndexAny(text, ",)}")]
+		return weightOf(text[strings.IndexByte(text, '(')+1:]) // NumPy writes np.float64(2.5)
+	}
+	if e.weight < 0 {
+		return 1
+	}
+	if cell := r.cell(e.weight); cell != "" || !e.in.options.usesWeights() {
+		return weightOf(cell)
+	}
+	return weightOf("NA")
 }
 
 func (e *edgeReader) isVertex(id string) bool { return e.sources.has(id) || e.targets.has(id) }
 
-// settle decides, now that the vertices are known, whether the held rows are edges, sizes or a header.
-func (e *edgeReader) settle(held []row, stated *statedCounts) error {
-	for _, r := range held {
-		var err error
-		switch {
-		case r.width() == 1 && allDigits(r.cells[0]):
-			err = e.settleCount(r)
-		case e.trusting() && e.in.asked != bipartite:
-			err = e.edge(r)
-		case all(r.cells[:r.width()], allDigits):
-			err = e.settleNumbers(r, stated)
-		case e.belongs(r):
-			err = e.edge(r)
-		default:
-			err = errorAt(r.line, "%s could be a header or an edge, as neither name occurs again; use --format edgelist-header for a header, or --format edgelist for an edge", r)
+// settle decides, now that the vertices are known, whether a held row is an edge, a size or a header.
+func (e *edgeReader) settle(r row, stated *statedCounts) error {
+	u, v := r.cell(e.ends[0]), r.cell(e.ends[1])
+	switch {
+	case r.width() == 1 && allDigits(r.cells[0]):
+		if n, _ := count(r.cells[0]); n != int64(e.Graph.N) && n != int64(e.listed) {
+			return errorAt(r.line, "%s stands alone, but counts neither the %d vertices nor the %d edges; mend or remove the line"+orAdjacencyList, r, e.Graph.N, e.listed)
 		}
-		if err != nil {
-			return err
-		}
+		e.remark("line %d skipped as a count", r.line)
+		return nil
+	case e.in.asked == edgeList:
+	case all(r.cells[:r.width()], allDigits):
+		return e.settleNumbers(r, stated)
+	case !e.belongs(r, u, v):
+		return errorAt(r.line, "%s could be a header or an edge; use --format edgelist-header for a header, or --format edgelist for an edge", r)
 	}
-	return nil
-}
-
-// settleCount takes a number that stands alone above the edges.
-func (e *edgeReader) settleCount(r row) error {
-	if n, _ := count(r.cells[0]); n != int64(e.Graph.N) && n != int64(e.listed) {
-		return errorAt(r.line, "%s stands alone, but counts neither the %d vertices nor the %d edges; mend or remove the line, or use --format adjlist if it is a vertex", r, e.Graph.N, e.listed)
-	}
-	e.remark("line %d skipped as a count", r.line)
-	return nil
+	return e.edge(r)
 }
 
 // settleNumbers tells an edge from a size line: "vertices edges", or "rows columns entries".
@@ -174,15 +214,17 @@ func (e *edgeReader) settleNumbers(r row, stated *statedCounts) error {
 	last, _ := count(r.cells[r.width()-1])
 	covers := r.width() <= 3 && len(e.sources.names) == 0 && int64(e.sources.len()) <= max(first, second)
 	for id := range e.sources.numbers {
-		covers = covers && id <= first || covers && r.width() == 3 && id <= second
+		covers = covers && (id <= first || r.width() == 3 && id <= second)
 	}
 	listed := int64(e.listed)
-	fits := last == listed || r.width() == 2 && !e.isVertex(r.cell(1)) && (last == 2*listed || 2*last == listed)
+	fits := last == listed || r.width() == 2 && (!e.isVertex(r.cell(1)) || e.width > 2) && (last == 2*listed || 2*last == listed)
 	switch {
-	case covers && r.width() == 3 && first == second && (fits || usualWidth(e.rows) == 2):
+	case covers && r.width() == 3 && first == second && (fits || e.width == 2):
 		e.remark("line %d read as the size", r.line)
 		*stated = statedCounts{line: r.line, edges: last, vertices: [2]int64{first}}
 		return nil
+	case covers && r.width() == 2 && first == listed && 2*last == listed*int64(e.width):
+		return errorAt(r.line, "%s could be an edge or the numbers of vertices and edges; use --format edgelist for an edge, or --format metis if row i lists the neighbours of vertex i", r)
 	case covers && fits && e.in.asked != bipartite:
 		return errorAt(r.line, "%s could be an edge or the numbers of vertices and edges; use --format edgelist for an edge, or --format edgelist-header to skip it", r)
 	}
@@ -190,22 +232,19 @@ func (e *edgeReader) settleNumbers(r row, stated *statedCounts) error {
 }
 
 // belongs reports whether something shows that the first row is an edge like the others.
-func (e *edgeReader) belongs(r row) bool {
-	u, v := r.cell(0), r.cell(1)
+func (e *edgeReader) belongs(r row, u, v string) bool {
 	if e.numbered && isWord(u) != isWord(v) {
-		return e.isVertex(u) && e.isVertex(v) || e.resembles(r, e.rows)
+		return e.isVertex(u) && e.isVertex(v) || resembles(r, e.rows)
 	}
-	if e.isVertex(u) || e.isVertex(v) || u == v || !isWord(u) || !isWord(v) || r.attributes != "" {
-		return true
+	if slices.Contains([]string{"i j", "u v", "v w", "x y"}, u+" "+v) && e.rows[0].cell(e.ends[0]) == "a" {
+		return false // out of place above the start of the alphabet, even if these letters are vertices too
 	}
-	for i := 2; i < len(r.cells); i++ {
-		if isNumber(r.cells[i]) || e.recurs(r, i) {
+	for i, cell := range r.cells {
+		if isNumber(cell) || e.recurs(r, i) {
 			return true
 		}
 	}
-	if _, marked := namedPair(r.cells, endMarks[2:]); marked {
-		return false
-	}
-	hasDigit := nameStyles[0].MatchString
-	return e.resembles(r, e.rows) || hasDigit(u) && hasDigit(v) && most(column(e.rows, 0), hasDigit)
+	_, marked := namedPair(r.cells, endMarks[2:])
+	numberedAlike := hasDigit(u) && hasDigit(v) && most(column(e.rows, e.ends[0]), hasDigit)
+	return e.isVertex(u) || e.isVertex(v) || u == v || r.attributes != "" || !marked && (numberedAlike || resembles(r, e.rows))
 }

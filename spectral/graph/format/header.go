@@ -1,9 +1,10 @@
 package format
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // takeHeader removes the header and the rows above it from the sample, if there certainly is one, and
@@ -17,26 +18,17 @@ func (t *table) takeHeader() (header row, found bool) {
 		t.skipTitle()
 	}
 	header, t.rows = t.rows[0], t.rows[1:]
-	if len(t.rows) > 0 && header.width() > 1 && header.width() == usualWidth(t.rows)-1 && t.hasRowNames(header) {
-		header.cells = append([]string{""}, header.cells...)
+	// R's header has no cell above the row names.
+	if first := column(t.rows, 0); len(first) > 0 && header.width() > 1 && len(header.cells) == usualWidth(t.rows)-1 && distinct(first) {
+		second, third := column(t.rows, 1), column(t.rows, 2)
+		if all(second, isWord) && all(third, isWord) && !overlap(first, second) || (running(first) || t.rows[0].quotedFirst) && (all(third, isWhole) || all(third, isWord)) {
+			header.cells = append([]string{""}, header.cells...)
+		}
 	}
 	return header, true
 }
 
-// hasRowNames tells R's header, which has no cell above the row names, from one that leaves the last
-// column unnamed.
-func (t *table) hasRowNames(header row) bool {
-	first := column(t.rows, 0)
-	if !distinct(first) || len(header.cells) >= len(t.rows[0].cells) {
-		return false
-	}
-	second, third := column(t.rows, 1), column(t.rows, 2)
-	if all(second, isWord) || all(third, isWord) {
-		return !overlap(first, second) && most(second, isWord) == most(third, isWord) || running(first)
-	}
-	return all(third, isWhole) && (running(first) || t.rows[0].quotedFirst)
-}
-
+// headerIndex tries the signs of a header from the surest down. It returns -1 if no row has any.
 func (t *table) headerIndex() int {
 	// Only rows above the first that shares a vertex with another can be titles.
 	last := 0
@@ -44,28 +36,32 @@ func (t *table) headerIndex() int {
 		last++
 	}
 	for i, r := range t.rows[:last+1] {
-		if _, ok := namedPair(r.cells, endWords); ok {
+		if _, named := namedPair(r.cells, endWords); named || t.hasChosenNames(r) {
 			return i
 		}
 	}
-	for i, r := range slices.Backward(t.rows[:last+1]) {
-		if (i == 0 || i < last) && t.standsOverNumbers(r, t.rows[i+1:]) {
+	for i, r := range slices.Backward(t.rows[:max(last, 1)]) {
+		if t.standsOverNumbers(r, t.rows[i+1:]) {
 			return i
 		}
 	}
-	if first := t.rows[0]; t.in.asked == edgeListHeader || t.headsRowNames(first, t.rows[1:]) {
+	// R and pandas leave the corner above the row names empty, and pandas numbers unnamed columns.
+	first, below := t.rows[0], t.rows[1:]
+	corner := first.cells[0] == "" && first.cell(1) != "" && first.width() > 2 && distinct(column(below, 0))
+	numbered := first.cells[0] == "0" && running(first.cells) && all(column(below, 0), isWord) && all(column(below, 1), isWord)
+	if t.in.asked == edgeListHeader || len(below) > 0 && (corner || numbered) {
 		return 0
 	}
-	for i, r := range t.rows[:last] {
-		if t.namesEnds(r, t.rows[i+1:]) {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(t.rows[:last], func(r row) bool { return t.namesEnds(r, t.rows[last:]) })
 }
 
 func (t *table) sharesVertex(r row) bool {
 	return t.recurs(r, 0) || t.recurs(r, 1) || isNumber(r.cell(0)) && isNumber(r.cell(1))
+}
+
+// hasChosenNames reports whether r holds a name that --columns gives.
+func (t *table) hasChosenNames(r row) bool {
+	return some(t.in.options.Columns, func(name string) bool { return !allDigits(name) && columnCalled(r, name) >= 0 })
 }
 
 // standsOverNumbers reports whether r is all words, and one of them heads a column of numbers.
@@ -82,46 +78,35 @@ func (t *table) standsOverNumbers(r row, below []row) bool {
 	return false
 }
 
-// headsRowNames recognises the headers that R and pandas give to columns without names.
-func (t *table) headsRowNames(first row, below []row) bool {
-	if len(below) == 0 || first.width() < 2 {
-		return false
-	}
-	if first.cells[0] == "" {
-		return first.width() > 2 && first.cells[1] != "" && distinct(column(below, 0))
-	}
-	return first.cells[0] == "0" && running(first.cells) && all(column(below, 0), isWord) && all(column(below, 1), isWord)
-}
-
 // namesEnds reports whether r reads like the names of columns and unlike the names below it.
 func (t *table) namesEnds(r row, below []row) bool {
-	if !isWord(r.cell(1)) || some(r.cells, isNumber) || t.resembles(r, below) {
+	if !isWord(r.cell(1)) || some(r.cells, isNumber) || resembles(r, below) || isLetter(r.cell(0)) && some(column(below, 0), isLetter) {
 		return false
 	}
 	_, marked := namedPair(r.cells, endMarks)
 	nouns := howMany(r.cells, func(name string) bool {
-		return isVertexNoun(name) || isAttributeName(name) && t.lastUse[name] == r.line
+		return hasNoun(name, vertexNouns) || isAttributeName(name) && t.lastUse[name] == r.line
 	})
-	return marked || nouns > 1 || standsApart(r, below)
-}
-
-// standsApart reports whether all vertices are written in a style that both first cells of r lack.
-func standsApart(r row, below []row) bool {
 	const fewestRows = 5
 	vertices := slices.Concat(column(below, 0), column(below, 1))
-	return len(below) >= fewestRows && some(nameStyles, func(style *regexp.Regexp) bool {
-		return !style.MatchString(r.cell(0)) && !style.MatchString(r.cell(1)) && all(vertices, style.MatchString)
-	})
+	lacksStyle := func(style func(string) bool) bool { return !some(r.cells[:2], style) && all(vertices, style) }
+	isCapitalised := func(name string) bool { first, _ := utf8.DecodeRuneInString(name); return unicode.IsUpper(first) }
+	isCapitals := func(name string) bool { return name == strings.ToUpper(name) }
+	return marked || nouns > 1 || len(below) >= fewestRows && some([]func(string) bool{hasDigit, isCapitalised, isCapitals, isLetter}, lacksStyle)
 }
 
-// resembles reports whether the first two cells of r are of a family of names used below.
-func (t *table) resembles(r row, below []row) bool {
-	shapes := map[string]bool{}
-	for _, other := range below {
-		shapes[shapeOf(other.cell(0))], shapes[shapeOf(other.cell(1))] = true, true
-	}
-	delete(shapes, "")
-	return shapes[shapeOf(r.cell(0))] && shapes[shapeOf(r.cell(1))]
+func isLetter(name string) bool { return len(name) == 1 && !allDigits(name) }
+
+// resembles reports whether the first two cells of r belong among the names below: n1 among n2 and n3, or
+// a letter that comes before others in use.
+func resembles(r row, below []row) bool {
+	vertices := slices.Concat(column(below, 0), column(below, 1))
+	return all([]string{r.cell(0), r.cell(1)}, func(name string) bool {
+		family := familyOf(name)
+		return some(vertices, func(other string) bool {
+			return family != "" && family == familyOf(other) || isLetter(name) && isLetter(other) && name < other
+		})
+	})
 }
 
 func (t *table) commentedHeader() (row, bool) {
@@ -131,8 +116,8 @@ func (t *table) commentedHeader() (row, bool) {
 	header := t.reader.comments[len(t.reader.comments)-1]
 	header.cells = splitPlain(nil, strings.TrimLeft(header.cells[0], "#% "), t.reader.separator)
 	pair, ok := namedPair(header.cells, slices.Concat(endWords, endMarks))
-	if !ok || header.width() != usualWidth(t.rows) {
-		return row{}, false
+	if chosen := t.hasChosenNames(header); chosen || !ok || header.width() != usualWidth(t.rows) {
+		return header, chosen
 	}
 	// Between blanks any sentence splits into cells, so the words before the ends must be known ones.
 	known := func(name string) bool { return isAttributeName(name) || indexNames[plainName(name)] }

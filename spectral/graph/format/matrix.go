@@ -1,8 +1,10 @@
 package format
 
 import (
-	"regexp"
+	"math"
+	"slices"
 	"strings"
+	"unicode"
 )
 
 // matrixLayout is how a table would be read if it is a matrix.
@@ -31,11 +33,12 @@ func (t *table) matrixLayout() matrixLayout {
 	if short {
 		names = first.cells[:first.width()]
 	}
+	measured := some(first.cells, isFraction)
 	named := len(names) > 1 && distinct(names) && sameLabels(names, firstColumn)
 	emptyCorner := first.cells[0] == "" && distinct(first.cells[:first.width()]) && distinct(firstColumn)
-	header := len(rest) > 0 && (short || emptyCorner || some(names, isWord) || isWord(first.cells[0]) && (named || !some(firstColumn, isWord)))
+	header := len(rest) > 0 && !measured && (short || emptyCorner || some(names, isWord) || isWord(first.cells[0]) && (named || !some(firstColumn, isWord)))
 	// Names may be numbers. Then a row or column too many, and where the diagonal lies, give them away.
-	numbered := width > 2 && distinct(first.cells[:first.width()]) && (len(rest) == width || !t.complete) &&
+	numbered := width > 2 && !measured && distinct(first.cells[:first.width()]) && (len(rest) == width || !t.complete) &&
 		(matrixLayout{body: rest}.zeroDiagonal() || running(first.cells[:first.width()]) && !running(column(t.rows, 0)))
 	numberedRows := width > 3 && distinct(column(t.rows, 0)) && (len(t.rows) == width-1 || !t.complete) &&
 		(matrixLayout{labels: 1, body: t.rows}.zeroDiagonal() || running(column(t.rows, 0)) && !running(first.cells))
@@ -50,11 +53,13 @@ func (t *table) matrixLayout() matrixLayout {
 	return matrixLayout{side: width, body: t.rows}
 }
 
-var notInRName = regexp.MustCompile(`^[xv](\d)|[^\pL\d]`)
-
 // plainLabel undoes what R does to column names: "1" becomes X1 or V1, and "a b" becomes a.b.
 func plainLabel(label string) string {
-	return notInRName.ReplaceAllString(strings.ToLower(label), "$1")
+	label = strings.ToLower(label)
+	if len(label) > 1 && (label[0] == 'x' || label[0] == 'v') && allDigits(label[1:2]) {
+		label = label[1:]
+	}
+	return strings.Join(strings.FieldsFunc(label, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }), "")
 }
 
 func plainLabels(labels []string) []string {
@@ -71,11 +76,14 @@ func sameLabels(columns, rows []string) bool {
 	return len(rows) > 1 && len(rows) <= len(columns) && distinct(rows) && all(plainLabels(rows), func(label string) bool { return set[label] })
 }
 
-// widestEdgeList is the most numeric columns that a square table can have and still be an edge list.
-const widestEdgeList = 5
-
 // looksLikeMatrix also says yes to tables that are matrices but not square, so that they are refused.
 func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
+	isBitRow := func(cell string) bool {
+		return len(cell) > widestEdgeList-1 && (len(cell) == len(t.rows) || len(cell) > sampleRows/2) && strings.Trim(cell, "01") == ""
+	}
+	if all(column(t.rows, 0), isBitRow) {
+		return false, errorAt(t.rows[0].line, "the rows are runs of 0 and 1, like a matrix without separators; put a space between its entries, and nothing after them")
+	}
 	if m.side < 2 {
 		return false, nil
 	}
@@ -94,10 +102,10 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 	named := m.labels == 1 && m.names != nil && sameLabels(m.names, column(m.body, 0))
 	_, headsEdges := namedPair(m.names, endWords)
 	switch {
+	case named && 2*words < cells && some(m.names, isWord) && some(column(m.body, 0), isWord):
+		return true, nil
 	case 10*words > cells:
 		return false, nil
-	case named && some(m.names, isWord) && some(column(m.body, 0), isWord):
-		return true, nil
 	case m.side == 2:
 		return named && square && m.zeroDiagonal(), nil
 	case headsEdges && (!square || m.side <= widestEdgeList), len(m.body) == 1:
@@ -124,7 +132,7 @@ func (m matrixLayout) startsWithPair() bool {
 		return false
 	}
 	_, marked := namedPair(m.names[:2], endMarks)
-	return marked && shapeOf(m.names[2]) != shapeOf(m.names[0])
+	return marked && familyOf(m.names[2]) != familyOf(m.names[0]) || marked && isLetter(m.names[0]) && !isLetter(m.names[2])
 }
 
 // smallSquareIsMatrix tells a weighted matrix from as many edges as the list has columns.
@@ -149,11 +157,6 @@ func (m matrixLayout) smallSquareIsMatrix(named bool) (bool, error) {
 	return false, nil
 }
 
-func isZero(cell string) bool {
-	value, ok := matrixValue(cell)
-	return ok && value == 0 || cell == ""
-}
-
 func (m matrixLayout) zeroDiagonal() bool {
 	for i, r := range m.body {
 		if cell := r.cell(m.labels + i); m.labels+i >= len(r.cells) || !isZero(cell) && !isMissing(cell) {
@@ -164,37 +167,46 @@ func (m matrixLayout) zeroDiagonal() bool {
 }
 
 func (t *table) readMatrix(m matrixLayout) error {
+	t.Format = matrix
 	t.in.expectCells(int64(m.side) * int64(m.side))
-	top := t.rows[0].line
+	top, twoKinds := t.rows[0].line, t.in.asked == bipartite
 	if m.names != nil {
 		t.remark("line %d read as the header", top)
 	}
 	t.rows = m.body
-	twoKinds := t.in.asked == bipartite
 	columnVertex, err := t.columnVertices(m, top)
+	if err == nil {
+		err = t.declare(top, int64(m.side))
+	}
 	if err != nil {
 		return err
 	}
-	rows := 0
+	entries, rows := t.newSquareMatrix(), 0
+	set := entries.set
+	if twoKinds {
+		set = t.joinIfNonzero
+	}
 	err = t.each(func(r row) error {
-		if len(r.cells) < m.labels+m.side || r.width() > m.labels+m.side {
-			return errorAt(r.line, "this row of the matrix has %d cells where %d belong; if the file is a list of edges, use --format edgelist", r.width(), m.labels+m.side)
+		// A workbook does not store the empty cells that end a row.
+		if len(r.cells) < m.labels+m.side && t.reader.presplit == nil || r.width() > m.labels+m.side {
+			return t.refuse(r.line, "this row of the matrix has %d cells where %d belong", r.width(), m.labels+m.side)
 		}
-		rows++
-		from := rows - 1
-		if twoKinds {
+		from, known := rows, true
+		if rows++; twoKinds {
 			from += m.side
-		} else if columnVertex != nil {
-			var known bool
-			if from, known = columnVertex[plainLabel(r.cells[0])]; !known {
-				return errorAt(r.line, "no column is left for the row %s; match rows to columns in order with --format matrix, or take them as two kinds of vertices with --format bipartite", shown(r.cells[0]))
+			if err := t.declare(r.line, int64(from+1)); err != nil {
+				return err
 			}
+		} else if columnVertex != nil {
+			from, known = columnVertex[plainLabel(r.cells[0])]
 			delete(columnVertex, plainLabel(r.cells[0]))
+		} else if from >= m.side {
+			return nil // counted for the message below
 		}
-		if err := t.declare(r.line, int64(max(t.Graph.N, m.side, from+1))); err != nil {
-			return err
+		if !known {
+			return errorAt(r.line, "no column is left for the row %s; match rows to columns in order with --format matrix, or take them as two kinds of vertices with --format bipartite", shown(r.cells[0]))
 		}
-		return t.matrixRow(r.line, from, r.cells[m.labels:m.labels+m.side])
+		return matrixRow(r.line, r.cells[m.labels:min(len(r.cells), m.labels+m.side)], !twoKinds, func(to int, value float64) error { return set(from, to, value) })
 	})
 	switch {
 	case err != nil:
@@ -202,9 +214,9 @@ func (t *table) readMatrix(m matrixLayout) error {
 	case twoKinds:
 		t.remarkTwoKinds(rows, m.side)
 	case rows != m.side:
-		return errorAt(top, notSquare+", or --format edgelist if each row is an edge", rows, m.side)
+		return t.refuse(top, notSquare+", or --columns A,B if each row is an edge", rows, m.side)
 	}
-	return t.finish()
+	return entries.finish()
 }
 
 // columnVertices maps the names of the columns to their vertices, so that rows may come in any order.
@@ -214,11 +226,16 @@ func (t *table) columnVertices(m matrixLayout, top int) (map[string]int, error) 
 		return nil, nil
 	}
 	names, labels := plainLabels(m.names), column(m.body, 0)
+	if t.complete && len(labels) < m.side && sameLabels(m.names, labels) && some(labels, isWord) {
+		hasRow := setOf(plainLabels(labels))
+		spare := slices.IndexFunc(names, func(name string) bool { return !hasRow[name] })
+		return nil, errorAt(top, "the column %s of the matrix has no row of that name; remove the column, or add its row", shown(m.names[max(spare, 0)]))
+	}
 	if t.complete && len(labels) != m.side {
 		return nil, errorAt(top, notSquare, len(labels), m.side)
 	}
 	unnamed := running(names) || running(plainLabels(labels))
-	if !distinct(names) || (unnamed || t.trusting()) && !sameLabels(m.names, labels) {
+	if !distinct(names) || (unnamed || t.formatNamed()) && !sameLabels(m.names, labels) {
 		return nil, nil
 	}
 	vertices := make(map[string]int, m.side)
@@ -228,13 +245,19 @@ func (t *table) columnVertices(m matrixLayout, top int) (map[string]int, error) 
 	return vertices, nil
 }
 
-func (t *table) matrixRow(line, from int, cells []string) error {
-	for to, cell := range cells {
+// matrixRow visits the values of a row. An empty cell is 0, and a missing value NaN where that is allowed.
+func matrixRow(line int, cells []string, mayMiss bool, visit func(column int, value float64) error) error {
+	for i, cell := range cells {
 		value, ok := matrixValue(cell)
-		if !ok && cell != "" && (to != from || !isMissing(cell)) {
-			return errorAt(line, "expected a number in column %d of the matrix, found %s; write 0 where there is no edge", to+1, shown(cell))
+		if !ok && cell != "" {
+			if !mayMiss || !isMissing(cell) {
+				return errorAt(line, "expected a number in column %d of the matrix, found %s; write 0 where there is no edge", i+1, shown(cell))
+			}
+			if value = math.NaN(); strings.Contains(strings.ToLower(cell), "inf") {
+				value = math.Inf(1)
+			}
 		}
-		if err := t.joinIfNonzero(from, to, value); err != nil {
+		if err := visit(i, value); err != nil {
 			return err
 		}
 	}

@@ -11,11 +11,11 @@ import (
 // widestHeader is how many columns are searched for the ends of an edge.
 const widestHeader = 1000
 
-// endWords are the pairs of words that mark the two ends of an edge beyond doubt.
+// endWords are the pairs of words that only ever mark the two ends of an edge.
 var endWords = [][2]string{
 	{"source", "target"}, {"from", "to"}, {"src", "dst"}, {"src", "dest"}, {"src", "tgt"}, {"src", "trg"},
 	{"source", "destination"}, {"source", "dest"}, {"origin", "destination"}, {"origin", "dest"},
-	{"sender", "receiver"}, {"sender", "recipient"}, {"ego", "alter"}, {"citing", "cited"},
+	{"sender", "receiver"}, {"sender", "recipient"}, {"ego", "alter"}, {"citing", "cited"}, {"subject", "object"},
 }
 
 // endMarks are pairs that mark the ends in a header, but also occur in vertex names and other columns.
@@ -30,20 +30,16 @@ var (
 		user item person actor author character friend follower followee member group gene protein
 		interactor partner bait prey regulator tf neighbor neighbour origin destination sender receiver
 		von nach quelle ziel origen destino origem cible`))
-	// attributeNames are names of columns that describe an edge.
+	// attributeNames and timeNames are names of columns that describe an edge.
 	attributeNames = setOf(strings.Fields(`weight weights w value score count strength distance length cost
-		type kind label interaction relation sign directed time timestamp date year rating color remarks`))
+		type kind label interaction relation sign directed rating color remarks`))
+	timeNames = setOf(strings.Fields("time timestamp date year"))
 	// indexNames are names of a column that numbers the rows.
 	indexNames = setOf([]string{"", "x", "id", "index", "idx", "no", "n", "nr", "row", "key", "edge", "edge id", "unnamed 0", "suid"})
 
 	// ownerNouns and thingNouns name two kinds of vertices, which are often each numbered from 1.
 	ownerNouns = setOf(strings.Fields("user person actor author customer member student plant"))
 	thingNouns = setOf(strings.Fields("item movie film product book paper group event course tag song artist pollinator"))
-
-	// nameStyles are: with a digit, with a capital first, in capitals, and a single letter.
-	nameStyles = []*regexp.Regexp{
-		regexp.MustCompile(`\d`), regexp.MustCompile(`^\p{Lu}`), regexp.MustCompile(`^\P{Ll}+$`), regexp.MustCompile(`^\pL$`),
-	}
 
 	nameWord = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\pL\p{Lu}*|\d+`)
 )
@@ -61,10 +57,8 @@ func wordsOf(name string) []string {
 func plainName(name string) string { return strings.Join(wordsOf(name), " ") }
 
 func isAttributeName(name string) bool {
-	return attributeNames[plainName(name)] || isWeightName(name)
+	return attributeNames[plainName(name)] || timeNames[plainName(name)] || isWeightName(name)
 }
-
-func isVertexNoun(name string) bool { return hasNoun(name, vertexNouns) }
 
 func hasNoun(name string, nouns map[string]bool) bool {
 	return some(wordsOf(name), func(word string) bool { return nouns[strings.TrimSuffix(word, "id")] || nouns[word] })
@@ -83,12 +77,6 @@ func namedPair(names []string, pairs [][2]string) (columns [2]int, found bool) {
 	for i, name := range slices.Backward(names) {
 		columnOf[plainName(name)] = i
 	}
-	rank := func(columns [2]int, bare bool) int {
-		if bare {
-			return min(columns[0], columns[1]) - widestHeader
-		}
-		return min(columns[0], columns[1])
-	}
 	best := widestHeader
 	for i, name := range names {
 		words := wordsOf(name)
@@ -97,10 +85,13 @@ func namedPair(names []string, pairs [][2]string) (columns [2]int, found bool) {
 				if word != pair[0] || len(words) == 1 && allDigits(word) {
 					continue
 				}
-				other := slices.Concat(words[:k], pair[1:], words[k+1:])
-				j, ok := columnOf[strings.Join(other, " ")]
-				if r := rank([2]int{i, j}, len(words) == 1 && len(word) > 1); ok && r < best {
-					columns, found, best = [2]int{i, j}, true, r
+				j, ok := columnOf[strings.Join(slices.Concat(words[:k], pair[1:], words[k+1:]), " ")]
+				rank := min(i, j)
+				if len(words) == 1 && len(word) > 1 {
+					rank -= widestHeader
+				}
+				if ok && rank < best {
+					columns, found, best = [2]int{i, j}, true, rank
 				}
 			}
 		}
@@ -108,16 +99,12 @@ func namedPair(names []string, pairs [][2]string) (columns [2]int, found bool) {
 	return columns, found
 }
 
-var digitRun = regexp.MustCompile(`\d+`)
+func hasDigit(name string) bool { return strings.ContainsAny(name, "0123456789") }
 
-// shapeOf returns what the names of one family share, such as n1 and n25, or A and Q. It is "" for
-// other words.
-func shapeOf(name string) string {
-	switch {
-	case len(name) == 1 && !allDigits(name):
-		return "letter"
-	case strings.ContainsAny(name, "0123456789"):
-		return digitRun.ReplaceAllString(name, "0")
+// familyOf returns what numbered names such as n1 and n25 share, and "" for a name without digits.
+func familyOf(name string) string {
+	if !hasDigit(name) {
+		return ""
 	}
-	return ""
+	return "#" + strings.Join(strings.FieldsFunc(name, func(c rune) bool { return '0' <= c && c <= '9' }), "#")
 }

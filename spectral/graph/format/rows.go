@@ -16,8 +16,8 @@ const blanks = ' '
 type row struct {
 	line  int
 	cells []string
-	// afterGap is set if an empty row lies above it.
-	afterGap bool
+	// afterGap is set if an empty row lies above it, and afterHash if a line of just # does.
+	afterGap, afterHash bool
 	// attributes is the dictionary that NetworkX appends to an edge.
 	attributes string
 	// quotedFirst is set if the first cell is in quotes and the last is not, as in R's row names.
@@ -43,10 +43,12 @@ func (r row) width() int {
 
 func (r row) String() string { return shown(strings.Join(r.cells[:r.width()], " | ")) }
 
-// isComment takes a trimmed line. Code fences and Excel's sep= line count as comments.
+// isComment takes a trimmed line. Code fences and Excel's sep= line count as comments, and #N/A does not.
 func isComment(line string) bool {
-	return strings.HasPrefix(line, "#") && !spreadsheetError.MatchString(line) || strings.HasPrefix(line, "%") ||
-		strings.HasPrefix(line, "// ") || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "sep=")
+	if strings.HasPrefix(line, "#") {
+		return !isMissing(line[:strings.IndexAny(line+" ", " \t,;|")])
+	}
+	return strings.HasPrefix(line, "%") || strings.HasPrefix(line, "// ") || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "sep=")
 }
 
 // isTag reports whether text starts like a hashtag, which could be a name as well as a comment.
@@ -54,14 +56,15 @@ func isTag(text string) bool {
 	return len(text) > 1 && text[0] == '#' && !strings.ContainsAny(text[1:2], "# \t-=*!,;")
 }
 
-var attributesStart = regexp.MustCompile(`[\s,;|]"?\{('|\}"?$)`)
-
 // cutAttributes splits off a trailing Python dictionary, whose commas and blanks separate no cells.
 func cutAttributes(line string) (rest, attributes string) {
-	if strings.HasSuffix(strings.TrimRight(line, " \t\""), "}") {
-		line = strings.TrimRight(line, " \t")
-		if at := attributesStart.FindStringIndex(line); at != nil {
-			return line[:at[0]], line[at[0]+1:]
+	if trimmed := strings.TrimRight(line, " \t\""); strings.HasSuffix(trimmed, "}") {
+		at := strings.Index(trimmed, "{'")
+		if at < 0 && strings.HasSuffix(trimmed, "{}") {
+			at = len(trimmed) - 2
+		}
+		if rest = strings.TrimSuffix(line[:max(at, 0)], `"`); rest != "" && strings.ContainsAny(rest[len(rest)-1:], " \t,;|") {
+			return rest[:len(rest)-1], trimmed[at:]
 		}
 	}
 	return line, ""
@@ -90,46 +93,56 @@ const keptComments = 1000
 
 // next returns io.EOF after the last row. The cells are valid until the next call.
 func (r *rowReader) next() (row, error) {
-	gap := false
-	for r.presplit != nil {
-		cells, err := r.presplit()
-		if err != nil {
+	var result row
+	for result.width() == 0 {
+		result.afterGap = result.line > 0
+		if err := r.read(&result); err != nil {
 			return row{}, err
 		}
+	}
+	if len(result.cells) > maxCells {
+		return row{}, errorAt(result.line, "%w", errTooWide)
+	}
+	r.started = true
+	return result, nil
+}
+
+// read fills result from the next line that is no comment.
+func (r *rowReader) read(result *row) error {
+	for r.presplit != nil {
+		cells, err := r.presplit()
 		r.in.line++
-		if result := (row{line: r.in.line, cells: cells}); result.width() > 0 {
-			return result, nil
+		result.line, result.cells = r.in.line, cells
+		for i, cell := range cells {
+			cells[i] = tidy(cell)
+		}
+		if err != nil || !strings.HasPrefix(result.cell(0), "# ") {
+			return err
 		}
 	}
 	for {
 		line, ok := r.in.nextLine()
 		if !ok {
-			return row{}, io.EOF
+			return io.EOF
 		}
 		trimmed := strings.TrimLeft(line, " \t")
-		if isComment(trimmed) && !r.isTaggedEdge(trimmed) {
+		isEdge := r.tagsAreNames && isTag(trimmed) && len(splitPlain(nil, line, r.separator)) > 1
+		if isComment(trimmed) && !isEdge {
 			r.remember(trimmed)
+			result.afterHash = trimmed == "#"
 			continue
 		}
-		result := row{line: r.in.line, afterGap: gap}
+		if r.separator != ';' {
+			line = strings.TrimSuffix(strings.TrimRight(line, " "), ";")
+		}
 		line, result.attributes = cutAttributes(line)
-		result.quotedFirst = strings.HasPrefix(line, `"`) && !strings.HasSuffix(line, `"`)
+		result.line, result.quotedFirst = r.in.line, strings.HasPrefix(line, `"`) && !strings.HasSuffix(line, `"`)
 		if err := r.split(line); err != nil {
-			return row{}, errorAt(result.line, "%w", err)
+			return errorAt(result.line, "%w", err)
 		}
-		if len(r.cells) > maxCells {
-			return row{}, errorAt(result.line, "%w", errTooWide)
-		}
-		if result.cells = r.cells; result.width() > 0 {
-			r.started = true
-			return result, nil
-		}
-		gap = true
+		result.cells = r.cells
+		return nil
 	}
-}
-
-func (r *rowReader) isTaggedEdge(line string) bool {
-	return r.tagsAreNames && isTag(line) && len(splitPlain(nil, line, r.separator)) > 1
 }
 
 func (r *rowReader) remember(comment string) {
@@ -230,17 +243,4 @@ func splitPlain(cells []string, line string, separator byte) []string {
 		cells = append(cells, tidy(cell))
 	}
 	return cells
-}
-
-func some[T any](items []T, test func(T) bool) bool { return howMany(items, test) > 0 }
-func all[T any](items []T, test func(T) bool) bool  { return howMany(items, test) == len(items) }
-func most[T any](items []T, test func(T) bool) bool { return 2*howMany(items, test) > len(items) }
-
-func howMany[T any](items []T, test func(T) bool) (n int) {
-	for _, item := range items {
-		if test(item) {
-			n++
-		}
-	}
-	return n
 }

@@ -1,14 +1,6 @@
 package format
 
-import (
-	"regexp"
-	"strings"
-)
-
-var (
-	quotedText   = regexp.MustCompile(`"[^"]*"`)
-	tabAfterMark = strings.NewReplacer(",\t", ",", ";\t", ";")
-)
+import "strings"
 
 // newRowReader tells from the head of the file how its cells are separated.
 func newRowReader(in *input) *rowReader {
@@ -22,16 +14,17 @@ func newRowReader(in *input) *rowReader {
 		case isTag(trimmed) && isComment(trimmed):
 			tagged = append(tagged, line)
 		case !isComment(trimmed) && strings.Trim(trimmed, " \t,;") != "":
-			if strings.Contains(line, `"`) {
-				line = quotedText.ReplaceAllString(line, `"q"`)
+			pieces := strings.Split(line, `"`)
+			for i := 1; i < len(pieces); i += 2 {
+				pieces[i] = "q" // marks within quotes separate nothing
 			}
-			lines = append(lines, line)
+			lines = append(lines, strings.Join(pieces, `"`))
 		}
 	}
-	r := &rowReader{in: in, separator: separatorOf(lines)}
 	if len(lines) == 0 {
-		r.separator = separatorOf(tagged)
+		lines = tagged
 	}
+	r := &rowReader{in: in, separator: separatorOf(lines)}
 	r.tagsAreNames = some(append(lines, tagged...), func(line string) bool {
 		cells := splitPlain(nil, line, r.separator)
 		return len(cells) > 1 && isTag(cells[1]) && isWord(cells[1][1:]) && !isMissing(cells[1])
@@ -40,73 +33,41 @@ func newRowReader(in *input) *rowReader {
 }
 
 // separatorOf takes the mark that divides the most lines, and on a tie the one least often part of a
-// name or number.
+// name or number. Blanks serve where no mark divides half of them.
 func separatorOf(lines []string) byte {
 	best, bestCount := byte(blanks), 0
 	for _, mark := range []byte("\t;,|") {
-		divides := func(line string) bool {
-			if mark == '\t' {
-				line = tabAfterMark.Replace(strings.TrimLeft(line, " \t"))
-			}
-			return strings.IndexByte(line, mark) >= 0 && !onlyEndsLine(line, mark)
-		}
-		divided := howMany(lines, divides)
-		// In a short file the titles can outnumber the edges.
-		const titles = 2
-		usual := 2*divided >= len(lines) || len(lines)-divided <= titles && divides(lines[len(lines)-1])
-		if divided > bestCount && usual && !liesBeyondEdge(lines, mark) {
+		divided := howMany(lines, func(line string) bool { return divides(mark, line) })
+		const titles = 2 // in a short file they can outnumber the edges
+		if divided > bestCount && (2*divided >= len(lines) || len(lines)-divided <= titles && divides(mark, lines[len(lines)-1])) {
 			best, bestCount = mark, divided
 		}
 	}
-	if best == '\t' && mixesTabsAndSpaces(lines) {
-		return blanks
+	oneShape := func(separator byte) bool {
+		width := len(splitPlain(nil, lines[0], separator))
+		return all(lines, func(line string) bool { return len(splitPlain(nil, line, separator)) == width })
+	}
+	hasSpacedName := func(line string) bool {
+		cells := splitPlain(nil, line, '\t')
+		return len(cells) > 1 && strings.Contains(cells[0]+cells[1], " ")
+	}
+	if best == '\t' && !oneShape('\t') && oneShape(blanks) && !some(lines, hasSpacedName) {
+		return blanks // tabs and spaces are mixed, or tabs align the columns
 	}
 	return best
 }
 
-// onlyEndsLine reports whether mark just trails two numbers, as in "1 2;".
-func onlyEndsLine(line string, mark byte) bool {
-	before, after, _ := strings.Cut(line, string(rune(mark)))
-	return strings.TrimSpace(after) == "" && startsWithTwoNumbers(before)
-}
-
-func startsWithTwoNumbers(text string) bool {
-	words := splitPlain(nil, text, blanks)
-	return len(words) > 1 && isNumber(words[0]) && isNumber(words[1])
-}
-
-// liesBeyondEdge reports whether, wherever mark occurs, blanks have set off a whole edge before it,
-// as in "1 2 0,5".
-func liesBeyondEdge(lines []string, mark byte) bool {
-	return all(lines, func(line string) bool {
-		before, _, found := strings.Cut(line, string(rune(mark)))
-		if !found || startsWithTwoNumbers(before) {
-			return true
-		}
-		words := splitPlain(nil, before, blanks)
-		if mark == '\t' {
-			return false
-		}
-		return len(words) > 2 && isNumber(words[len(words)-1]) || len(words) == 2 && strings.Contains(before, " #")
-	})
-}
-
-// mixesTabsAndSpaces reports whether the lines are alike when split at any blanks, while tabs alone
-// would leave an edge without its second end.
-func mixesTabsAndSpaces(lines []string) bool {
-	uses, width := map[string]int{}, len(splitPlain(nil, lines[0], blanks))
-	for _, line := range lines {
-		words := splitPlain(nil, line, blanks)
-		byTabs := row{cells: splitPlain(nil, line, '\t')}
-		if spacedNames := byTabs.cell(1) != "" && strings.Contains(byTabs.cell(0)+byTabs.cell(1), " "); spacedNames || len(words) != width || width < 2 {
-			return false
-		}
-		uses[words[0]]++
-		uses[words[1]]++
+// divides reports whether mark ends the first cell of line. It does not in "1 2;" or in "a b 0,5".
+func divides(mark byte, line string) bool {
+	first, rest, found := strings.Cut(line, string(rune(mark)))
+	words := splitPlain(nil, first, blanks)
+	switch {
+	case !found, len(words) > 1 && all(words[:2], isNumber), mark == '\t' && strings.TrimRight(first, ",;") != first:
+		return false
+	case mark == '\t':
+		return true
 	}
-	return some(lines, func(line string) bool {
-		byTabs, words := row{cells: splitPlain(nil, line, '\t')}, splitPlain(nil, line, blanks)
-		isEdge := uses[words[0]] > 1 || uses[words[1]] > 1 || startsWithTwoNumbers(line)
-		return isEdge && (byTabs.cell(0) != words[0] || byTabs.cell(1) != words[1])
-	})
+	endsEdge := len(words) > 1 && mark == ';' && strings.TrimSpace(rest) == ""
+	inWeight := len(words) > 2 && mark == ',' && isNumber(words[len(words)-1]+","+rest)
+	return !endsEdge && !inWeight && !strings.Contains(first, " # ")
 }

@@ -2,6 +2,7 @@ package format
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ const (
 	maxLeadingRows = 20
 )
 
-// table is delimited text: an edge list, an adjacency list or a matrix.
+// table is rows of cells: an edge list, an adjacency list or a matrix.
 type table struct {
 	*builder
 	reader *rowReader
@@ -30,9 +31,7 @@ type table struct {
 	titles []row
 }
 
-func readTable(in *input) error {
-	return readRows(in, newRowReader(in))
-}
+func readTable(in *input) error { return readRows(in, newRowReader(in)) }
 
 // readCells reads a table whose rows are split already, such as a sheet of a workbook. next returns each
 // row in turn, empty ones too, and then io.EOF. The kind of table is detected unless the user named one.
@@ -48,23 +47,26 @@ func readRows(in *input, reader *rowReader) error {
 	if len(t.rows) == 0 {
 		return errors.New("the file holds no edges, only comments or empty rows")
 	}
-	if in.format == adjacencyList || in.format == sif {
+	if bracketed := func(r row) bool { return isUnbalanced(r.cell(0)) || isUnbalanced(r.cell(1)) }; most(t.rows, bracketed) {
+		return t.refuse(t.rows[0].line, "the cells hold parts of tuples or lists in brackets; give each vertex a plain name, or save the graph as GraphML")
+	}
+	listed := in.asked == edgeList || in.asked == edgeListHeader || len(in.options.Columns) > 0 || t.isKONECT()
+	if len(in.options.Columns) == 0 && (in.format == adjacencyList || in.format == sif) {
 		return t.readNeighbors()
 	}
+	if shape, found := t.findTriangle(); found && !listed {
+		return t.readTriangle(shape)
+	}
 	t.skipTitles()
-	layout := t.matrixLayout()
-	isMatrix := in.format == matrix
-	if in.format != edgeList && in.format != edgeListHeader && !isMatrix && !t.isKONECT() {
-		var err error
-		if isMatrix, err = t.looksLikeMatrix(layout); err != nil {
+	if layout := t.matrixLayout(); in.asked == matrix {
+		return t.readMatrix(layout)
+	} else if !listed {
+		if isMatrix, err := t.looksLikeMatrix(layout); err != nil {
 			return err
+		} else if isMatrix {
+			return t.readMatrix(layout)
 		}
 	}
-	if isMatrix {
-		t.Format = matrix
-		return t.readMatrix(layout)
-	}
-	t.Format = edgeList
 	return t.readEdges()
 }
 
@@ -99,12 +101,14 @@ func (t *table) sample() error {
 
 // each visits the rows of the sample and then the rest of the file.
 func (t *table) each(visit func(row) error) error {
+	reached := t.in.line
 	for _, r := range t.rows {
+		t.in.line = r.line // for the builder's errors
 		if err := visit(r); err != nil {
 			return err
 		}
 	}
-	for !t.complete {
+	for t.in.line = reached; !t.complete; {
 		r, err := t.reader.next()
 		if errors.Is(err, io.EOF) {
 			break
@@ -123,8 +127,20 @@ func (t *table) each(visit func(row) error) error {
 	return nil
 }
 
-// trusting reports whether the user has named the format, which settles doubts in its favour.
-func (t *table) trusting() bool { return t.in.asked != "" }
+// refuse adds the first rows to a message, as they were split.
+func (t *table) refuse(line int, message string, args ...any) error {
+	var rows strings.Builder
+	for _, r := range t.rows[:min(3, len(t.rows))] {
+		r.cells = append(make([]string, t.margin), r.cells...)
+		fmt.Fprintf(&rows, "\n  line %d: %s", r.line, r)
+	}
+	return errorAt(line, "%s. The first rows were split as:%s", fmt.Sprintf(message, args...), &rows)
+}
+
+// formatNamed reports whether the user has said what kind of table this is.
+func (t *table) formatNamed() bool {
+	return slices.Contains([]string{edgeList, edgeListHeader, matrix, bipartite}, t.in.asked)
+}
 
 // recurs reports whether a later row of the sample has the text of r's cell i.
 func (t *table) recurs(r row, i int) bool {
@@ -140,10 +156,7 @@ func (t *table) skipTitles() {
 		// Names of groups of columns stand, with gaps, above the names of the columns.
 		misfit = misfit || 2*filled < width && len(t.rows) > 2 && howMany(t.rows[1].cells, isWord) >= width-1 && most(t.rows[2].cells, isNumber)
 		first := slices.IndexFunc(r.cells, func(cell string) bool { return cell != "" })
-		if filled > 1 && (!misfit || t.recurs(r, 1) && isWord(r.cell(1)) || width < 2) {
-			return
-		}
-		if !isWord(r.cells[first]) || t.recurs(r, first) {
+		if filled > 1 && (!misfit || t.recurs(r, 1) && isWord(r.cell(1)) || width < 2) || !isWord(r.cells[first]) || t.recurs(r, first) {
 			return
 		}
 		t.skipTitle()
@@ -176,61 +189,6 @@ func column(rows []row, i int) []string {
 	return cells
 }
 
-func setOf(cells []string) map[string]bool {
-	set := make(map[string]bool, len(cells))
-	for _, cell := range cells {
-		set[cell] = true
-	}
-	return set
-}
-
-func distinct(cells []string) bool { return len(setOf(cells)) == len(cells) }
-
-// overlap reports whether two columns share a value, as the two ends of edges nearly always do.
-func overlap(a, b []string) bool {
-	set := setOf(a)
-	return some(b, func(cell string) bool { return cell != "" && set[cell] })
-}
-
-// running reports whether cells count up from 0 or 1.
-func running(cells []string) bool {
-	first := int64(0)
-	for i, cell := range cells {
-		value, ok := wholeNumber(cell)
-		if i == 0 {
-			first = value
-		}
-		if !ok || value != first+int64(i) {
-			return false
-		}
-	}
-	return len(cells) > 0 && (first == 0 || first == 1)
-}
-
-// readNeighbors reads rows of a vertex and its neighbours. In SIF, the kind of link lies between.
-func (t *table) readNeighbors() error {
-	ids := newVertexSet()
-	err := t.each(func(r row) error {
-		from, neighbors := strings.TrimSuffix(r.cells[0], ":"), r.cells[1:max(1, r.width())]
-		if from == "" {
-			return errorAt(r.line, "the first cell is empty, where the vertex belongs")
-		}
-		if t.Format == sif && len(neighbors) > 0 {
-			if neighbors = neighbors[1:]; len(neighbors) == 0 {
-				return errorAt(r.line, "SIF needs a source, a kind of link and a target, found %s", r)
-			}
-		}
-		_, err := t.vertex(r.line, ids, from)
-		for _, to := range neighbors {
-			if err == nil && to != "" {
-				err = t.link(r.line, ids, from, ids, to, 1)
-			}
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	t.sortVertices(ids)
-	return t.finish()
+func isUnbalanced(name string) bool {
+	return strings.Count(name, "(")+strings.Count(name, "[") != strings.Count(name, ")")+strings.Count(name, "]")
 }
