@@ -139,7 +139,7 @@ func (e *edgeReader) edge(r row) error {
 	switch {
 	case u == "" || v == "":
 		return errorAt(r.line, "an edge needs a vertex in column %d and one in column %d, found %s; mend or remove the line"+orAdjacencyList, e.margin+e.ends[0]+1, e.margin+e.ends[1]+1, r)
-	case u == e.header.cell(e.ends[0]) && v == e.header.cell(e.ends[1]) && isWord(u):
+	case u == e.header.cell(e.ends[0]) && v == e.header.cell(e.ends[1]) && isWord(u) && !isLetter(e.sampled[0].cell(e.ends[0])):
 		return nil // the header again, where files were joined
 	case r.afterHash && e.listed > 0 && running(column(e.sampled[:min(e.listed+1, len(e.sampled))], 0)) && !e.formatNamed():
 		return errorAt(r.line-1, "a line of just # after numbered rows marks Trivial Graph Format; remove the lines down to here, or save the graph as GraphML")
