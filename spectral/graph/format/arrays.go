@@ -1,0 +1,210 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"specgrid/spectral/graph"
+)
+
+// Limits for all arrays of a NumPy or MATLAB file together.
+const (
+	maxArrayCells = 2 * graph.MaxEdges // of the full matrices: one of 20,000 vertices
+	maxArrays     = 1_000_000          // with the cells and fields of MATLAB
+)
+
+// arrayFile makes a graph of each square matrix among the arrays of a file, and says what it passed over.
+type arrayFile struct {
+	in *input
+	// cells and stored count the entries of the full and of the sparse matrices.
+	cells, stored int64
+	// others describes the first arrays that are no graphs, and otherCount counts all.
+	others      []string
+	otherCount  int
+	rectangular bool
+}
+
+// passOver records an array that is no graph. The array of a file that can hold only one has no name.
+func (f *arrayFile) passOver(name, what string) {
+	const listed = 8
+	if name != "" {
+		what = fmt.Sprintf("%s (%s)", shown(name), what)
+	}
+	if f.otherCount++; f.otherCount <= listed {
+		f.others = append(f.others, what)
+	} else {
+		f.others = append(f.others[:listed], fmt.Sprintf("%d more", f.otherCount-listed))
+	}
+}
+
+func shapeText(shape []int) string {
+	if len(shape) == 0 {
+		return "one number"
+	}
+	return "size " + strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", " × ")
+}
+
+// isGraph passes over a matrix whose size is not that of a graph.
+func (f *arrayFile) isGraph(name string, shape []int) bool {
+	isMatrix := len(shape) == 2 && min(shape[0], shape[1]) > 1
+	if isMatrix && (shape[0] == shape[1] || f.in.asked == bipartite) {
+		return true
+	}
+	// Two or three columns are more likely a list of edges, which as a bipartite matrix would be nonsense.
+	f.rectangular = f.rectangular || isMatrix && min(shape[0], shape[1]) > 3
+	f.passOver(name, shapeText(shape))
+	return false
+}
+
+// newGraph returns the builder for a matrix, and the first vertex of its columns.
+func (f *arrayFile) newGraph(name string, rows, columns int) (b *builder, offset int, err error) {
+	b = f.in.newBuilder()
+	if name != "" {
+		b.remark("read from %s", shown(name))
+	}
+	if f.in.asked == bipartite {
+		offset = rows
+		b.remarkTwoKinds(rows, columns)
+	}
+	return b, offset, b.declare(0, int64(offset)+int64(columns))
+}
+
+// full reads a matrix or a stack of them. Of the values, the last index runs fastest unless columnMajor is set.
+func (f *arrayFile) full(name string, shape []int, columnMajor bool, open func(count int64) (*numbers, error)) error {
+	sizes, stackAxis := slices.DeleteFunc(slices.Clone(shape), func(size int) bool { return size == 1 }), -1
+	switch {
+	case len(sizes) == 2:
+		if !f.isGraph(name, sizes) {
+			return nil
+		}
+		sizes, stackAxis = append(sizes, 1), 2
+	case len(sizes) != 3 || slices.Contains(sizes, 0):
+	case sizes[0] == sizes[1] && sizes[1] == sizes[2]:
+		return about(name, fmt.Errorf("an array of %s could be a stack of matrices along its first axis or its last; save each matrix as an array of its own", shapeText(shape)))
+	case sizes[0] == sizes[1]:
+		stackAxis = 2
+	case sizes[1] == sizes[2]:
+		stackAxis = 0
+	}
+	if stackAxis < 0 {
+		f.passOver(name, shapeText(shape))
+		return nil
+	}
+	if float64(f.cells)+float64(sizes[0])*float64(sizes[1])*float64(sizes[2]) > maxArrayCells {
+		return about(name, fmt.Errorf("an array of %s makes more than %d entries, which is the limit for the full matrices of a file; save it as a sparse matrix", shapeText(shape), maxArrayCells))
+	}
+	cells := int64(sizes[0]) * int64(sizes[1]) * int64(sizes[2])
+	f.cells += cells
+	f.in.expectCells(f.cells)
+	values, err := open(cells)
+	if err == nil {
+		err = f.stack(name, [3]int(sizes), stackAxis, columnMajor, values)
+	}
+	return about(name, err)
+}
+
+// stack fills all matrices side by side, as their entries may alternate in the file.
+func (f *arrayFile) stack(name string, sizes [3]int, stackAxis int, columnMajor bool, values *numbers) error {
+	rowAxis, columnAxis, layers := (stackAxis+1)%3, (stackAxis+2)%3, sizes[stackAxis]
+	if layers > maxGraphs-len(f.in.networks) {
+		return fmt.Errorf("the stack makes more than %d graphs, which is the limit for a file", maxGraphs)
+	}
+	axes := [3]int{2, 1, 0} // the fastest first
+	if columnMajor {
+		axes = [3]int{0, 1, 2}
+	}
+	var matrices []*squareMatrix
+	var at [3]int
+	for offset := 0; values.left > 0; {
+		value := values.next()
+		if values.err != nil {
+			return values.err
+		}
+		if at[stackAxis] == len(matrices) {
+			b, first, err := f.newGraph(name, sizes[rowAxis], sizes[columnAxis])
+			if err != nil {
+				return err
+			}
+			matrices, offset = append(matrices, b.newSquareMatrix()), first
+		}
+		if offset > 0 && !isFinite(value) {
+			return errors.New("the matrix has missing or infinite values; write 0 where there is no edge")
+		}
+		if err := matrices[at[stackAxis]].set(at[rowAxis], offset+at[columnAxis], value); err != nil {
+			return inLayer(at[stackAxis], layers, err)
+		}
+		for _, axis := range axes {
+			if at[axis]++; at[axis] < sizes[axis] {
+				break
+			}
+			at[axis] = 0
+		}
+	}
+	for i, m := range matrices {
+		if err := m.finish(); err != nil {
+			return inLayer(i, layers, err)
+		}
+		matrices[i] = nil
+	}
+	return nil
+}
+
+// addEntry takes one stored entry of a sparse matrix.
+type addEntry func(row, column int, value float64) error
+
+// sparse reads a matrix for which isGraph holds, and which stores the given number of entries.
+func (f *arrayFile) sparse(name string, shape []int, stored int64, entries func(addEntry) error) error {
+	if f.stored += stored; f.stored > graph.MaxEdges {
+		return about(name, tooManyEdges(0))
+	}
+	b, offset, err := f.newGraph(name, shape[0], shape[1])
+	if err == nil {
+		err = entries(func(row, column int, value float64) error {
+			if row != offset+column && !isFinite(value) {
+				return fmt.Errorf("row %d, column %d of the sparse matrix is %v; write 0 where there is no edge", row+1, column+1, value)
+			}
+			return b.joinIfNonzero(row, offset+column, value)
+		})
+	}
+	if err == nil {
+		err = b.finish()
+	}
+	return about(name, err)
+}
+
+func (f *arrayFile) finish() error {
+	others := strings.Join(f.others, ", ")
+	switch {
+	case f.otherCount == 0:
+		return nil
+	case len(f.in.networks) > 0:
+		f.in.remarkOnAll("passed over, as no square matrix of real numbers: " + others)
+		return nil
+	case f.rectangular:
+		return fmt.Errorf("the file holds no square matrix, only this: %s; use --format bipartite if rows and columns are two kinds of vertices", others)
+	}
+	return fmt.Errorf("the file holds no square matrix of real numbers and no stack of them, only this: %s; save an adjacency matrix, or a list of edges as CSV", others)
+}
+
+func (in *input) remarkOnAll(remark string) {
+	for i := range in.networks {
+		in.networks[i].Remarks = append(in.networks[i].Remarks, remark)
+	}
+}
+
+// about names the part of a file that is at fault.
+func about(name string, err error) error {
+	if err == nil || name == "" {
+		return err
+	}
+	return fmt.Errorf("%s: %w", shown(name), err)
+}
+
+func inLayer(i, layers int, err error) error {
+	if layers == 1 {
+		return err
+	}
+	return fmt.Errorf("matrix %d of %d: %w", i+1, layers, err)
+}

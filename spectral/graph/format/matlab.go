@@ -1,0 +1,264 @@
+package format
+
+import (
+	"cmp"
+	"compress/zlib"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"specgrid/spectral/graph"
+)
+
+// A MAT-file of level 5, which MATLAB writes for -v6 and -v7, is a header and then elements, each with
+// its type and length. An array is an element that holds others: flags, sizes, name and content.
+const (
+	matHeaderBytes = 128
+	// maxMATBytes bounds the unpacked variables of a file.
+	maxMATBytes = 4 << 30
+
+	matArrayType, matCompressedType = 14, 15
+
+	matCell, matStruct, matText, matSparse = 1, 2, 4, 5
+	matFirstNumeric, matLastNumeric        = 6, 15
+	matOpaque                              = 17
+
+	matLogical, matComplex = 1 << 9, 1 << 11
+)
+
+var matNumberTypes = map[uint32]numberType{
+	1: {'i', 1}, 2: {'u', 1}, 3: {'i', 2}, 4: {'u', 2}, 5: {'i', 4}, 6: {'u', 4}, 7: {'f', 4}, 9: {'f', 8}, 12: {'i', 8}, 13: {'u', 8},
+}
+
+var errMATStructure = errors.New("the MAT-file is damaged: its parts do not fit together")
+
+type matReader struct {
+	arrayFile
+	order    binary.ByteOrder
+	file     countingReader
+	arrays   int
+	unpacked int64
+}
+
+// isMAT looks at the version and byte order that end the header, whose text is free.
+func isMAT(s fileStart) bool {
+	if len(s.head) < matHeaderBytes {
+		return false
+	}
+	switch s.head[matHeaderBytes-4 : matHeaderBytes] {
+	case "\x00\x01IM", "\x01\x00MI", "\x00\x02IM", "\x02\x00MI":
+		return true
+	}
+	return false
+}
+
+func readMAT(in *input) error {
+	r := &matReader{arrayFile: arrayFile{in: in}, order: binary.LittleEndian, file: countingReader{Reader: in.raw}}
+	header := make([]byte, matHeaderBytes)
+	if _, err := io.ReadFull(&r.file, header); err != nil || !isMAT(fileStart{head: string(header)}) {
+		return errors.New("the file is no MAT-file of MATLAB 5 to 7; in MATLAB or Octave, save it with the option -v7")
+	}
+	if header[126] == 'M' {
+		r.order = binary.BigEndian
+	}
+	if r.order.Uint16(header[124:]) == 0x200 {
+		return errors.New("MATLAB 7.3 files, which are HDF5, are not read; in MATLAB, save it with the option -v7")
+	}
+	for {
+		if _, err := in.raw.Peek(1); errors.Is(err, io.EOF) {
+			return r.finish()
+		}
+		if err := r.variable(); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *matReader) variable() error {
+	stored, err := r.element(&r.file)
+	if err != nil {
+		return err
+	}
+	array, before := stored, len(r.in.networks)
+	var unzipped io.Reader
+	if stored.kind == matCompressedType {
+		if unzipped, err = zlib.NewReader(stored); err != nil {
+			return damaged(err)
+		}
+		if array, err = r.element(unzipped); err != nil {
+			return err
+		}
+	}
+	if r.unpacked += array.N; r.unpacked > maxMATBytes {
+		return fmt.Errorf("the variables unpack to more than the limit of %d GiB; save only the networks", maxMATBytes>>30)
+	}
+	if err := r.array(array, "", 0); err != nil {
+		return err
+	}
+	if unzipped != nil && len(r.in.networks) > before {
+		// Reading to the end tests the checksum.
+		if _, err := io.CopyN(io.Discard, unzipped, array.N+8); !errors.Is(err, io.EOF) {
+			return cmp.Or(damaged(err), errMATStructure)
+		}
+	}
+	stored.padding = 0 // there is none between variables
+	return stored.close()
+}
+
+// array reads a variable, or under the given name a cell or a field. It may leave the end of e unread.
+func (r *matReader) array(e *matElement, name string, depth int) error {
+	switch r.arrays++; {
+	case e.kind != matArrayType:
+		return errMATStructure
+	case r.arrays > maxArrays:
+		return fmt.Errorf("the file has more than the limit of %d arrays; save only the networks", maxArrays)
+	case depth > maxDepth:
+		return fmt.Errorf("cells and structs are nested deeper than the limit of %d", maxDepth)
+	case e.N == 0:
+		return nil
+	}
+	flags, err := r.integers(e)
+	if err != nil || len(flags) == 0 {
+		return cmp.Or(err, errMATStructure)
+	}
+	class := flags[0] & 0xff
+	var shape []int
+	if class != matOpaque {
+		if shape, err = r.integers(e); err != nil {
+			return err
+		}
+	}
+	ownName, err := r.text(e)
+	if err != nil {
+		return err
+	}
+	switch name = cmp.Or(name, ownName); {
+	case name == "": // MATLAB's own record of the objects in the file
+	case class == matCell || class == matStruct:
+		return r.container(e, name, class, shape, depth)
+	case class == matText:
+		r.passOver(name, "text")
+	case class < matSparse || class > matLastNumeric:
+		r.passOver(name, "an object, such as a graph or a table")
+	case flags[0]&matComplex != 0:
+		r.passOver(name, "complex numbers")
+	case class >= matFirstNumeric:
+		return r.full(name, shape, true, func(count int64) (*numbers, error) {
+			_, values, err := r.numbers(e)
+			if err == nil && values.left != count {
+				err = errMATStructure
+			}
+			return values, err
+		})
+	case r.isGraph(name, shape):
+		return r.sparseArray(e, name, shape, flags[0]&matLogical != 0)
+	}
+	return nil
+}
+
+// container reads the arrays in a cell array or a struct, and names them as MATLAB would.
+func (r *matReader) container(e *matElement, name string, class int, shape []int, depth int) (err error) {
+	fields := []string{""}
+	if class == matStruct {
+		if fields, err = r.fieldNames(e); err != nil {
+			return err
+		}
+	}
+	items := 1
+	for _, size := range shape {
+		items = min(items*size, maxArrays+1)
+	}
+	for i := range items * len(fields) {
+		path := name[:min(len(name), 100)]
+		if class == matCell {
+			path += fmt.Sprintf("{%d}", i+1)
+		} else if field := fields[i%len(fields)]; items == 1 {
+			path += "." + field
+		} else {
+			path += fmt.Sprintf("(%d).%s", i/len(fields)+1, field)
+		}
+		inner, err := r.element(e)
+		if err != nil {
+			return err
+		}
+		if err := r.array(inner, path, depth+1); err != nil {
+			return err
+		}
+		if err := inner.close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *matReader) fieldNames(e *matElement) (fields []string, err error) {
+	width, err := r.integers(e)
+	if err != nil {
+		return nil, err
+	}
+	names, err := r.text(e)
+	if err != nil || len(width) != 1 || names != "" && (width[0] == 0 || len(names)%width[0] != 0) {
+		return nil, cmp.Or(err, errMATStructure)
+	}
+	for ; names != ""; names = names[width[0]:] {
+		field, _, _ := strings.Cut(names[:width[0]], "\x00")
+		fields = append(fields, field)
+	}
+	return fields, nil
+}
+
+// sparseArray reads the row of each entry, where each column starts, and then the values.
+func (r *matReader) sparseArray(e *matElement, name string, shape []int, logical bool) error {
+	if max(shape[0], shape[1]) > graph.MaxVertices {
+		return about(name, tooManyVertices(0))
+	}
+	rows, err := r.indices(e, shape[0]-1, graph.MaxEdges)
+	if err != nil {
+		return about(name, err)
+	}
+	starts, err := r.indices(e, len(rows), int64(shape[1])+1)
+	if err != nil || len(starts) != shape[1]+1 || starts[0] != 0 {
+		return about(name, cmp.Or(err, errMATStructure))
+	}
+	stored := int64(starts[shape[1]])
+	part, values, err := r.numbers(e)
+	if err != nil {
+		return about(name, err)
+	}
+	if logical && values.left < stored {
+		values = newNumbers(part, numberType{'u', 1}, r.order, part.N) // MATLAB labels these bytes as doubles
+	}
+	return r.sparse(name, shape, stored, func(add addEntry) error {
+		for column := range shape[1] {
+			if starts[column] > starts[column+1] {
+				return errMATStructure
+			}
+			for _, row := range rows[starts[column]:starts[column+1]] {
+				if err := cmp.Or(add(int(row), column, values.next()), values.err); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// indices holds its result in memory, and so watches how far the file unpacks.
+func (r *matReader) indices(e *matElement, highest int, most int64) (indices []int32, err error) {
+	part, values, err := r.numbers(e)
+	if err != nil {
+		return nil, err
+	}
+	if values.left > most {
+		return nil, fmt.Errorf("the sparse matrix has %d indices, where the limit is %d", values.left, most)
+	}
+	for start := r.file.count; values.left > 0 && values.err == nil; {
+		if indices = append(indices, int32(values.index(0, highest))); 4*int64(len(indices)) > max(freeUnpackedBytes, maxUnpackRatio*(r.file.count-start)) {
+			return nil, fmt.Errorf("the sparse matrix unpacks to over %d MiB and over %d times its size, which is the limit; if it is a real network, save it with the option -v6",
+				freeUnpackedBytes>>20, maxUnpackRatio)
+		}
+	}
+	return indices, cmp.Or(values.err, part.close())
+}
