@@ -1,7 +1,11 @@
 package format
 
 import (
+	"bytes"
+	"cmp"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -15,19 +19,25 @@ type gmlToken struct {
 type gmlReader struct {
 	in     *input
 	buffer []byte
+	gephi  bool
 }
 
-var gmlKey = regexp.MustCompile(`^[\pL_]`)
+var (
+	gmlKey    = regexp.MustCompile(`^[\pL_]`)
+	gmlIDKeys = []string{"id", "source", "target"}
+	// gmlMore finds what shows that a line goes on after its first value.
+	gmlMore = regexp.MustCompile(`[\[\]"]|\s(id|label|source|target|value|weight)\s+\S`)
+)
 
 // readGML reads each top-level graph list.
 func readGML(in *input) error {
 	r := &gmlReader{in: in}
 	in.line = 1
 	return r.list(gmlToken{}, 0, func(key string, value gmlToken) error {
-		if value.kind == '[' && (key == "node" || key == "edge") {
+		if isGMLItem(key, value) {
 			return errorAt(value.line, "the %s lies outside the graph: there is a ] too many above it", key)
 		}
-		if key != "graph" || value.kind != '[' {
+		if !strings.EqualFold(key, "graph") || value.kind != '[' {
 			return r.skip(value, 1)
 		}
 		return r.graph(value)
@@ -35,42 +45,54 @@ func readGML(in *input) error {
 }
 
 func (r *gmlReader) graph(start gmlToken) error {
-	g := r.in.newDeclaredGraph()
-	err := r.list(start, 1, func(kind string, item gmlToken) error {
-		if item.kind != '[' || kind != "node" && kind != "edge" {
+	g := r.in.newAttributedGraph()
+	err := r.list(start, 1, func(key string, item gmlToken) error {
+		if !isGMLItem(key, item) {
 			return r.skip(item, 2)
 		}
-		var id, source, target, weight string
-		fields := map[string]*string{"id": &id, "source": &source, "target": &target}
-		err := r.list(item, 2, func(key string, value gmlToken) error {
-			field := fields[key]
-			switch {
-			case value.kind == '[' && (key == "node" || key == "edge"):
-				return errorAt(item.line, "the %s lacks its closing ]", kind)
-			case value.kind == '[':
-				return r.skip(value, 3)
-			case field != nil && (key == "id") == (kind == "node"):
-				if *field != "" {
-					return errorAt(value.line, "the %s has a second %s", kind, key)
-				}
-				*field = value.text
-			case kind == "edge" && isWeightName(key):
-				weight = value.text
-			}
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		if kind == "node" {
-			return g.node(item.line, id)
-		}
-		return g.edge(item.line, source, target, weightOf(weight))
+		return r.item(g, strings.ToLower(key), item)
 	})
 	if err != nil {
 		return err
 	}
 	return g.finish()
+}
+
+func isGMLItem(key string, value gmlToken) bool {
+	return value.kind == '[' && (strings.EqualFold(key, "node") || strings.EqualFold(key, "edge"))
+}
+
+// item reads a node or an edge. Source and ID are attributes beside source and id, and stand for them otherwise.
+func (r *gmlReader) item(g *attributedGraph, kind string, start gmlToken) error {
+	e := attributedEdge{line: start.line}
+	var exact, otherCase [3]string
+	err := r.list(start, 2, func(key string, value gmlToken) error {
+		field := slices.Index(gmlIDKeys, strings.ToLower(key))
+		switch {
+		case isGMLItem(key, value):
+			return errorAt(start.line, "the %s lacks its closing ]", kind)
+		case value.kind == '[':
+			return r.skip(value, 3)
+		case field < 0 || (field == 0) != (kind == "node"):
+			g.offer(&e, key, value.text)
+		case key != gmlIDKeys[field]:
+			otherCase[field] = value.text
+		case exact[field] != "":
+			return errorAt(value.line, "the %s has a second %s", kind, key)
+		default:
+			exact[field] = value.text
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if kind == "node" {
+		// A node needs no id if no edge uses it. No id in a file can hold a quote.
+		return g.node(start.line, cmp.Or(exact[0], otherCase[0], `"`+strconv.Itoa(g.Graph.N)))
+	}
+	e.source, e.target = cmp.Or(exact[1], otherCase[1]), cmp.Or(exact[2], otherCase[2])
+	return g.add(e)
 }
 
 // list visits the pairs up to the bracket that closes start, or at depth 0 up to the end of the file.
@@ -91,14 +113,15 @@ func (r *gmlReader) list(start gmlToken, depth int, visit func(key string, value
 		case key.kind != 'w' || !gmlKey.MatchString(key.text):
 			return errorAt(key.line, "expected a GML key, found %s", shown(key.text))
 		}
-		value, err := r.token()
+		value, err := r.value(key.text)
 		if err != nil {
 			return err
 		}
 		if value.kind == 0 || value.kind == ']' {
 			return errorAt(key.line, "%s has no value", shown(key.text))
 		}
-		if err := visit(strings.ToLower(key.text), value); err != nil {
+		r.gephi = r.gephi || key.text == "Creator" && value.text == "Gephi"
+		if err := visit(key.text, value); err != nil {
 			return err
 		}
 	}
@@ -109,6 +132,22 @@ func (r *gmlReader) skip(value gmlToken, depth int) error {
 		return nil
 	}
 	return r.list(value, depth, func(_ string, inner gmlToken) error { return r.skip(inner, depth+1) })
+}
+
+// value takes the rest of the line for an id that is written as Gephi does: without quotes, even if it has spaces.
+func (r *gmlReader) value(key string) (gmlToken, error) {
+	const longestID = 1024
+	if !slices.Contains(gmlIDKeys, key) {
+		return r.token()
+	}
+	ahead, _ := r.in.text.Peek(longestID)
+	rest, _, ends := bytes.Cut(ahead, []byte("\n"))
+	id := string(bytes.TrimSpace(rest))
+	if !ends || id == "" || !r.gephi && (isNumber(strings.Fields(id)[0]) || strings.Contains(id, "#")) || gmlMore.MatchString(id) {
+		return r.token()
+	}
+	_, err := r.in.text.Discard(len(rest))
+	return gmlToken{'w', id, r.in.line}, err
 }
 
 func (r *gmlReader) token() (gmlToken, error) {

@@ -1,74 +1,49 @@
 package format
 
 import (
-	"bufio"
+	"cmp"
 	"encoding/xml"
-	"errors"
 	"fmt"
-	"io"
+	"slices"
 	"strings"
-
-	"golang.org/x/net/html/charset"
 )
+
+const nestedGraphs = "nested graphs joined into one, with each group as a vertex"
 
 // graphMLReader follows the elements of a GraphML document. Nested graphs join the outermost one.
 type graphMLReader struct {
 	in *input
 	// open names the enclosing elements. Those that are no part of the structure, such as the
 	// drawing inside a data element, are "".
-	open       []string
-	graph      *declaredGraph
-	nested     bool
-	weightKeys map[string]bool
-	inWeight   bool
+	open   []string
+	graph  *attributedGraph
+	nested bool
+	// names holds the names of the edges' attributes by key, and defaults their names and default values.
+	names    map[string]string
+	defaults [][2]string
+	// attribute is the name of the one being read, and text its value so far.
+	attribute string
+	text      []byte
 	// edges are the open edge elements, each joined at its end, when its weight is known.
-	edges []graphMLEdge
-}
-
-type graphMLEdge struct {
-	line                   int
-	source, target, weight string
+	edges       []attributedEdge
+	defaultEdge attributedEdge
 }
 
 func readGraphML(in *input) error {
-	limited := &io.LimitedReader{R: in.text}
-	decoder := xml.NewDecoder(bufio.NewReader(limited))
-	decoder.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(label), "utf-16") {
-			return r, nil // decoded by its byte-order mark already
-		}
-		return charset.NewReaderLabel(label, r)
-	}
-	r := graphMLReader{in: in, weightKeys: map[string]bool{}}
-	for {
-		limited.N = maxTokenBytes
-		in.line, _ = decoder.InputPos()
-		token, err := decoder.Token()
-		syntax := new(xml.SyntaxError)
-		switch {
-		case limited.N <= 0:
-			return errorAt(in.line, "a tag or text is longer than the limit of %d MiB", maxTokenBytes>>20)
-		case errors.Is(err, io.EOF):
-			return nil
-		case errors.As(err, &syntax):
-			return errorAt(syntax.Line, "malformed XML: %.200s", syntax.Msg)
-		case err != nil:
-			return err
-		}
+	r := graphMLReader{in: in, names: map[string]string{}}
+	return walkXML(in.text, &in.line, func(token xml.Token) error {
 		switch token := token.(type) {
 		case xml.StartElement:
-			err = r.start(token)
+			return r.start(token)
 		case xml.EndElement:
-			err = r.end()
+			return r.end()
 		case xml.CharData:
-			if r.inWeight {
-				r.edges[len(r.edges)-1].weight = string(token)
+			if n := len(r.open); n > 0 && (r.open[n-1] == "data" || r.open[n-1] == "default") && len(r.text) < maxTokenBytes {
+				r.text = append(r.text, token...)
 			}
 		}
-		if err != nil {
-			return err
-		}
-	}
+		return nil
+	})
 }
 
 func (r *graphMLReader) start(element xml.StartElement) (err error) {
@@ -76,35 +51,37 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 	if len(r.open) > 0 {
 		parent = r.open[len(r.open)-1]
 	}
-	attribute := func(name string) string {
-		for _, a := range element.Attr {
-			if a.Name.Local == name && a.Name.Space == "" {
-				return a.Value
-			}
-		}
-		return ""
-	}
+	attribute := func(name string) string { return xmlAttribute(element, name) }
 	switch path := parent + "/" + name; {
-	case len(r.open) == maxDepth:
-		return errorAt(line, "elements are nested deeper than the limit of %d", maxDepth)
 	case path == "document/graphml":
 	case parent == "document":
 		return fmt.Errorf("the file is XML with the root %s, not GraphML%s", shown(name), saveAsOther)
-	case path == "graphml/key":
-		r.weightKeys[attribute("id")] = isWeightName(attribute("attr.name"))
+	case path == "graphml/key" && slices.Contains([]string{"edge", "all", ""}, attribute("for")):
+		r.attribute = cmp.Or(attribute("attr.name"), attribute("id"))
+		r.names[attribute("id")] = r.attribute
+	case path == "key/default":
+		r.text = r.text[:0]
 	case path == "graphml/graph":
-		r.graph, r.nested = r.in.newDeclaredGraph(), false
+		r.graph, r.nested, r.defaultEdge = r.in.newAttributedGraph(), false, attributedEdge{}
+		for _, pair := range r.defaults {
+			r.graph.offer(&r.defaultEdge, pair[0], pair[1])
+		}
 	case path == "node/graph", path == "edge/graph":
 		r.nested = true
 	case path == "graph/node":
 		err = r.graph.node(line, attribute("id"))
 	case path == "graph/edge":
-		r.edges = append(r.edges, graphMLEdge{line, attribute("source"), attribute("target"), attribute("weight")})
+		e := r.defaultEdge
+		e.line, e.source, e.target = line, attribute("source"), attribute("target")
+		if weight := attribute("weight"); weight != "" {
+			r.graph.offer(&e, "weight", weight)
+		}
+		r.edges = append(r.edges, e)
 	case path == "edge/data":
-		r.inWeight, name = r.weightKeys[attribute("key")] || isWeightName(attribute("key")), ""
+		r.attribute, r.text = cmp.Or(r.names[attribute("key")], attribute("key")), r.text[:0]
 	case path == "graph/hyperedge":
 		return errorAt(line, "a hyperedge has no place in a simple graph; replace it with edges")
-	case parent != "" && (strings.EqualFold(name, "node") || strings.EqualFold(name, "edge") || name == "nodes" || name == "edges"):
+	case parent != "" && parent != "data" && parent != "default" && (strings.EqualFold(name, "node") || strings.EqualFold(name, "edge") || name == "nodes" || name == "edges"):
 		return errorAt(line, "GraphML has no <%s> inside <%s>", name, parent)
 	default:
 		name = ""
@@ -115,17 +92,22 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 
 func (r *graphMLReader) end() error {
 	name := r.open[len(r.open)-1]
-	r.open, r.inWeight = r.open[:len(r.open)-1], false
-	if name == "edge" {
-		e := r.edges[len(r.edges)-1]
-		r.edges = r.edges[:len(r.edges)-1]
-		return r.graph.edge(e.line, e.source, e.target, weightOf(e.weight))
+	r.open = r.open[:len(r.open)-1]
+	last := len(r.edges) - 1
+	switch {
+	case name == "default":
+		r.defaults = append(r.defaults, [2]string{r.attribute, string(r.text)})
+	case name == "data":
+		r.graph.offer(&r.edges[last], r.attribute, string(r.text))
+	case name == "edge":
+		e := r.edges[last]
+		r.edges = r.edges[:last]
+		return r.graph.add(e)
+	case name == "graph" && len(r.open) == 1:
+		if r.nested {
+			r.graph.remark(nestedGraphs)
+		}
+		return r.graph.finish()
 	}
-	if name != "graph" || len(r.open) > 1 {
-		return nil
-	}
-	if r.nested {
-		r.graph.remark("nested graphs joined into one, with each group as a vertex")
-	}
-	return r.graph.finish()
+	return nil
 }

@@ -9,40 +9,48 @@ func lglLine(line string) (words []string, starts, valid bool) {
 	return words, starts, len(words) == 1 || !starts && (len(words) == 0 || len(words) == 2 && isNumber(words[1]))
 }
 
-// lglEvidence says whether the head has the shape of LGL, and whether the vertices that start lists
-// recur as neighbours. With weights, the shape is also that of an edge list with comments.
-func lglEvidence(s fileStart) (shaped, recurs, weighted bool) {
-	head := s.head
-	if len(head) > headBytes/2 {
-		head = head[:strings.LastIndexByte(head, '\n')+1]
-	}
-	starters, neighbors, current := map[string]bool{}, map[string]bool{}, ""
-	for line := range strings.Lines(head) {
+// lglEvidence is what the head shows of a file that has the shape of LGL. With weights, that is also the
+// shape of an edge list with comments.
+type lglEvidence struct {
+	shaped, weighted bool
+	// lists counts those with a neighbour. recurs is set if a vertex that starts one is a neighbour too.
+	lists  int
+	recurs bool
+	// titled is set if words stand above numbers, as titles do.
+	titled bool
+}
+
+func lglEvidenceOf(s fileStart) (e lglEvidence) {
+	starters, neighbors, current, filled := map[string]bool{}, map[string]bool{}, "", ""
+	for line := range strings.Lines(s.wholeLines()) {
 		words, starts, valid := lglLine(line)
 		switch {
 		case !valid || len(words) > 0 && !starts && current == "":
-			return false, false, false
+			return lglEvidence{}
 		case starts:
-			current, starters[words[0]] = words[0], true
+			current, starters[words[0]], e.shaped = words[0], true, true
 		case len(words) > 0 && words[0] != current:
-			neighbors[words[0]], weighted = true, weighted || len(words) == 2
+			neighbors[words[0]], e.weighted = true, e.weighted || len(words) == 2
+			if filled != current {
+				filled, e.lists, e.titled = current, e.lists+1, e.titled || isNumber(words[0]) && !isNumber(current)
+			}
 		}
 	}
 	for name := range starters {
-		recurs = recurs || neighbors[name]
+		e.recurs = e.recurs || neighbors[name]
 	}
-	return current != "", recurs && len(starters) > 1, weighted
+	return e
 }
 
 func isLGL(s fileStart) bool {
-	shaped, recurs, weighted := lglEvidence(s)
-	return shaped && s.extension == ".lgl" || recurs && !weighted
+	e := lglEvidenceOf(s)
+	return e.shaped && s.extension == ".lgl" || e.recurs && !e.weighted
 }
 
-// mayBeLGL holds for a file of another name that is as likely an edge list.
+// mayBeLGL holds for a file of another name that could as well be an edge list.
 func mayBeLGL(s fileStart) bool {
-	_, recurs, _ := lglEvidence(s)
-	return recurs
+	e := lglEvidenceOf(s)
+	return e.weighted && (e.recurs || e.lists > 1 && !e.titled)
 }
 
 // readLGL reads the format of Large Graph Layout, as igraph writes it.

@@ -236,7 +236,8 @@ func (r *matReader) sparseArray(e *matElement, name string, shape []int, logical
 				return errMATStructure
 			}
 			for _, row := range rows[starts[column]:starts[column+1]] {
-				if err := cmp.Or(add(int(row), column, values.next()), values.err); err != nil {
+				value := values.next()
+				if err := cmp.Or(values.err, add(int(row), column, value)); err != nil {
 					return err
 				}
 			}

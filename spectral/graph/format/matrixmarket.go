@@ -1,8 +1,11 @@
 package format
 
 import (
+	"cmp"
 	"errors"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"specgrid/spectral/graph"
@@ -16,6 +19,8 @@ type marketReader struct {
 	// offset is the first vertex of the columns: 0, or rows for a bipartite graph.
 	offset  int
 	entries int64
+	// square takes the entries of an array that is not bipartite.
+	square *squareMatrix
 
 	words []string
 	// comment is the last comment line, where some collections leave the size.
@@ -54,12 +59,12 @@ func readMatrixMarket(in *input) error {
 		}
 		value, err := r.value(values)
 		if err == nil {
-			err = r.joinIfNonzero(row, r.offset+column, value)
+			err = r.set(row, column, value)
 		}
 		if err != nil {
 			return err
 		}
-		if value == 0 && !r.array {
+		if value == 0 && !r.array && !r.pattern {
 			zeros++
 		}
 		if row++; row == r.rows {
@@ -72,6 +77,9 @@ func readMatrixMarket(in *input) error {
 	}
 	if zeros > 0 {
 		r.remark("%s skipped", counted(int(zeros), "stored zero"))
+	}
+	if r.square != nil {
+		return r.square.finish()
 	}
 	return r.finish()
 }
@@ -107,16 +115,33 @@ func isSize(words []string, length int) bool {
 	return len(words) == length && all(words, allDigits)
 }
 
-// sizeIsCommented reports whether the comment is the size and the current line an entry within it.
-// A wrong choice cannot pass unseen, because the number of entries must match.
+// sizeIsCommented reports whether the comment is the size and the current line an entry, which is so only
+// if the current line does not fit as the size. A wrong choice cannot pass unseen, because the number of
+// entries must match.
 func (r *marketReader) sizeIsCommented(commented []string) bool {
 	if r.array || !isSize(commented, 3) {
 		return false
 	}
-	if !isSize(r.words, 3) {
-		return true
+	return !isSize(r.words, 3) || !r.fitsHead(r.words, r.in.line) && r.fitsHead(commented, r.in.line-1)
+}
+
+// fitsHead reports whether the entries below the given line agree with a size, as far as the head shows them.
+func (r *marketReader) fitsHead(size []string, after int) bool {
+	rows, _ := count(size[0])
+	columns, _ := count(size[1])
+	entries, _ := count(size[2])
+	for line := range strings.Lines(r.in.head) {
+		words := strings.Fields(line)
+		if after--; after >= 0 || len(words) < 2 || isComment(words[0]) {
+			continue
+		}
+		row, _ := count(words[0])
+		column, _ := count(words[1])
+		if entries--; row > rows || column > columns || entries < 0 {
+			return false
+		}
 	}
-	return !r.pattern && !slices.Equal(r.words[:2], commented[:2])
+	return entries == 0 || len(r.in.head) > headBytes/2
 }
 
 func (r *marketReader) setSize(size []string) error {
@@ -134,6 +159,8 @@ func (r *marketReader) setSize(size []string) error {
 	switch twoKinds := r.in.asked == bipartite; {
 	case r.triangle && (twoKinds || rows != columns):
 		return errorAt(line, "a symmetric matrix must be square, with the same vertices as rows and as columns")
+	case r.skew && r.in.options.usesWeights() && !r.in.options.Absolute:
+		return errorAt(line, "in a skew-symmetric matrix the two weights of each pair cancel; use --absolute")
 	case twoKinds:
 		r.offset = r.rows
 		r.remarkTwoKinds(r.rows, r.columns)
@@ -149,7 +176,12 @@ func (r *marketReader) setSize(size []string) error {
 		}
 		return nil
 	}
-	r.entries = rows * columns
+	if r.entries = rows * columns; r.entries > maxArrayCells {
+		return errorAt(line, "the array has more than the limit of %d entries; save it in coordinate form", maxArrayCells)
+	}
+	if r.offset == 0 {
+		r.square = r.newSquareMatrix()
+	}
 	if r.skew {
 		r.entries = rows * (rows - 1) / 2
 	} else if r.triangle {
@@ -192,17 +224,41 @@ func (r *marketReader) value(words []string) (float64, error) {
 	case len(words) == 0:
 		return 1, nil
 	case r.pattern && !r.array:
-		return 1, nil
+		return weightOf(words[0]), nil // some collections have weights under this banner
 	}
 	result := 0.0
-	for _, word := range words[:min(parts, len(words))] {
+	for i, word := range words[:min(parts, len(words))] {
 		value, ok := number(word)
 		if !ok {
-			return 0, errorAt(r.in.line, "expected a number, found %s", shown(word))
+			value, ok = number(fortranExponent.Replace(word))
 		}
-		if value != 0 {
+		if !ok && r.square != nil {
+			var err error
+			value, err = strconv.ParseFloat(word, 64) // NaN or infinite
+			ok = err == nil
+		}
+		switch {
+		case !ok:
+			return 0, errorAt(r.in.line, "expected a number, found %s", shown(word))
+		case value != 0 && i == 1 && r.in.options.usesWeights():
+			return 0, errorAt(r.in.line, "a complex number cannot be a weight")
+		case value != 0:
 			result = value
 		}
 	}
 	return result, nil
+}
+
+var fortranExponent = strings.NewReplacer("D", "e", "d", "e")
+
+func (r *marketReader) set(row, column int, value float64) error {
+	switch {
+	case r.pattern && !r.array:
+		return r.joinWeighted(row, r.offset+column, value)
+	case r.square == nil:
+		return r.joinIfNonzero(row, r.offset+column, value)
+	case r.triangle && math.IsNaN(value):
+		return cmp.Or(r.square.set(row, column, value), r.square.set(column, row, value))
+	}
+	return r.square.set(row, column, value)
 }

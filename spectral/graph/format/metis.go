@@ -30,11 +30,7 @@ func isMETIS(s fileStart) bool {
 	r := metisReader{awaited: map[int]uint64{}, join: func(int, int, float64) error { return nil }}
 	var err error
 	widths, lines := map[int]bool{}, 0
-	head, whole := s.head, len(s.head) <= headBytes/2
-	if !whole {
-		head = head[:strings.LastIndexByte(head, '\n')+1]
-	}
-	for line := range strings.Lines(head) {
+	for line := range strings.Lines(s.wholeLines()) {
 		if lines++; err == nil {
 			err = r.take(lines, line)
 		} else if r.headerLine == 0 {
@@ -48,7 +44,7 @@ func isMETIS(s fileStart) bool {
 	if slices.Contains([]string{".graph", ".metis", ".chaco"}, s.extension) {
 		return r.headerLine > 0 && (agrees || len(widths) > 1 || r.edges == 0 && r.seen == r.vertices && err == nil)
 	}
-	return agrees && (!whole || r.end() == nil)
+	return agrees && (!s.isWholeFile() || r.end() == nil)
 }
 
 func readMETIS(in *input) error {

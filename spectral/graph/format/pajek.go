@@ -150,7 +150,7 @@ func (r *pajekReader) entry(words []string) error {
 		if len(words) < 2 {
 			return errorAt(r.in.line, "an edge needs two vertices, found only %s", shown(words[0]))
 		}
-		if len(words) > 2 && isNumber(words[2]) {
+		if len(words) > 2 && (isNumber(words[2]) || isMissing(words[2])) {
 			weight = weightOf(words[2])
 		}
 		words = words[:2]

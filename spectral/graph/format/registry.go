@@ -21,6 +21,7 @@ const (
 	graphML        = "graphml"
 	pajek          = "pajek"
 	graph6Lines    = "graph6"
+	workbook       = "xlsx"
 )
 
 // fileFormat is one way to write networks.
@@ -43,6 +44,16 @@ type fileStart struct {
 	extension string
 }
 
+func (s fileStart) isWholeFile() bool { return len(s.head) <= headBytes/2 }
+
+// wholeLines is the head without a last line that may be cut.
+func (s fileStart) wholeLines() string {
+	if s.isWholeFile() {
+		return s.head
+	}
+	return s.head[:strings.LastIndexByte(s.head, '\n')+1]
+}
+
 // formats is in the order in which signatures are tried.
 var formats = []fileFormat{
 	{name: edgeList, read: readTable},
@@ -53,9 +64,18 @@ var formats = []fileFormat{
 	{name: sif, extensions: []string{".sif"}, read: readTable},
 	{name: matrixMarket, signature: hasMarketBanner, read: readMatrixMarket},
 	{name: graph6Lines, extensions: []string{".g6"}, signature: func(s fileStart) bool { return looksLikeGraph6(s.head) }, read: readGraph6},
+	{name: "gexf", signature: func(s fileStart) bool { return gexfStart.MatchString(s.content) }, read: readGEXF},
 	{name: graphML, signature: func(s fileStart) bool { return xmlStart.MatchString(s.content) }, read: readGraphML},
 	{name: pajek, signature: func(s fileStart) bool { return pajekStart.MatchString(s.content) }, read: readPajek},
 	{name: gml, signature: looksLikeGML, read: readGML},
+	{name: "json", signature: func(s fileStart) bool { return jsonStart.MatchString(s.content) }, read: readJSON},
+	{name: "dimacs", signature: isDIMACS, read: readDIMACS},
+	{name: "metis", signature: isMETIS, read: readMETIS},
+	{name: "lgl", signature: isLGL, read: readLGL},
+	{name: "npy", signature: isNPY, read: readNPY, binary: true},
+	{name: "npz", signature: isNPZ, read: readNPZ, binary: true},
+	{name: "mat", signature: isMAT, read: readMAT, binary: true},
+	{name: workbook, signature: isWorkbook, read: readWorkbook, binary: true},
 }
 
 // Names lists the values of Options.Format.
@@ -72,17 +92,17 @@ var foreign = []struct {
 	start *regexp.Regexp
 	what  string
 }{
-	{regexp.MustCompile(`^PK\x03\x04`), "a zip archive or a spreadsheet; unpack it, or save it as CSV"},
+	{regexp.MustCompile(`^PK\x03\x04`), "a zip archive, or a spreadsheet other than .xlsx; unpack it, or save it as .xlsx or CSV"},
+	{regexp.MustCompile(`^.HDF\n`), "HDF5, which is not read; save it as .npy, or in MATLAB with the option -v7"},
+	{regexp.MustCompile(`^.{1,2}\x11.{1,3}\x1a`), "an .xls workbook, or one with a password; save it as .xlsx without one"},
 	{regexp.MustCompile(`^(BZh\d1AY|.7zXZ|7z..'\x1c)|(?s)^.{200,257}ustar[\x00 ]`), "an archive; unpack it first"},
-	{regexp.MustCompile(`^.NUMPY`), "a binary NumPy array; save it with numpy.savetxt"},
 	{regexp.MustCompile(`^[^\x00]{0,40}\x00(?s:.){0,40}\x00|^[^\n]*[\x01-\x08]`), "binary data, or UTF-16 without a byte-order mark; save it as UTF-8 text"},
 	{regexp.MustCompile(`^version https://git-lfs`), "a Git LFS pointer; fetch the file that it stands for"},
 	{regexp.MustCompile(`(?i)^(<!doctype html|<html)`), "a web page; download the raw file"},
-	{regexp.MustCompile(`(?i)^(<\?xml[^>]*>\s*)?<gexf`), "GEXF" + saveAsOther},
-	{regexp.MustCompile(`^(\{\s*"|\[\s*[\[{])`), "JSON or a printed array" + saveAsOther},
+	{regexp.MustCompile(`^\[\s*[\[{]`), "a JSON list or a printed array" + saveAsOther},
 	{regexp.MustCompile(`(?im)^(strict\s+)?(di)?graph\b[^\n\[,\t]*\s*\{\s*[^}'\s]`), "Graphviz DOT" + saveAsOther},
 	{regexp.MustCompile(`(?i)^dl[\s,]+n[rcm]?\s*=|^\*node data`), "a UCINET file" + saveAsOther},
-	{regexp.MustCompile(`^(c\b.*\n+)*p [a-z]+ +\d+ +\d+\s+[aecn] `), "DIMACS" + saveAsOther},
+	{regexp.MustCompile(`^(c\b.*\n+)*p ([a-z]+ +\d+ +\d+\s+[aecn] |w?cnf )`), "a DIMACS problem of a kind that is not read" + saveAsOther},
 	{regexp.MustCompile(`^LEDA\.GRAPH`), "LEDA" + saveAsOther},
 	{regexp.MustCompile(`^(>>(sparse|digraph)6<<|[:&][?-~]+(\n|$))`), "sparse6 or digraph6; convert it to graph6"},
 }
@@ -91,7 +111,7 @@ const saveAsOther = "; save it as GraphML or as an edge list"
 
 var (
 	bannerStart = regexp.MustCompile(`(?i)^%+\s*MatrixMarket`)
-	xmlStart    = regexp.MustCompile(`^<(\?xml|!--|!DOCTYPE|(\w+:)?graphml)`)
+	xmlStart    = regexp.MustCompile(`^<(\?xml|!--|!DOCTYPE\s+[^hH\s]|(\w+:)?graphml)`)
 	pajekStart  = regexp.MustCompile(`(?im)^\s*\*vertices\b`)
 	gmlStart    = regexp.MustCompile(`(?i)^(\w+\s+("[^"]*"|[\w.+-]+)\s+)*graph\s*\[`)
 )
@@ -115,18 +135,23 @@ const startBytes = 4096
 // chooseFormat takes the format that the user named, or else tells it from the file, and starts the text
 // unless the format is binary. Text of no other format is a table, whose name is left empty.
 func chooseFormat(in *input, fileName string) (fileFormat, error) {
+	magic, _ := in.raw.Peek(startBytes) // an error comes again with the next read
+	start := fileStart{head: string(magic), extension: filepath.Ext(strings.TrimSuffix(strings.ToLower(fileName), ".gz"))}
+	for _, f := range formats {
+		if !f.binary || !f.signature(start) {
+			continue
+		}
+		// The formats of tables also say how to read a sheet, and two of them an array.
+		if f.name != workbook && !slices.Contains([]string{"", f.name, matrix, bipartite}, in.asked) {
+			return f, fmt.Errorf("the file is %s, so --format %s cannot read it", f.name, in.asked)
+		}
+		return f, nil
+	}
 	if i := slices.Index(Names(), in.asked); i >= 0 && in.asked != bipartite {
 		if !formats[i].binary {
 			in.startText()
 		}
 		return formats[i], nil
-	}
-	magic, _ := in.raw.Peek(startBytes) // an error comes again with the next read
-	start := fileStart{head: string(magic), extension: filepath.Ext(strings.TrimSuffix(strings.ToLower(fileName), ".gz"))}
-	for _, f := range formats {
-		if f.binary && f.signature(start) {
-			return f, nil
-		}
 	}
 	in.startText()
 	start.head, start.content = in.head, contentOf(in.head)
@@ -142,6 +167,9 @@ func chooseFormat(in *input, fileName string) (fileFormat, error) {
 		if f.start.MatchString(start.content) {
 			return fileFormat{}, fmt.Errorf("the file is %s", f.what)
 		}
+	}
+	if mayBeLGL(start) {
+		return fileFormat{}, errors.New(`the lines "# name" could be comments, or start the lists of LGL; use --format edgelist or --format lgl`)
 	}
 	for _, f := range formats {
 		if !f.binary && slices.Contains(f.extensions, start.extension) {

@@ -6,14 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 )
 
 const (
 	zipMagic = "PK\x03\x04"
-	// maxPipedZipBytes bounds an archive that must be held in memory, as it is no plain file.
-	maxPipedZipBytes = 256 << 20
 	// maxZipListBytes bounds the list of members, which is room for 100,000 of them.
 	maxZipListBytes = 16 << 20
 )
@@ -28,13 +25,13 @@ func firstZipMember(head string) string {
 }
 
 // openZip returns the archive and all its bytes.
-func openZip(in *input) (*zip.Reader, *io.SectionReader, error) {
-	whole, err := in.randomAccess()
+func openZip(in *input) (*zip.Reader, []byte, error) {
+	whole, err := in.allBytes()
 	if err != nil {
 		return nil, nil, err
 	}
-	limited := &limitedReaderAt{whole, maxZipListBytes}
-	archive, err := zip.NewReader(limited, whole.Size())
+	limited := &limitedReaderAt{bytes.NewReader(whole), maxZipListBytes}
+	archive, err := zip.NewReader(limited, int64(len(whole)))
 	switch {
 	case limited.left < 0:
 		return nil, nil, fmt.Errorf("the archive's list of members is longer than the limit of %d MiB", maxZipListBytes>>20)
@@ -43,19 +40,6 @@ func openZip(in *input) (*zip.Reader, *io.SectionReader, error) {
 	}
 	limited.left = 1 << 62
 	return archive, whole, nil
-}
-
-func (in *input) randomAccess() (*io.SectionReader, error) {
-	if file, ok := in.source.(*os.File); ok && in.unpacker == nil {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return io.NewSectionReader(file, 0, info.Size()), nil
-		}
-	}
-	data, err := io.ReadAll(io.LimitReader(in.raw, maxPipedZipBytes+1))
-	if len(data) > maxPipedZipBytes {
-		err = fmt.Errorf("the archive is larger than the limit of %d MiB for one that is piped or gzipped; give it as a plain file", maxPipedZipBytes>>20)
-	}
-	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), err
 }
 
 type limitedReaderAt struct {

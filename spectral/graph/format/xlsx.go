@@ -1,0 +1,130 @@
+package format
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+var (
+	workbookPart  = regexp.MustCompile(`^(\[Content_Types\]\.xml|_rels/|docProps/|xl/)`)
+	edgeSheetName = regexp.MustCompile(`(?i)^\s*(edges?|links?|edge[ _-]?list)\s*$`)
+)
+
+func isWorkbook(s fileStart) bool {
+	first := firstZipMember(s.head)
+	return workbookPart.MatchString(first) || first != "" && (s.extension == ".xlsx" || s.extension == ".xlsm")
+}
+
+// readWorkbook reads each sheet as a table. A sheet that cannot be read stops all, since one that can
+// may be no more than a legend.
+func readWorkbook(in *input) error {
+	archive, data, err := openZip(in)
+	if err == nil {
+		err = checkWorkbook(archive)
+	}
+	if err != nil {
+		return err
+	}
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true})
+	if book != nil {
+		defer func() { _ = book.Close() }()
+	}
+	if err != nil {
+		return fmt.Errorf("the workbook is damaged: %w", err)
+	}
+	if !slices.Contains([]string{edgeList, edgeListHeader, matrix, bipartite, adjacencyList, sif}, in.asked) {
+		in.asked = ""
+	}
+	sheets := book.GetSheetList()
+	hasEdgeSheet := slices.ContainsFunc(sheets, edgeSheetName.MatchString)
+	var others []string
+	for _, sheet := range sheets {
+		if hasEdgeSheet && !edgeSheetName.MatchString(sheet) {
+			others = append(others, shown(sheet))
+			continue
+		}
+		width, err := sheetWidth(book, sheet)
+		if width == 1 {
+			others = append(others, shown(sheet)+", which has one column")
+		}
+		if err == nil && width > 1 {
+			err = readSheet(in, book, sheet)
+		}
+		if err == nil {
+			continue
+		}
+		place := "sheet " + shown(sheet)
+		if at, ok := errors.AsType[*lineError](err); ok {
+			place, err = fmt.Sprintf("%s, row %d", place, max(at.line, 1)), at.error
+		}
+		if len(sheets) > 1 && !hasEdgeSheet {
+			place += ` (each sheet is read as a graph, unless one is named "edges")`
+		}
+		return fmt.Errorf("%s: %w", place, err)
+	}
+	if len(in.networks) == 0 {
+		return errors.New("the workbook has no sheet of edges or matrix with two columns or more")
+	}
+	if len(others) > 0 {
+		in.remarkOnAll("sheets passed over: " + strings.Join(others[:min(len(others), 20)], "; "))
+	}
+	return nil
+}
+
+// sheetWidth counts the cells with content in the widest row, but stops at a row with two.
+func sheetWidth(book *excelize.File, sheet string) (width int, err error) {
+	err = withRows(book, sheet, func(next func() ([]string, error)) error {
+		for width < 2 {
+			row, err := next()
+			if err != nil {
+				return err
+			}
+			width = max(width, howMany(row, func(cell string) bool { return cell != "" }))
+		}
+		return nil
+	})
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return width, err
+}
+
+func readSheet(in *input, book *excelize.File, sheet string) error {
+	in.line, in.format = 0, in.asked
+	if in.asked == bipartite {
+		in.format = ""
+	}
+	if err := withRows(book, sheet, func(next func() ([]string, error)) error { return readCells(in, next) }); err != nil {
+		return err
+	}
+	n := &in.networks[len(in.networks)-1]
+	n.Remarks = slices.Insert(n.Remarks, 0, fmt.Sprintf("the sheet %s read as %s", shown(sheet), n.Format))
+	n.Format = workbook
+	return nil
+}
+
+func withRows(book *excelize.File, sheet string, use func(next func() ([]string, error)) error) error {
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = rows.Close() }()
+	return use(func() ([]string, error) {
+		if !rows.Next() {
+			return nil, cmp.Or(rows.Error(), io.EOF)
+		}
+		row, err := rows.Columns()
+		for i, cell := range row {
+			row[i] = tidy(cell)
+		}
+		return row, err
+	})
+}

@@ -1,0 +1,122 @@
+package format
+
+import (
+	"archive/zip"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// Limits of a workbook.
+const (
+	maxWorkbookBytes = 512 << 20  // unpacked
+	maxWorkbookCells = 50_000_000 // with the empty ones above and to the left of others
+	maxSheets        = 10_000
+	// maxHeldElements bounds the XML other than rows and cells, such as styles, which excelize holds whole.
+	maxHeldElements = 3_000_000
+)
+
+// workbookCheck finds what excelize would let pass: it ends a sheet silently where the XML is damaged,
+// and gives an empty cell for a formula that was never computed.
+type workbookCheck struct {
+	cells, held, sheets int
+	// row and column are those of the last cell, and inCell counts the elements within it.
+	row, column, inCell      int
+	open                     string
+	isText, formula, hasText bool
+}
+
+func checkWorkbook(archive *zip.Reader) error {
+	var packed, unpacked float64
+	for _, part := range archive.File {
+		packed, unpacked = packed+float64(part.CompressedSize64), unpacked+float64(part.UncompressedSize64)
+	}
+	switch {
+	case !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(part.Name, "workbook.xml") }):
+		return errors.New("the file is a zip archive or a document, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
+	case unpacked > maxWorkbookBytes || unpacked > max(freeUnpackedBytes, maxUnpackRatio*packed):
+		return fmt.Errorf("the workbook unpacks to %.0f MiB, where the limit is %d MiB, or %d times its size up to %d MiB; save the sheet as CSV",
+			unpacked/(1<<20), freeUnpackedBytes>>20, maxUnpackRatio, maxWorkbookBytes>>20)
+	}
+	var c workbookCheck
+	for _, part := range archive.File {
+		if !strings.HasSuffix(part.Name, ".xml") && !strings.HasSuffix(part.Name, ".rels") {
+			continue
+		}
+		c.row, c.column, c.inCell = 0, 0, 0
+		r, err := part.Open()
+		if err == nil {
+			err = errors.Join(walkXML(r, new(int), c.visit), r.Close())
+		}
+		if err != nil {
+			return fmt.Errorf("in the workbook's part %s: %s", shown(part.Name), err.Error()) // a line of it would mislead
+		}
+	}
+	return nil
+}
+
+func (c *workbookCheck) visit(token xml.Token) error {
+	switch token := token.(type) {
+	case xml.StartElement:
+		c.open = token.Name.Local
+		return c.start(token)
+	case xml.CharData:
+		c.hasText = c.hasText || c.open == "v"
+	case xml.EndElement:
+		if c.open = ""; token.Name.Local != "c" {
+			return nil
+		}
+		if c.inCell = 0; c.formula && !c.hasText && !c.isText {
+			name, _ := excelize.CoordinatesToCellName(c.column, c.row)
+			return fmt.Errorf("the formula in cell %s was never computed; open the workbook in a spreadsheet program and save it", name)
+		}
+	}
+	return nil
+}
+
+func (c *workbookCheck) start(element xml.StartElement) error {
+	const usualInCell = 8
+	switch place := xmlAttribute(element, "r"); {
+	case c.open == "row":
+		row, ok := count(place)
+		if !ok {
+			row = int64(c.row) + 1
+		}
+		if row <= int64(c.row) && ok || row > excelize.TotalRows {
+			return fmt.Errorf("row %d is out of order", row)
+		}
+		c.cells, c.row, c.column = c.cells+int(row)-c.row, int(row), 0
+	case c.open == "c":
+		column, _, err := excelize.CellNameToCoordinates(place)
+		if err != nil || c.row == 0 { // without a place, or in the chain of calculation
+			column = c.column + 1
+		}
+		if column <= c.column {
+			return fmt.Errorf("cell %s is out of order", shown(place))
+		}
+		c.cells, c.column = c.cells+column-c.column, column
+		c.inCell, c.formula, c.hasText, c.isText = 1, false, false, xmlAttribute(element, "t") == "str"
+		if c.row == 0 {
+			c.held++
+		}
+	case c.inCell > 0 && c.inCell < usualInCell:
+		c.inCell, c.formula = c.inCell+1, c.formula || c.open == "f"
+	case c.open == "sheet":
+		c.sheets++
+	default:
+		c.held++
+	}
+	switch {
+	case c.cells > maxWorkbookCells:
+		return fmt.Errorf("the sheets span more than the limit of %d cells", maxWorkbookCells)
+	case c.sheets > maxSheets:
+		return fmt.Errorf("there are more than the limit of %d sheets", maxSheets)
+	case c.held > maxHeldElements:
+		return fmt.Errorf("styles, texts and the like take more than the limit of %d XML elements; save the sheet as CSV", maxHeldElements)
+	}
+	return nil
+}
