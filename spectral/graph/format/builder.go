@@ -72,7 +72,7 @@ func (b *builder) joinWeighted(u, v int, weight float64) error {
 	}
 	if b.in.options.usesWeights() {
 		if !isFinite(weight) {
-			return errorAt(b.in.line, "the weight of an edge is missing or is no finite number")
+			return errorAt(b.in.line, "the weight of an edge is missing or is no finite number; mend or remove it")
 		}
 		b.arcs = append(b.arcs, arc{int32(u), int32(v), weight})
 		return nil

@@ -43,7 +43,7 @@ func (e *edgeReader) chooseEnds() error {
 	if e.formatNamed() || e.isKONECT() {
 		return nil
 	}
-	e.rivals = newRivals(e.rows, open)
+	e.rivals = e.findRivals(open)
 	if reason := e.implausible(open); reason != "" {
 		return e.refuse(top, "it is not clear which columns hold the vertices: %s"+chooseColumns+e.orQuote(), reason)
 	}

@@ -16,7 +16,7 @@ type edgeReader struct {
 	ends   [2]int
 	weight int
 	named  bool
-	rivals *rivals
+	rivals []rival
 	// sampled is the sample below the header, and width its usual number of cells.
 	sampled []row
 	width   int
@@ -152,8 +152,11 @@ func (e *edgeReader) edge(r row) error {
 			return err
 		}
 	}
-	if e.listed++; e.rivals != nil {
-		e.rivals.see(r)
+	e.listed++
+	for i, rival := range e.rivals {
+		if value, ok := wholeNumber(r.cell(rival.column)); ok {
+			e.rivals[i].values.add(value)
+		}
 	}
 	return e.link(r.line, e.sources, u, e.targets, v, e.weightIn(r))
 }

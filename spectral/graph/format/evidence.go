@@ -7,7 +7,8 @@ import (
 	"slices"
 )
 
-// The two ends of edges draw on one set of vertices, so they share values, yet differ within a row.
+// The two ends of edges draw on one set of vertices, so they are of one kind and share values. Yet they
+// differ within a row, and the same two seldom come twice.
 
 // widestEdgeList is the most columns of vertices or whole numbers that need no name for the ends.
 const widestEdgeList = 5
@@ -18,40 +19,56 @@ func overlap(a, b []string) bool {
 	return some(b, func(cell string) bool { return cell != "" && set[cell] })
 }
 
+// sameKind reports whether both columns hold names, whole numbers or other numbers.
+func sameKind(a, b []string) bool {
+	isInteger := func(cell string) bool { return allDigits(cell) || isWhole(cell) }
+	return most(a, isWord) == most(b, isWord) && most(a, isInteger) == most(b, isInteger)
+}
+
+// flaws counts the rows in which two columns would give a loop or repeat an arc.
+func flaws(a, b []string) int {
+	arcs := map[[2]string]bool{}
+	for i := range a {
+		if a[i] != b[i] {
+			arcs[[2]string{a[i], b[i]}] = true
+		}
+	}
+	return len(a) - len(arcs)
+}
+
 // implausible says why the sample does not show the first two open columns to be the ends, or returns "".
 func (e *edgeReader) implausible(open []int) string {
 	first, second := column(e.rows, open[0]), column(e.rows, open[1])
-	joined, sameKind := overlap(first, second), most(first, isWord) == most(second, isWord)
-	for k, j := range open[:min(len(open), maxLeadingRows)] {
-		names := slices.DeleteFunc(column(e.rows, j), func(cell string) bool { return !isWord(cell) })
+	joined, headed := overlap(first, second), e.header.cells != nil
+	for k := 2; k < min(len(open), maxLeadingRows); k++ {
+		names := slices.DeleteFunc(column(e.rows, open[k]), func(cell string) bool { return !isWord(cell) })
 		for _, i := range open[:k] {
-			if k > 1 && (!joined || i <= open[1]) && overlap(column(e.rows, i), names) {
-				return fmt.Sprintf("columns %d and %d share names", e.margin+i+1, e.margin+j+1)
+			if (!joined || i <= open[1]) && overlap(column(e.rows, i), names) {
+				return fmt.Sprintf("columns %d and %d share names", e.margin+i+1, e.margin+open[k]+1)
 			}
 		}
 	}
-	pairs := make([]string, len(first))
-	for i := range pairs {
-		pairs[i] = first[i] + "\n" + second[i]
+	if len(open) == 2 {
+		if !joined && !sameKind(first, second) && (open[1] > open[0]+1 || len(first) > 2 && distinct(first) && (!headed || distinct(second))) {
+			return "one column has names and the other numbers, like a table of vertices"
+		}
+		return ""
 	}
+	third := column(e.rows, open[2])
 	_, passedOver := namedPair(e.header.cells, endWords)
-	more, third := len(open) > 2, column(e.rows, open[min(2, len(open)-1)])
-	isRelation := func(cells []string) bool { return len(setOf(cells)) == 1 && isWord(cells[0]) }
 	switch {
-	case passedOver, more && e.isIndex(open[0]):
-		return "the names in the header leave it open"
-	case e.header.cells == nil && e.width > max(3, len(e.rows)):
+	case passedOver, e.isIndex(open[0]), headed && len(first) > 3 && running(first) && !hasNoun(e.header.cell(open[0]), vertexNouns) && sameKind(second, third):
+		return "the header does not say"
+	case !headed && e.width > max(3, len(e.rows)):
 		return "there are more columns than rows, and each edge needs a row of its own"
 	case len(open) > widestEdgeList && (most(second, isZero) || !joined):
 		return "the table is wide, like a matrix or a table of data"
-	case more && len(first) > 2 && most(e.rows, func(r row) bool { return r.cell(open[0]) == r.cell(open[1]) }):
-		return "the first two mostly agree"
 	case joined:
 		return ""
-	case open[1] > open[0]+1 && !sameKind, !sameKind && len(first) > 2 && (distinct(first) && e.header.cells == nil || distinct(first) && distinct(second)):
-		return "one column has names and the other numbers, like a table of vertices"
-	case more && len(pairs) > 1 && (all(third, isWord) || all(third, isWhole)) && (2*len(setOf(pairs)) <= len(pairs) || isRelation(second) && isWord(third[0]) && distinct(third)):
-		return "the first two share no value, and repeat where a later one differs"
+	case !sameKind(first, second) && (sameKind(first, third) || sameKind(second, third)):
+		return "the first two are not of one kind, as two others are"
+	case most(third, isWord) && (len(setOf(third)) > max(2, min(len(setOf(first)), len(setOf(second)))) || e.width > 3 && e.reader.separator == blanks):
+		return "the first two share no value, and more names follow"
 	}
 	return ""
 }
@@ -84,69 +101,50 @@ func jaccard(a, b numberSet) float64 {
 	return float64(both) / float64(max(1, a.len()+b.len()-both))
 }
 
-// rivals follows the first columns of whole numbers through the file. The top of a sorted list says little
-// about the values that they share.
-type rivals struct {
-	columns []int
-	sets    [widestEdgeList]numberSet
-	// loops counts, for each pair of columns, the rows in which they agree.
-	loops [widestEdgeList][widestEdgeList]int
-	rows  int
+// rival is a column of whole numbers, with its values in the whole file: the top of a sorted list says
+// little about those that it shares.
+type rival struct {
+	column int
+	values numberSet
 }
 
-// newRivals returns nil where the first two open columns have no rival.
-func newRivals(rows []row, open []int) *rivals {
-	r := &rivals{columns: slices.Clone(open[:2])}
-	for _, i := range open[2:min(len(open), widestEdgeList)] {
-		if all(column(rows, i), isWhole) {
-			r.columns = append(r.columns, i)
+// findRivals lists the ends and the columns that could take the place of one, or nothing if there is none.
+func (e *edgeReader) findRivals(open []int) (rivals []rival) {
+	for _, i := range open[:min(len(open), widestEdgeList)] {
+		if cells := column(e.rows, i); most(cells, isWhole) && (len(rivals) < 2 || len(setOf(cells)) > 1 && all(cells, isWhole)) {
+			rivals = append(rivals, rival{column: i})
 		}
 	}
-	if len(r.columns) == 2 {
+	if len(rivals) < 3 || rivals[1].column != open[1] || hasNoun(e.header.cell(open[0]), vertexNouns) {
 		return nil
 	}
-	return r
-}
-
-func (r *rivals) see(current row) {
-	r.rows++
-	for k, i := range r.columns {
-		if value, ok := wholeNumber(current.cell(i)); ok {
-			r.sets[k].add(value)
-		}
-		for l, j := range r.columns[:k] {
-			if current.cell(i) == current.cell(j) {
-				r.loops[l][k]++
-			}
-		}
-	}
+	return rivals
 }
 
 func byValue(a, b string) int { return cmp.Compare(weightOf(a), weightOf(b)) }
 
-// checkRivals refuses the ends if another pair of columns has no more loops and shares far more values. It
+// checkRivals refuses the ends if another pair of columns has no more flaws and shares more values. It
 // asks less of that pair where the first column could be a time, an index or the start of an adjacency list.
 func (e *edgeReader) checkRivals() error {
-	r := e.rivals
-	if r == nil {
+	if e.rivals == nil {
 		return nil
 	}
 	first, second := column(e.sampled, e.ends[0]), column(e.sampled, e.ends[1])
-	if !e.numbered && overlap(first, second) || hasNoun(e.header.cell(e.ends[0]), vertexNouns) {
-		return nil
-	}
-	own := jaccard(r.sets[0], r.sets[1])
+	own, ownFlaws := jaccard(e.rivals[0].values, e.rivals[1].values), flaws(first, second)
 	// An index or an adjacency list has each value of the first column once, and so has a path.
-	oneEach := r.rows > 3 && distinct(first) && !slices.Equal(first[1:], second[:len(second)-1])
-	likeTime := own == 0 && first[0] != first[len(first)-1] && slices.IsSortedFunc(first, byValue)
-	likeIndex := oneEach && running(first) && r.rows > widestEdgeList
-	for k := 2; k < len(r.columns); k++ {
-		for l := range k {
-			shared := jaccard(r.sets[l], r.sets[k])
-			plausible := shared >= 0.4 && shared > 2*own && r.sets[k].len() > 3 || oneEach && shared >= 0.5 || l == 1 && shared > 0 && (likeTime || likeIndex)
-			if plausible && r.sets[k].len() > 1 && r.loops[l][k] <= r.loops[0][1] {
+	oneEach := len(first) > 3 && distinct(first) && !slices.Equal(first[1:], second[:len(second)-1])
+	rises := first[0] != first[len(first)-1] && slices.IsSortedFunc(first, byValue)
+	likeIndex := oneEach && running(first) && len(first) > widestEdgeList
+	for k, b := range e.rivals[2:] {
+		for l, a := range e.rivals[:k+2] {
+			cells := column(e.sampled, b.column)
+			shared, itsFlaws := jaccard(a.values, b.values), flaws(column(e.sampled, a.column), cells)
+			const timestamp = 1e9 // seconds since 1970, which tell apart the repeats of an edge
+			cleaner := 4*itsFlaws < ownFlaws && (shared > own/2 && shared > 0.1 || own < 0.1 && weightOf(cells[0]) < timestamp && (rises || 2*ownFlaws > len(first)))
+			closer := shared >= 0.4 && shared > 2*own && b.values.len() > 3 || oneEach && shared >= 0.5 || l == 1 && shared > 0 && (rises && own == 0 || likeIndex)
+			if cleaner || closer && itsFlaws <= ownFlaws {
 				return e.refuse(e.topLine(), "columns %d and %d could be the ends of the edges as well as %d and %d, as after a time or an index"+chooseColumns+orAdjacencyList,
-					e.margin+r.columns[l]+1, e.margin+r.columns[k]+1, e.margin+e.ends[0]+1, e.margin+e.ends[1]+1)
+					e.margin+a.column+1, e.margin+b.column+1, e.margin+e.ends[0]+1, e.margin+e.ends[1]+1)
 			}
 		}
 	}

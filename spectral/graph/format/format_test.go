@@ -79,6 +79,7 @@ var refusals = map[string]struct {
 	"measurements.txt":           {1, "measurements"},
 	"missing-value.csv":          {4, "missing value"},
 	"names-with-spaces.txt":      {3, "names with spaces"},
+	"names-with-spaces.adjlist":  {1, "names with spaces"},
 	"no-target.csv":              {1, "which columns"},
 	"source-of-the-fact.csv":     {1, "which columns"},
 	"no-size.mtx":                {2, "size line"},

@@ -8,7 +8,7 @@ func (t *table) readNeighbors() error {
 		t.remark("line %d read as the header", t.rows[0].line)
 		t.rows = t.rows[1:]
 	}
-	ids := newVertexSet()
+	ids, rows := newVertexSet(), 0
 	err := t.each(func(r row) error {
 		from, neighbors := strings.TrimSuffix(r.cells[0], ":"), r.cells[1:max(1, r.width())]
 		switch {
@@ -21,6 +21,7 @@ func (t *table) readNeighbors() error {
 		case t.Format == sif && len(neighbors) > 0:
 			neighbors = neighbors[1:]
 		}
+		rows++
 		_, err := t.vertex(r.line, ids, from)
 		for _, to := range neighbors {
 			if err == nil && to != "" {
@@ -32,6 +33,17 @@ func (t *table) readNeighbors() error {
 	if err != nil {
 		return err
 	}
+	if t.in.asked == "" && t.Format == adjacencyList && t.reader.separator == blanks && len(ids.names) > 0 && t.splitsNames(rows) {
+		return t.refuse(t.rows[0].line, "not each name starts one row, as if names with spaces were split; put those in quotes, or use --format adjlist if there are none")
+	}
 	t.sortVertices(ids)
 	return t.finish()
+}
+
+// splitsNames looks for the signs of names with spaces. NetworkX, whose comment gives the time in GMT,
+// writes one row for each vertex.
+func (t *table) splitsNames(rows int) bool {
+	byNetworkX := some(t.reader.comments, func(r row) bool { return strings.HasPrefix(r.cells[0], "# GMT") })
+	inPairs := len(t.rows) > 2 && all(t.rows, func(r row) bool { return r.width()%2 == 0 })
+	return !distinct(column(t.rows, 0)) || rows != t.Graph.N && (byNetworkX || inPairs)
 }
