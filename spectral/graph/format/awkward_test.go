@@ -81,7 +81,7 @@ func TestAwkwardFiles(t *testing.T) {
 // anyGraph draws a graph of 5 to 500 vertices, none of them isolated: a star, a tree or a denser one, at
 // times in two parts.
 func anyGraph(t *rapid.T) *graph.Graph {
-	g := &graph.Graph{N: rapid.OneOf(rapid.IntRange(5, 30), rapid.IntRange(5, 500)).Draw(t, "n")}
+	g := &graph.Graph{N: rapid.OneOf(rapid.IntRange(5, 12), rapid.IntRange(5, 60), rapid.IntRange(5, 500)).Draw(t, "n")}
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	kind := rapid.IntRange(0, 4).Draw(t, "kind")
 	for v := 1; v < g.N; v++ {

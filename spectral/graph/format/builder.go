@@ -19,8 +19,8 @@ type builder struct {
 	// lightest and heaviest bound the weights, and zeros counts those that are 0. Loops are left out.
 	lightest, heaviest float64
 	zeros              int
-	// firstKind counts the vertices of one kind in a bipartite graph; unmeasured, those that a matrix has no values for.
-	firstKind, unmeasured int
+	// firstKind counts the vertices of one kind in a bipartite graph.
+	firstKind int
 }
 
 func (in *input) newBuilder() *builder {

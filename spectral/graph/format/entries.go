@@ -49,23 +49,23 @@ func (m *squareMatrix) finish() error {
 		return m.builder.finish()
 	}
 	n := m.Graph.N
-	m.unmeasured = howMany(m.measured, func(measured bool) bool { return !measured })
+	unmeasured := howMany(m.measured, func(measured bool) bool { return !measured })
 	whole := int(pairsOf(n))
-	ofUnmeasured := whole - int(pairsOf(n-m.unmeasured))
+	ofUnmeasured := whole - int(pairsOf(n-unmeasured))
 	switch fewer, more := min(m.above, m.below), max(m.above, m.below); {
-	case m.unmeasured == n:
+	case unmeasured == n:
 		return errorAt(m.gapLine[0], "all entries of the matrix are missing")
 	case fewer == ofUnmeasured && more == whole:
 		m.remark("one triangle of the matrix read as the whole")
 	case more > ofUnmeasured:
 		row := 0
-		for !m.measured[row] || m.gaps[row] == m.unmeasured {
+		for !m.measured[row] || m.gaps[row] == unmeasured {
 			row++
 		}
 		return errorAt(m.gapLine[row], "row %d of the matrix has a missing value, such as NA or NaN, outside a whole missing row and column or triangle; write 0 where there is no edge", row+1)
 	}
-	if m.unmeasured > 0 {
-		m.remark("vertices whose whole row and column are missing, kept as isolated: %d", m.unmeasured)
+	if unmeasured > 0 {
+		m.remark("vertices whose whole row and column are missing, kept as isolated: %d", unmeasured)
 	}
 	return m.builder.finish()
 }

@@ -2,7 +2,6 @@ package format
 
 import (
 	"cmp"
-	"fmt"
 	"math/bits"
 	"slices"
 )
@@ -34,43 +33,6 @@ func flaws(a, b []string) int {
 		}
 	}
 	return len(a) - len(arcs)
-}
-
-// implausible says why the sample does not show the first two open columns to be the ends, or returns "".
-func (e *edgeReader) implausible(open []int) string {
-	first, second := column(e.rows, open[0]), column(e.rows, open[1])
-	joined, headed := overlap(first, second), e.header.cells != nil
-	for k := 2; k < min(len(open), maxLeadingRows); k++ {
-		names := slices.DeleteFunc(column(e.rows, open[k]), func(cell string) bool { return !isWord(cell) })
-		for _, i := range open[:k] {
-			if (!joined || i <= open[1]) && overlap(column(e.rows, i), names) {
-				return fmt.Sprintf("columns %d and %d share names", e.margin+i+1, e.margin+open[k]+1)
-			}
-		}
-	}
-	if len(open) == 2 {
-		if !joined && !sameKind(first, second) && (open[1] > open[0]+1 || len(first) > 2 && distinct(first) && (!headed || distinct(second))) {
-			return "one column has names and the other numbers, like a table of vertices"
-		}
-		return ""
-	}
-	third := column(e.rows, open[2])
-	_, passedOver := namedPair(e.header.cells, endWords)
-	switch {
-	case passedOver, e.isIndex(open[0]), headed && len(first) > 3 && running(first) && !hasNoun(e.header.cell(open[0]), vertexNouns) && sameKind(second, third):
-		return "the header does not say"
-	case !headed && e.width > max(3, len(e.rows)):
-		return "there are more columns than rows, and each edge needs a row of its own"
-	case len(open) > widestEdgeList && (most(second, isZero) || !joined):
-		return "the table is wide, like a matrix or a table of data"
-	case joined:
-		return ""
-	case !sameKind(first, second) && (sameKind(first, third) || sameKind(second, third)):
-		return "the first two are not of one kind, as two others are"
-	case most(third, isWord) && (len(setOf(third)) > max(2, min(len(setOf(first)), len(setOf(second)))) || e.width > 3 && e.reader.separator == blanks):
-		return "the first two share no value, and more names follow"
-	}
-	return ""
 }
 
 // numberSet holds whole numbers as bits. Large ones wrap around, which bounds its size.

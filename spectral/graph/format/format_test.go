@@ -162,6 +162,7 @@ func TestNotesSayWhatWasDone(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"1 2\n2 3\n", "3 2 []"},
 		{"a b\n", "2 1 []"},
+		{"a,b,\nb,c,old friend\nc,d,\n", "4 3 [columns 1 and 2 read as the ends]"},
 		{"0 1 1\n", "2 1 [columns 1 and 2 read as the ends, and 3 as the weight]"},
 		{strings.Repeat("1 2\n", 99), "2 1 [98 reverse or repeated arcs merged]"},
 		{"time,type,cost\n0,1,0\n1,0,1\n0,1,0\n", "3 2 [line 1 read as the header 2 reverse or repeated arcs merged]"},

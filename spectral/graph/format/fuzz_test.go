@@ -9,7 +9,10 @@ import (
 )
 
 func FuzzTable(f *testing.F) {
-	fuzz(f, []string{"", edgeList, edgeListHeader, matrix, bipartite, adjacencyList, sif}, ".csv", ".tsv", ".txt", ".konect", ".sif", ".adjlist")
+	choices := as("", edgeList, edgeListHeader, matrix, bipartite, adjacencyList, sif)
+	choices = append(choices, Options{Weights: "keep"}, Options{Density: new(0.5), Absolute: true},
+		Options{Columns: []string{"2", "3"}}, Options{Columns: []string{"source", "target", "1"}, Threshold: new(0.0)})
+	fuzzWith(f, choices, ".csv", ".tsv", ".txt", ".konect", ".sif", ".adjlist", ".dat", ".edges", ".tgf")
 }
 func FuzzMatrixMarket(f *testing.F) { fuzz(f, []string{matrixMarket, bipartite}, ".mtx") }
 func FuzzPajek(f *testing.F)        { fuzz(f, []string{pajek}, ".net", ".paj") }
@@ -17,10 +20,21 @@ func FuzzGML(f *testing.F)          { fuzz(f, []string{gml}, ".gml") }
 func FuzzGraphML(f *testing.F)      { fuzz(f, []string{graphML}, ".graphml") }
 func FuzzGraph6(f *testing.F)       { fuzz(f, []string{graph6Lines}, ".g6") }
 
-// fuzz starts from the test files with the given extensions. Whatever is accepted must be a simple
-// graph that survives being written and read again.
+func as(formats ...string) (choices []Options) {
+	for _, name := range formats {
+		choices = append(choices, Options{Format: name})
+	}
+	return choices
+}
+
 func fuzz(f *testing.F, formats []string, extensions ...string) {
-	paths, _ := filepath.Glob("testdata/[rs]*/*")
+	fuzzWith(f, as(formats...), extensions...)
+}
+
+// fuzzWith starts from the test files with the given extensions. Whatever is accepted must be a simple
+// graph that survives being written and read again.
+func fuzzWith(f *testing.F, choices []Options, extensions ...string) {
+	paths, _ := filepath.Glob("testdata/[ars]*/*")
 	for _, path := range paths {
 		if slices.Contains(extensions, filepath.Ext(path)) {
 			data, err := os.ReadFile(path)
@@ -31,7 +45,7 @@ func fuzz(f *testing.F, formats []string, extensions ...string) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte, choice byte) {
-		networks, err := Read(bytes.NewReader(data), "fuzz", Options{Format: formats[int(choice)%len(formats)]})
+		networks, err := Read(bytes.NewReader(data), "fuzz", choices[int(choice)%len(choices)])
 		if err != nil {
 			return
 		}
@@ -39,6 +53,10 @@ func fuzz(f *testing.F, formats []string, extensions ...string) {
 		if _, err := g.MarshalBinary(); err != nil || g.N == 0 {
 			t.Fatalf("invalid graph of %d vertices: %v", g.N, err)
 		}
+		if g.Weights != nil && (len(g.Weights) != len(g.Edges) || !all(g.Weights, isFinite)) {
+			t.Fatalf("invalid weights %v for %d edges", g.Weights, len(g.Edges))
+		}
+		g.Weights = nil
 		var written bytes.Buffer
 		if err := WriteMatrixMarket(&written, g); err != nil {
 			t.Fatal(err)

@@ -133,3 +133,21 @@ func TestRowsBeyondTheSampleAreCheckedToo(t *testing.T) {
 		}
 	}
 }
+
+func TestMatrixBeyondTheSampleIsAMatrixWhateverItsNames(t *testing.T) {
+	const n = sampleRows + 30
+	var text strings.Builder
+	text.WriteString("area1,area2,count")
+	for v := 3; v < n; v++ {
+		fmt.Fprintf(&text, ",r%d", v)
+	}
+	for v := range n {
+		cells := slices.Repeat([]string{"0"}, n)
+		cells[(v+1)%n] = "3"
+		text.WriteString("\n" + strings.Join(cells, ","))
+	}
+	networks, err := Read(strings.NewReader(text.String()), "file", Options{})
+	if err != nil || networks[0].Graph.N != n || len(networks[0].Graph.Edges) != n {
+		t.Errorf("got %v", err)
+	}
+}

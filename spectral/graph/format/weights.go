@@ -35,21 +35,35 @@ func weightOf(text string) float64 {
 
 func pairsOf(n int) float64 { return float64(n) * float64(n-1) / 2 }
 
+// nearlyComplete reports whether weights that differ join nearly all pairs. Isolated vertices do not count,
+// as a matrix of correlations may have regions without data.
+func (b *builder) nearlyComplete() (pairs float64, nearly bool) {
+	if b.lightest >= b.heaviest {
+		return 0, false
+	}
+	joined := map[int32]bool{}
+	for _, e := range b.Graph.Edges {
+		joined[e.U], joined[e.V] = true, true
+		if pairs = pairsOf(len(joined)); b.firstKind > 0 {
+			pairs = float64(b.firstKind) * float64(b.Graph.N-b.firstKind)
+		}
+		if float64(len(b.Graph.Edges)) < nearlyCompleteShare*pairs {
+			return 0, false
+		}
+	}
+	return pairs, len(joined) >= nearlyCompleteVertices
+}
+
 // ignoreWeights makes the graph simple, unless the weights are all that it says.
 func (b *builder) ignoreWeights() error {
 	b.ArcsMerged += b.Graph.Simplify()
-	n, edges := b.Graph.N-b.unmeasured, len(b.Graph.Edges)
-	pairs := pairsOf(n)
-	if b.firstKind > 0 {
-		pairs = float64(b.firstKind) * float64(n-b.firstKind)
-	}
-	if b.in.options.Weights == "" && b.lightest < b.heaviest && n >= nearlyCompleteVertices && float64(edges) >= nearlyCompleteShare*pairs {
+	if pairs, nearly := b.nearlyComplete(); nearly && b.in.options.Weights == "" {
 		return fmt.Errorf(`%d of the %.0f pairs of vertices have a weight, from %.4g to %.4g, so without weights the graph is complete or nearly so. Choose:
   --threshold T     keep the edges whose weight is above T; 0 drops zeros and negative weights
   --density Q       keep the heaviest share Q of all pairs, such as 0.1
   --weights keep    use the weights (not for fit, whose models have none)
   --weights ignore  take each of these pairs as an edge
-With the first three, --absolute drops the signs beforehand`, edges, pairs, b.lightest, b.heaviest)
+With the first three, --absolute drops the signs beforehand`, len(b.Graph.Edges), pairs, b.lightest, b.heaviest)
 	}
 	if b.zeros > 0 {
 		b.remark("%s of weight 0 kept", counted(b.zeros, "edge"))

@@ -76,6 +76,7 @@ func TestOptionsThatCannotBeMetAreRefused(t *testing.T) {
 		{correlations, Options{}, "10 of the 10 pairs"},
 		{correlations, Options{Absolute: true}, "--density Q"},
 		{strings.ReplaceAll(correlations, "\n", " nan\n") + "nan nan nan nan nan nan\n", Options{}, "10 of the 10 pairs"},
+		{strings.ReplaceAll(correlations, "\n", " 0\n") + "0 0 0 0 0 0\n", Options{}, "10 of the 10 pairs"},
 		{"a b 2\nb c NA\nc d 1\n", keep, "file:2: the weight"},
 		{"from,to,weight\na,b,2\nb,c,\n", keep, "file:3: the weight"},
 		{"a b 1e308\na b 1e308\nb c 1\n", keep, "add up"},

@@ -1,0 +1,98 @@
+package format
+
+import "strings"
+
+// matrixLayout is how a table would be read if it is a matrix.
+type matrixLayout struct {
+	// names are the column names, or nil without a header row.
+	names []string
+	// labels is 1 if each row starts with its name, and else 0.
+	labels int
+	side   int
+	body   []row
+}
+
+func (t *table) matrixLayout() matrixLayout {
+	top, rest := t.rows[0].cells[:t.rows[0].width()], t.rows[1:]
+	left, width := column(rest, 0), 0
+	for _, r := range t.rows {
+		width = max(width, r.width())
+	}
+	if usual := usualWidth(rest); t.reader.separator == blanks && usual > 0 || len(rest) > 1 && usual == len(top) {
+		width = usual // a longer row is the mistake
+	}
+	mayBeNames := len(rest) > 0 && distinct(top) && !some(top, isFraction)
+	// Names may be numbers. Then a row or column too many, and where the diagonal lies, give them away.
+	numbered := func(names, across []string, spare int, m matrixLayout) bool {
+		return width > 2+m.labels && distinct(names) && (len(t.rows) == width+spare || !t.complete) && (m.zeroDiagonal() || running(names) && !running(across))
+	}
+	hasWords := len(rest) > 0 && (some(top[1:], isWord) || isWord(top[0]) && !some(left, isWord))
+	switch {
+	case mayBeNames && distinct(left) && len(top) == width-1 && len(t.rows[0].cells) < len(rest[0].cells):
+		return matrixLayout{names: top, labels: 1, side: len(top), body: rest} // R leaves out the corner
+	case mayBeNames && distinct(left) && top[0] == "",
+		hasWords && (sameLabels(top[1:], left) || most(left, isWord) || len(rest) == width-1 && running(left)):
+		return matrixLayout{names: top[1:], labels: 1, side: len(top) - 1, body: rest}
+	case hasWords, mayBeNames && numbered(top, column(t.rows, 0), 1, matrixLayout{body: rest}):
+		return matrixLayout{names: top, side: len(top), body: rest}
+	case most(column(t.rows, 0), isWord), numbered(column(t.rows, 0), top, -1, matrixLayout{labels: 1, body: t.rows}):
+		return matrixLayout{labels: 1, side: width - 1, body: t.rows}
+	}
+	return matrixLayout{side: width, body: t.rows}
+}
+
+// looksLikeMatrix also says yes to tables that are matrices but not square, so that they are refused.
+func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
+	var cells []string
+	for _, r := range m.body {
+		cells = append(cells, r.cells[min(m.labels, len(r.cells)):min(len(r.cells), m.labels+m.side)]...)
+	}
+	top, left, words := t.rows[0], column(m.body, 0), howMany(cells, isWord)
+	isBit := func(cell string) bool { return isZero(cell) || weightOf(cell) == 1 }
+	isBitRow := func(cell string) bool { return len(cell) >= max(len(t.rows), 5) && strings.Trim(cell, "01") == "" }
+	square, named := t.complete && len(m.body) == m.side, m.labels == 1 && sameLabels(m.names, left)
+	_, hasEnds := namedPair(m.names, endWords)
+	_, marked := namedPair(m.names[:min(2, len(m.names))], endMarks)
+	hasEnds = hasEnds || some(m.names, isAttributeName) || marked && m.side > 2 && familyOf(m.names[0]) != familyOf(m.names[2])
+	switch {
+	case all(column(t.rows, 0), isBitRow):
+		return false, errorAt(top.line, "the rows are runs of 0 and 1, like a matrix without separators; put a space between its entries, and nothing after them")
+	case named && 2*words < len(cells) && (some(left, isWord) || square && m.zeroDiagonal()):
+		return true, nil
+	case m.side < 3 || len(m.body) < 2 || 10*words > len(cells):
+		return false, nil
+	case m.names == nil && m.side > 4 && distinct(top.cells[1:]) && sameLabels(top.cells[1:], left[1:]) && most(cells, isBit):
+		return false, errorAt(top.line, "the first row and column could be names or weights; empty the top left cell, or use --format matrix for weights")
+	case all(cells, isBit), m.side > widestEdgeList && (square || !t.complete && m.side >= len(m.body)):
+		return true, nil
+	case hasEnds:
+		return false, nil
+	case len(m.body) > 2 && (m.side > widestEdgeList || most(cells, isZero)), m.names != nil && most(left, isWord) && distinct(left):
+		return true, nil
+	case !square:
+		return false, nil
+	}
+	// A small square holds weights, or as many edges as it has columns.
+	first, second, symmetric := column(m.body, m.labels), column(m.body, m.labels+1), true
+	for i, r := range m.body {
+		for j, other := range m.body {
+			symmetric = symmetric && r.cell(m.labels+j) == other.cell(m.labels+i)
+		}
+	}
+	if !all(first, isWhole) || !all(second, isWhole) || symmetric && m.zeroDiagonal() {
+		return true, nil
+	}
+	if symmetric || m.zeroDiagonal() || flaws(first, second) > 0 {
+		return false, errorAt(m.body[0].line, "these %d rows of %d numbers could be a weighted matrix or a list of edges; say which with --format matrix or --format edgelist", m.side, m.side)
+	}
+	return false, nil
+}
+
+func (m matrixLayout) zeroDiagonal() bool {
+	for i, r := range m.body {
+		if cell := r.cell(m.labels + i); m.labels+i >= len(r.cells) || !isZero(cell) && !isMissing(cell) {
+			return false
+		}
+	}
+	return true
+}
