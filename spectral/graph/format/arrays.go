@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -18,8 +19,10 @@ const (
 // arrayFile makes a graph of each square matrix among the arrays of a file, and says what it passed over.
 type arrayFile struct {
 	in *input
-	// cells and stored count the entries of the full and of the sparse matrices.
-	cells, stored int64
+	// cells counts the entries of the full matrices, and held those of any matrix that take memory.
+	cells, held int64
+	// packed counts the bytes read of a file that compresses its arrays.
+	packed *int64
 	// others describes the first arrays that are no graphs, and otherCount counts all.
 	others      []string
 	otherCount  int
@@ -129,6 +132,12 @@ func (f *arrayFile) stack(name string, sizes [3]int, stackAxis int, columnMajor 
 			}
 			matrices, offset = append(matrices, b.newSquareMatrix()), first
 		}
+		if value != 0 && !math.IsNaN(value) {
+			f.held++
+			if err := f.checkUnpacked(f.held); err != nil {
+				return err
+			}
+		}
 		if offset > 0 && !isFinite(value) {
 			return errors.New("the matrix has missing or infinite values; write 0 where there is no edge")
 		}
@@ -151,13 +160,30 @@ func (f *arrayFile) stack(name string, sizes [3]int, stackAxis int, columnMajor 
 	return nil
 }
 
+// checkUnpacked stops compressed data whose entries take memory out of all proportion to it.
+func (f *arrayFile) checkUnpacked(entries int64) error {
+	const entryBytes = 8
+	packed := f.packed
+	if f.in.unpacker != nil {
+		packed = &f.in.unpacker.packed.count
+	}
+	if packed == nil || entryBytes*entries <= max(freeUnpackedBytes, maxUnpackRatio*(*packed)) {
+		return nil
+	}
+	return fmt.Errorf("the file unpacks to over %d entries other than 0, and over %d for each of its bytes, which is the limit; if it is a real network, save it without compression",
+		freeUnpackedBytes/entryBytes, maxUnpackRatio/entryBytes)
+}
+
 // addEntry takes one stored entry of a sparse matrix.
 type addEntry func(row, column int, value float64) error
 
 // sparse reads a matrix for which isGraph holds, and which stores the given number of entries.
 func (f *arrayFile) sparse(name string, shape []int, stored int64, entries func(addEntry) error) error {
-	if f.stored += stored; f.stored > graph.MaxEdges {
+	if f.held += stored; f.held > graph.MaxEdges {
 		return about(name, tooManyEdges(0))
+	}
+	if err := f.checkUnpacked(f.held); err != nil {
+		return about(name, err)
 	}
 	b, offset, err := f.newGraph(name, shape[0], shape[1])
 	if err == nil {

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-
-	"specgrid/spectral/graph"
 )
 
 // A MAT-file of level 5, which MATLAB writes for -v6 and -v7, is a header and then elements, each with
@@ -56,6 +54,7 @@ func isMAT(s fileStart) bool {
 
 func readMAT(in *input) error {
 	r := &matReader{arrayFile: arrayFile{in: in}, order: binary.LittleEndian, file: countingReader{Reader: in.raw}}
+	r.packed = &r.file.count
 	header := make([]byte, matHeaderBytes)
 	if _, err := io.ReadFull(&r.file, header); err != nil || !isMAT(fileStart{head: string(header)}) {
 		return errors.New("the file is no MAT-file of MATLAB 5 to 7; in MATLAB or Octave, save it with the option -v7")
@@ -207,59 +206,4 @@ func (r *matReader) fieldNames(e *matElement) (fields []string, err error) {
 		fields = append(fields, field)
 	}
 	return fields, nil
-}
-
-// sparseArray reads the row of each entry, where each column starts, and then the values.
-func (r *matReader) sparseArray(e *matElement, name string, shape []int, logical bool) error {
-	if max(shape[0], shape[1]) > graph.MaxVertices {
-		return about(name, tooManyVertices(0))
-	}
-	rows, err := r.indices(e, shape[0]-1, graph.MaxEdges)
-	if err != nil {
-		return about(name, err)
-	}
-	starts, err := r.indices(e, len(rows), int64(shape[1])+1)
-	if err != nil || len(starts) != shape[1]+1 || starts[0] != 0 {
-		return about(name, cmp.Or(err, errMATStructure))
-	}
-	stored := int64(starts[shape[1]])
-	part, values, err := r.numbers(e)
-	if err != nil {
-		return about(name, err)
-	}
-	if logical && values.left < stored {
-		values = newNumbers(part, numberType{'u', 1}, r.order, part.N) // MATLAB labels these bytes as doubles
-	}
-	return r.sparse(name, shape, stored, func(add addEntry) error {
-		for column := range shape[1] {
-			if starts[column] > starts[column+1] {
-				return errMATStructure
-			}
-			for _, row := range rows[starts[column]:starts[column+1]] {
-				value := values.next()
-				if err := cmp.Or(values.err, add(int(row), column, value)); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	})
-}
-
-// indices holds its result in memory, and so watches how far the file unpacks.
-func (r *matReader) indices(e *matElement, highest int, most int64) (indices []int32, err error) {
-	part, values, err := r.numbers(e)
-	if err != nil {
-		return nil, err
-	}
-	if values.left > most {
-		return nil, fmt.Errorf("the sparse matrix has %d indices, where the limit is %d", values.left, most)
-	}
-	for start := r.file.count; values.left > 0 && values.err == nil; {
-		if indices = append(indices, int32(values.index(0, highest))); 4*int64(len(indices)) > max(freeUnpackedBytes, maxUnpackRatio*(r.file.count-start)) {
-			return nil, fmt.Errorf("the sparse matrix unpacks to over %d MiB and over %d times its size, which is the limit; if it is a real network, save it with the option -v6",
-				freeUnpackedBytes>>20, maxUnpackRatio)
-		}
-	}
-	return indices, cmp.Or(values.err, part.close())
 }

@@ -25,9 +25,14 @@ const (
 type workbookCheck struct {
 	cells, held, sheets int
 	// row and column are those of the last cell, and inCell counts the elements within it.
-	row, column, inCell      int
-	open                     string
-	isText, formula, hasText bool
+	row, column, inCell int
+	open                string
+	cellType            string
+	formula, hasValue   bool
+	// sharedBytes and sharedUses hold the length of each shared text, and the number of cells that show it.
+	sharedBytes []int
+	sharedUses  map[int64]int
+	inShared    bool
 }
 
 func checkWorkbook(archive *zip.Reader) error {
@@ -42,9 +47,9 @@ func checkWorkbook(archive *zip.Reader) error {
 		return fmt.Errorf("the workbook unpacks to %.0f MiB, where the limit is %d MiB, or %d times its size up to %d MiB; save the sheet as CSV",
 			unpacked/(1<<20), freeUnpackedBytes>>20, maxUnpackRatio, maxWorkbookBytes>>20)
 	}
-	var c workbookCheck
+	c := workbookCheck{sharedUses: map[int64]int{}}
 	for _, part := range archive.File {
-		if !strings.HasSuffix(part.Name, ".xml") && !strings.HasSuffix(part.Name, ".rels") {
+		if !strings.HasSuffix(part.Name, ".xml") && !strings.HasSuffix(part.Name, ".rels") || strings.HasPrefix(part.Name, "customXml/") {
 			continue
 		}
 		c.row, c.column, c.inCell = 0, 0, 0
@@ -56,6 +61,13 @@ func checkWorkbook(archive *zip.Reader) error {
 			return fmt.Errorf("in the workbook's part %s: %s", shown(part.Name), err.Error()) // a line of it would mislead
 		}
 	}
+	shownBytes := 0
+	for i, size := range c.sharedBytes {
+		shownBytes += size * c.sharedUses[int64(i)]
+	}
+	if shownBytes > maxWorkbookBytes {
+		return fmt.Errorf("the cells hold more text than the limit of %d MiB", maxWorkbookBytes>>20)
+	}
 	return nil
 }
 
@@ -65,12 +77,18 @@ func (c *workbookCheck) visit(token xml.Token) error {
 		c.open = token.Name.Local
 		return c.start(token)
 	case xml.CharData:
-		c.hasText = c.hasText || c.open == "v"
+		c.hasValue = c.hasValue || c.open == "v"
+		if c.inShared {
+			c.sharedBytes[len(c.sharedBytes)-1] += len(token)
+		} else if c.open == "v" && c.cellType == "s" {
+			index, _ := count(strings.TrimSpace(string(token)))
+			c.sharedUses[min(index, maxHeldElements)]++
+		}
 	case xml.EndElement:
-		if c.open = ""; token.Name.Local != "c" {
+		if c.open, c.inShared = "", c.inShared && token.Name.Local != "si"; token.Name.Local != "c" {
 			return nil
 		}
-		if c.inCell = 0; c.formula && !c.hasText && !c.isText {
+		if c.inCell = 0; c.formula && !c.hasValue && c.cellType != "str" {
 			name, _ := excelize.CoordinatesToCellName(c.column, c.row)
 			return fmt.Errorf("the formula in cell %s was never computed; open the workbook in a spreadsheet program and save it", name)
 		}
@@ -82,14 +100,15 @@ func (c *workbookCheck) start(element xml.StartElement) error {
 	const usualInCell = 8
 	switch place := xmlAttribute(element, "r"); {
 	case c.open == "row":
+		c.column = 0
 		row, ok := count(place)
 		if !ok {
 			row = int64(c.row) + 1
 		}
-		if row <= int64(c.row) && ok || row > excelize.TotalRows {
+		if row <= int64(c.row) || row > excelize.TotalRows {
 			return fmt.Errorf("row %d is out of order", row)
 		}
-		c.cells, c.row, c.column = c.cells+int(row)-c.row, int(row), 0
+		c.cells, c.row = c.cells+int(row)-c.row, int(row)
 	case c.open == "c":
 		column, _, err := excelize.CellNameToCoordinates(place)
 		if err != nil || c.row == 0 { // without a place, or in the chain of calculation
@@ -99,12 +118,16 @@ func (c *workbookCheck) start(element xml.StartElement) error {
 			return fmt.Errorf("cell %s is out of order", shown(place))
 		}
 		c.cells, c.column = c.cells+column-c.column, column
-		c.inCell, c.formula, c.hasText, c.isText = 1, false, false, xmlAttribute(element, "t") == "str"
+		c.inCell, c.formula, c.hasValue, c.cellType = 1, false, false, xmlAttribute(element, "t")
 		if c.row == 0 {
 			c.held++
 		}
 	case c.inCell > 0 && c.inCell < usualInCell:
 		c.inCell, c.formula = c.inCell+1, c.formula || c.open == "f"
+	case c.open == "sheetData": // links to other workbooks have several
+		c.row = 0
+	case c.open == "si":
+		c.held, c.sharedBytes, c.inShared = c.held+1, append(c.sharedBytes, 0), true
 	case c.open == "sheet":
 		c.sheets++
 	default:
