@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -51,7 +52,7 @@ func drawWeightedGraph(t *rapid.T) *graph.Graph {
 		for v := u + 1; v < g.N; v++ {
 			if v == 1 || random.Float64()*float64(g.N) < degree {
 				if g.Add(u, v); weighted {
-					g.Weights = append(g.Weights, random.NormFloat64())
+					g.Weights = append(g.Weights, (math.Floor(random.NormFloat64()*1e9)+0.5)/1e9) // a workbook keeps 15 digits
 				}
 			}
 		}
