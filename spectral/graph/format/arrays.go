@@ -179,15 +179,16 @@ type addEntry func(row, column int, value float64) error
 
 // sparse reads a matrix for which isGraph holds, and which stores the given number of entries.
 func (f *arrayFile) sparse(name string, shape []int, stored int64, entries func(addEntry) error) error {
-	if f.held += stored; f.held > graph.MaxEdges {
+	if f.held+stored > graph.MaxEdges {
 		return about(name, tooManyEdges(0))
-	}
-	if err := f.checkUnpacked(f.held); err != nil {
-		return about(name, err)
 	}
 	b, offset, err := f.newGraph(name, shape[0], shape[1])
 	if err == nil {
 		err = entries(func(row, column int, value float64) error {
+			f.held++
+			if err := f.checkUnpacked(f.held); err != nil {
+				return err
+			}
 			if row != offset+column && !isFinite(value) {
 				return fmt.Errorf("row %d, column %d of the sparse matrix is %v; write 0 where there is no edge", row+1, column+1, value)
 			}

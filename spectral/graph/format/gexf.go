@@ -6,7 +6,7 @@ import (
 	"regexp"
 )
 
-var gexfStart = regexp.MustCompile(`^(<[?!][^>]*>\s*)*<(\w+:)?gexf[\s>]`)
+var gexfStart = regexp.MustCompile(`^(?s:(<!--.*?-->|<[?!][^>]*>)\s*)*<(\w+:)?gexf[\s>]`)
 
 // gexfReader follows the elements of a GEXF document of any version. gonum's types fit only 1.2, and
 // cannot tell a weight of 0 from none.

@@ -21,11 +21,11 @@ func isNPZ(s fileStart) bool {
 
 // readNPZ reads what numpy.savez and scipy.sparse.save_npz write.
 func readNPZ(in *input) error {
-	archive, data, err := openZip(in)
+	archive, err := openZip(in)
 	if err != nil {
 		return err
 	}
-	f := &arrayFile{in: in, packed: new(int64(len(data)))}
+	f := &arrayFile{in: in, packed: &archive.read}
 	members := map[string]*zip.File{}
 	for _, member := range archive.File {
 		members[member.Name] = member

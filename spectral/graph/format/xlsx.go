@@ -26,14 +26,14 @@ func isWorkbook(s fileStart) bool {
 // readWorkbook reads each sheet as a table. A sheet that cannot be read stops all, since one that can
 // may be no more than a legend.
 func readWorkbook(in *input) error {
-	archive, data, err := openZip(in)
+	archive, err := openZip(in)
 	if err == nil {
-		err = checkWorkbook(archive)
+		err = checkWorkbook(archive.Reader)
 	}
 	if err != nil {
 		return err
 	}
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true})
+	book, err := excelize.OpenReader(bytes.NewReader(archive.data), excelize.Options{RawCellValue: true})
 	if book != nil {
 		defer func() { _ = book.Close() }()
 	}

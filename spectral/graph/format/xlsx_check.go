@@ -17,7 +17,7 @@ const (
 	maxWorkbookCells = 50_000_000 // with the empty ones above and to the left of others
 	maxSheets        = 10_000
 	// maxHeldElements bounds the XML other than rows and cells, such as styles, which excelize holds whole.
-	maxHeldElements = 3_000_000
+	maxHeldElements = 2_000_000
 )
 
 // workbookCheck finds what excelize would let pass: it ends a sheet silently where the XML is damaged,

@@ -3,9 +3,7 @@ package format
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 )
 
@@ -24,32 +22,29 @@ func firstZipMember(head string) string {
 	return head[nameAt:min(len(head), nameAt+int(head[26])+int(head[27])<<8)]
 }
 
-// openZip returns the archive and all its bytes.
-func openZip(in *input) (*zip.Reader, []byte, error) {
-	whole, err := in.allBytes()
-	if err != nil {
-		return nil, nil, err
-	}
-	limited := &limitedReaderAt{bytes.NewReader(whole), maxZipListBytes}
-	archive, err := zip.NewReader(limited, int64(len(whole)))
-	switch {
-	case limited.left < 0:
-		return nil, nil, fmt.Errorf("the archive's list of members is longer than the limit of %d MiB", maxZipListBytes>>20)
-	case err != nil:
-		return nil, nil, fmt.Errorf("the file is no zip archive, or is cut short: %w", err)
-	}
-	limited.left = 1 << 62
-	return archive, whole, nil
+// zipFile is an archive in memory that counts the bytes read of it.
+type zipFile struct {
+	*zip.Reader
+	data []byte
+	read int64
 }
 
-type limitedReaderAt struct {
-	io.ReaderAt
-	left int64
+var errZipList = fmt.Errorf("its list of members is longer than the limit of %d MiB", maxZipListBytes>>20)
+
+func openZip(in *input) (z *zipFile, err error) {
+	z = new(zipFile)
+	if z.data, err = in.allBytes(); err != nil {
+		return nil, err
+	}
+	if z.Reader, err = zip.NewReader(z, int64(len(z.data))); err != nil {
+		return nil, fmt.Errorf("the file is cut short, or is no zip archive that can be read: %w", err)
+	}
+	return z, nil
 }
 
-func (l *limitedReaderAt) ReadAt(p []byte, offset int64) (int, error) {
-	if l.left -= int64(len(p)); l.left < 0 {
-		return 0, errors.New("past the limit")
+func (z *zipFile) ReadAt(p []byte, offset int64) (int, error) {
+	if z.read += int64(len(p)); z.Reader == nil && z.read > maxZipListBytes {
+		return 0, errZipList
 	}
-	return l.ReaderAt.ReadAt(p, offset)
+	return bytes.NewReader(z.data).ReadAt(p, offset)
 }
