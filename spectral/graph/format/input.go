@@ -34,6 +34,7 @@ const (
 
 // input is a file, and the graphs read from it so far.
 type input struct {
+	source io.Reader
 	// raw gives the bytes of the file, gunzipped. Binary formats read it.
 	raw *bufio.Reader
 	// text gives them as UTF-8 with "\n" line ends, once startText is called.
@@ -55,7 +56,7 @@ type input struct {
 
 func newInput(r io.Reader, o Options) (*input, error) {
 	raw := bufio.NewReader(r)
-	in := &input{raw: raw, options: o, asked: strings.ToLower(o.Format), stream: new(lineEnds)}
+	in := &input{source: r, raw: raw, options: o, asked: strings.ToLower(o.Format), stream: new(lineEnds)}
 	if magic, _ := raw.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
 		in.unpacker = &unpacker{packed: countingReader{Reader: raw}, free: freeUnpackedBytes}
 		unzipped, err := gzip.NewReader(&in.unpacker.packed)

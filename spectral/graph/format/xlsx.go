@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -28,12 +27,12 @@ func isWorkbook(s fileStart) bool {
 func readWorkbook(in *input) error {
 	archive, err := openZip(in)
 	if err == nil {
-		err = checkWorkbook(archive.Reader)
+		err = checkWorkbook(archive)
 	}
 	if err != nil {
 		return err
 	}
-	book, err := excelize.OpenReader(bytes.NewReader(archive.data), excelize.Options{RawCellValue: true})
+	book, err := excelize.OpenReader(archive.whole, excelize.Options{RawCellValue: true})
 	if book != nil {
 		defer func() { _ = book.Close() }()
 	}

@@ -35,11 +35,12 @@ type workbookCheck struct {
 	inShared    bool
 }
 
-func checkWorkbook(archive *zip.Reader) error {
-	var packed, unpacked float64
+func checkWorkbook(archive *zipFile) error {
+	packed, unpacked := float64(archive.whole.Size()), 0.0
 	for _, part := range archive.File {
-		packed, unpacked = packed+float64(part.CompressedSize64), unpacked+float64(part.UncompressedSize64)
+		unpacked += float64(part.UncompressedSize64)
 	}
+	unpacked = max(unpacked, packed)
 	switch {
 	case !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(part.Name, "workbook.xml") }):
 		return errors.New("the file is a zip archive or a document, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")

@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"io"
+	"os"
 	"strings"
 )
 
@@ -22,29 +24,40 @@ func firstZipMember(head string) string {
 	return head[nameAt:min(len(head), nameAt+int(head[26])+int(head[27])<<8)]
 }
 
-// zipFile is an archive in memory that counts the bytes read of it.
+// zipFile is an archive that counts the bytes read of it.
 type zipFile struct {
 	*zip.Reader
-	data []byte
-	read int64
+	whole *io.SectionReader
+	read  int64
 }
 
 var errZipList = fmt.Errorf("its list of members is longer than the limit of %d MiB", maxZipListBytes>>20)
 
 func openZip(in *input) (z *zipFile, err error) {
 	z = new(zipFile)
-	if z.data, err = in.allBytes(); err != nil {
+	if z.whole, err = in.randomAccess(); err != nil {
 		return nil, err
 	}
-	if z.Reader, err = zip.NewReader(z, int64(len(z.data))); err != nil {
+	if z.Reader, err = zip.NewReader(z, z.whole.Size()); err != nil {
 		return nil, fmt.Errorf("the file is cut short, or is no zip archive that can be read: %w", err)
 	}
 	return z, nil
+}
+
+// randomAccess leaves a plain file where it is, and holds a piped or gzipped one in memory.
+func (in *input) randomAccess() (*io.SectionReader, error) {
+	if file, ok := in.source.(*os.File); ok && in.unpacker == nil {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return io.NewSectionReader(file, 0, info.Size()), nil
+		}
+	}
+	data, err := in.allBytes()
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), err
 }
 
 func (z *zipFile) ReadAt(p []byte, offset int64) (int, error) {
 	if z.read += int64(len(p)); z.Reader == nil && z.read > maxZipListBytes {
 		return 0, errZipList
 	}
-	return bytes.NewReader(z.data).ReadAt(p, offset)
+	return z.whole.ReadAt(p, offset)
 }
