@@ -41,6 +41,8 @@ func isNumber(text string) bool {
 // matrixValue reads a number or a truth value.
 func matrixValue(text string) (float64, bool) {
 	switch {
+	case text == "0":
+		return 0, true
 	case strings.EqualFold(text, "true"):
 		return 1, true
 	case strings.EqualFold(text, "false"):

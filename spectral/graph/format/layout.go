@@ -43,12 +43,15 @@ func (t *table) matrixLayout() matrixLayout {
 
 // looksLikeMatrix also says yes to tables that are matrices but not square, so that they are refused.
 func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
-	var cells []string
-	for _, r := range m.body {
-		cells = append(cells, r.cells[min(m.labels, len(r.cells)):min(len(r.cells), m.labels+m.side)]...)
+	count := func(test func(string) bool) (n int) {
+		for _, r := range m.body {
+			n += howMany(r.cells[min(m.labels, len(r.cells)):min(len(r.cells), m.labels+m.side)], test)
+		}
+		return n
 	}
-	top, left, words := t.rows[0], column(m.body, 0), howMany(cells, isWord)
-	isBit := func(cell string) bool { return isZero(cell) || weightOf(cell) == 1 }
+	cells, words := count(func(string) bool { return true }), count(isWord)
+	bits := count(func(cell string) bool { return isZero(cell) || weightOf(cell) == 1 })
+	top, left := t.rows[0], column(m.body, 0)
 	isBitRow := func(cell string) bool { return len(cell) >= max(len(t.rows), 5) && strings.Trim(cell, "01") == "" }
 	square, named := t.complete && len(m.body) == m.side, m.labels == 1 && sameLabels(m.names, left)
 	_, hasEnds := namedPair(m.names, endWords)
@@ -57,17 +60,17 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 	switch {
 	case all(column(t.rows, 0), isBitRow):
 		return false, errorAt(top.line, "the rows are runs of 0 and 1, like a matrix without separators; put a space between its entries, and nothing after them")
-	case named && 2*words < len(cells) && (some(left, isWord) || square && m.zeroDiagonal()):
+	case named && 2*words < cells && (some(left, isWord) || square && m.zeroDiagonal()):
 		return true, nil
-	case m.side < 3 || len(m.body) < 2 || 10*words > len(cells):
+	case m.side < 3 || len(m.body) < 2 || 10*words > cells:
 		return false, nil
-	case m.names == nil && m.side > 4 && distinct(top.cells[1:]) && sameLabels(top.cells[1:], left[1:]) && most(cells, isBit):
+	case m.names == nil && m.side > 4 && distinct(top.cells[1:]) && sameLabels(top.cells[1:], left[1:]) && 2*bits > cells:
 		return false, errorAt(top.line, "the first row and column could be names or weights; empty the top left cell, or use --format matrix for weights")
-	case all(cells, isBit), m.side > widestEdgeList && (square || !t.complete && m.side >= len(m.body)):
+	case bits == cells, m.side > widestEdgeList && (square || !t.complete && m.side >= len(m.body)):
 		return true, nil
 	case hasEnds:
 		return false, nil
-	case len(m.body) > 2 && (m.side > widestEdgeList || most(cells, isZero)), m.names != nil && most(left, isWord) && distinct(left):
+	case len(m.body) > 2 && (m.side > widestEdgeList || 2*count(isZero) > cells), m.names != nil && most(left, isWord) && distinct(left):
 		return true, nil
 	case !square:
 		return false, nil
