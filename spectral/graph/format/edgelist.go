@@ -16,7 +16,6 @@ type edgeReader struct {
 	ends   [2]int
 	weight int
 	named  bool
-	rivals []rival
 	// sampled is the sample below the header, and width its usual number of cells.
 	sampled []row
 	width   int
@@ -53,9 +52,6 @@ func (t *table) readEdges() error {
 		if e.in.line = r.line; err == nil {
 			err = e.settle(r, &stated)
 		}
-	}
-	if e.rows = e.sampled; err == nil {
-		err = e.checkRivals()
 	}
 	if err == nil {
 		err = e.checkNames()
@@ -158,11 +154,6 @@ func (e *edgeReader) edge(r row) error {
 		}
 	}
 	e.listed++
-	for i, rival := range e.rivals {
-		if value, ok := wholeNumber(r.cell(rival.column)); ok {
-			e.rivals[i].values.add(value)
-		}
-	}
 	return e.link(r.line, e.sources, u, e.targets, v, e.weightIn(r))
 }
 
@@ -175,7 +166,7 @@ func (e *edgeReader) checkShape(r row) error {
 	}
 	advice := "; put names with spaces or separators in quotes"
 	if e.numbered {
-		advice = "; use --columns 1,2 if the further cells describe the edge; use --format metis if row i below the first lists the neighbours of vertex i"
+		advice = "; use --columns 1,2 if the further cells describe the edge"
 	}
 	return e.refuse(r.line, "%s has %d cells where %d belong"+advice+orAdjacencyList, r, width, e.width)
 }

@@ -41,7 +41,7 @@ func (e *edgeReader) chooseEnds() error {
 		return nil
 	}
 	if reason := e.endsByValues(open); reason != "" {
-		return e.refuse(e.topLine(), "it is not clear which columns hold the vertices: %s"+chooseColumns+e.orQuote(), reason)
+		return e.refuse(e.topLine(), "it is not clear which columns hold the vertices: %s"+chooseColumns+e.orQuote()+orAdjacencyList, reason)
 	}
 	return nil
 }
@@ -68,8 +68,7 @@ func (e *edgeReader) endsByName(open []int) {
 	}
 }
 
-// endsByValues says why the values show no single pair of ends, or returns "". Of columns of whole numbers
-// only the whole file can tell, so it notes them as rivals.
+// endsByValues says why the values show no single pair of ends, or returns "".
 func (e *edgeReader) endsByValues(open []int) string {
 	first, second, headed := column(e.rows, open[0]), column(e.rows, open[1]), e.header.cells != nil
 	joined := overlap(first, second)
@@ -85,13 +84,8 @@ func (e *edgeReader) endsByValues(open []int) string {
 		e.ends = [2]int{open[1], open[2]}
 		return ""
 	}
-	for k, j := range open[2:min(len(open), maxLeadingRows)] {
-		names := slices.DeleteFunc(column(e.rows, j), func(cell string) bool { return !isWord(cell) })
-		for _, i := range open[:k+2] {
-			if (!joined || i <= open[1]) && overlap(column(e.rows, i), names) {
-				return fmt.Sprintf("columns %d and %d share names", e.margin+i+1, e.margin+j+1)
-			}
-		}
+	if i, j, found := e.rivalPair(open); found {
+		return fmt.Sprintf("columns %d and %d could be the ends, as after a time, an index or a label", e.margin+i+1, e.margin+j+1)
 	}
 	_, passedOver := namedPair(e.header.cells, endWords)
 	switch {
@@ -106,6 +100,5 @@ func (e *edgeReader) endsByValues(open []int) string {
 	case !joined && most(third, isWord) && (len(setOf(third)) > max(2, min(len(setOf(first)), len(setOf(second)))) || e.width > 3 && e.reader.separator == blanks):
 		return "the first two share no value, and more names follow"
 	}
-	e.rivals = e.findRivals(open)
 	return ""
 }

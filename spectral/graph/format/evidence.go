@@ -2,7 +2,6 @@ package format
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 )
 
@@ -35,80 +34,36 @@ func flaws(a, b []string) int {
 	return len(a) - len(arcs)
 }
 
-// numberSet holds whole numbers as bits. Large ones wrap around, which bounds its size.
-type numberSet []uint64
-
-func (s *numberSet) add(value int64) {
-	const wrap = 1 << 24
-	at := uint64(value) % wrap
-	for int(at/64) >= len(*s) {
-		*s = append(*s, 0)
-	}
-	(*s)[at/64] |= 1 << (at % 64)
+// jaccard is the share of the values in either column that are in both.
+func jaccard(a, b []string) float64 {
+	either := len(setOf(slices.Concat(a, b)))
+	return float64(len(setOf(a))+len(setOf(b))-either) / float64(either)
 }
 
-func (s numberSet) len() (n int) {
-	for _, word := range s {
-		n += bits.OnesCount64(word)
-	}
-	return n
-}
-
-// jaccard is the share of the numbers in either set that are in both.
-func jaccard(a, b numberSet) float64 {
-	both := 0
-	for i := range min(len(a), len(b)) {
-		both += bits.OnesCount64(a[i] & b[i])
-	}
-	return float64(both) / float64(max(1, a.len()+b.len()-both))
-}
-
-// rival is a column of whole numbers, with its values in the whole file: the top of a sorted list says
-// little about those that it shares.
-type rival struct {
-	column int
-	values numberSet
-}
-
-// findRivals lists the ends and the columns that could take the place of one, or nothing if there is none.
-func (e *edgeReader) findRivals(open []int) (rivals []rival) {
-	for _, i := range open[:min(len(open), widestEdgeList)] {
-		if cells := column(e.rows, i); most(cells, isWhole) && (len(rivals) < 2 || len(setOf(cells)) > 1 && all(cells, isWhole)) {
-			rivals = append(rivals, rival{column: i})
-		}
-	}
-	if len(rivals) < 3 || rivals[1].column != open[1] || hasNoun(e.header.cell(open[0]), vertexNouns) {
-		return nil
-	}
-	return rivals
-}
-
-func byValue(a, b string) int { return cmp.Compare(weightOf(a), weightOf(b)) }
-
-// checkRivals refuses the ends if another pair of columns has no more flaws and shares more values. It
-// asks less of that pair where the first column could be a time, an index or the start of an adjacency list.
-func (e *edgeReader) checkRivals() error {
-	if e.rivals == nil {
-		return nil
-	}
-	first, second := column(e.sampled, e.ends[0]), column(e.sampled, e.ends[1])
-	own, ownFlaws := jaccard(e.rivals[0].values, e.rivals[1].values), flaws(first, second)
+// rivalPair finds two open columns that could be the ends as well as the first two. Of names it is enough
+// that they share one. Numbers may be weights, so those must also have no more flaws and share more.
+func (e *edgeReader) rivalPair(open []int) (i, j int, found bool) {
+	first, second := column(e.rows, open[0]), column(e.rows, open[1])
+	own, ownFlaws := jaccard(first, second), flaws(first, second)
+	numbered := most(first, isWhole) && most(second, isWhole) && !hasNoun(e.header.cell(open[0]), vertexNouns)
 	// An index or an adjacency list has each value of the first column once, and so has a path.
 	oneEach := len(first) > 3 && distinct(first) && !slices.Equal(first[1:], second[:len(second)-1])
-	rises := first[0] != first[len(first)-1] && slices.IsSortedFunc(first, byValue)
-	likeIndex := oneEach && running(first) && len(first) > widestEdgeList
-	for k, b := range e.rivals[2:] {
-		for l, a := range e.rivals[:k+2] {
-			cells := column(e.sampled, b.column)
-			shared, itsFlaws := jaccard(a.values, b.values), flaws(column(e.sampled, a.column), cells)
+	rises := first[0] != first[len(first)-1] && slices.IsSortedFunc(first, func(a, b string) int { return cmp.Compare(weightOf(a), weightOf(b)) })
+	likeTimeOrIndex := rises && own == 0 || oneEach && running(first) && len(first) > widestEdgeList
+	for k, j := range open[2:min(len(open), widestEdgeList+1)] {
+		b := column(e.rows, j)
+		names := slices.DeleteFunc(slices.Clone(b), func(cell string) bool { return !isWord(cell) })
+		values := len(setOf(b))
+		for _, i := range open[:k+2] {
+			a := column(e.rows, i)
+			shared, itsFlaws := jaccard(a, b), flaws(a, b)
 			const timestamp = 1e9 // seconds since 1970, which tell apart the repeats of an edge
-			cleaner := 4*itsFlaws < ownFlaws && (shared > own/2 && shared > 0.1 || own < 0.1 && weightOf(cells[0]) < timestamp && (rises || 2*ownFlaws > len(first)))
-			closer := shared >= 0.4 && shared > 2*own && b.values.len() > 3 || oneEach && shared >= 0.5 || l == 1 && shared > 0 && (rises && own == 0 || likeIndex)
-			if cleaner || closer && itsFlaws <= ownFlaws {
-				return e.refuse(e.topLine(), "columns %d and %d could be the ends of the edges as well as %d and %d, as after a time or an index"+chooseColumns+orAdjacencyList,
-					e.margin+a.column+1, e.margin+b.column+1, e.margin+e.ends[0]+1, e.margin+e.ends[1]+1)
+			cleaner := 4*itsFlaws < ownFlaws && (shared > max(own/2, 0.1) || own < 0.1 && weightOf(b[0]) < timestamp && (rises || 2*ownFlaws > len(a)))
+			closer := shared >= max(2*own, 0.4) && values > 3 || oneEach && shared >= 0.5 || likeTimeOrIndex && i == open[1] && shared > 0
+			if overlap(a, names) && (own == 0 || i <= open[1]) || numbered && values > 1 && all(b, isWhole) && (cleaner || closer && itsFlaws <= ownFlaws) {
+				return i, j, true
 			}
 		}
 	}
-	return nil
+	return 0, 0, false
 }

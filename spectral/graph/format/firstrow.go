@@ -37,8 +37,6 @@ func (e *edgeReader) settleNumbers(r row, stated *statedCounts) error {
 		e.remark("line %d read as the size", r.line)
 		*stated = statedCounts{line: r.line, edges: last, vertices: [2]int64{first}}
 		return nil
-	case covers && r.width() == 2 && first == listed && 2*last == listed*int64(e.width):
-		return errorAt(r.line, "%s could be an edge or the numbers of vertices and edges; use --format edgelist for an edge, or --format metis if row i lists the neighbours of vertex i", r)
 	case covers && fits && e.in.asked != bipartite:
 		return errorAt(r.line, "%s could be an edge or the numbers of vertices and edges; use --format edgelist for an edge, or --format edgelist-header to skip it", r)
 	}

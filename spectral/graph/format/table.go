@@ -10,7 +10,7 @@ import (
 
 // The layout of a table is told from its first rows.
 const (
-	sampleRows  = 1000
+	sampleRows  = 10_000
 	sampleCells = 1 << 20
 	// maxLeadingRows bounds the titles and header rows above the data.
 	maxLeadingRows = 20

@@ -135,7 +135,7 @@ func TestRowsBeyondTheSampleAreCheckedToo(t *testing.T) {
 }
 
 func TestMatrixBeyondTheSampleIsAMatrixWhateverItsNames(t *testing.T) {
-	const n = sampleRows + 30
+	const n = 1100 // its cells outnumber sampleCells
 	var text strings.Builder
 	text.WriteString("area1,area2,count")
 	for v := 3; v < n; v++ {
