@@ -87,7 +87,7 @@ func anyGraph(t *rapid.T) *graph.Graph {
 	for v := 1; v < g.N; v++ {
 		g.Add([]int{0, v - 1, random.IntN(v), random.IntN(v), max(v-2, 0)}[kind], v)
 	}
-	if kind == 4 {
+	if kind == 4 && g.N > 5 { // three edges in a table of numbers can have two equally good readings
 		g.Edges = g.Edges[1:] // even and odd vertices part
 	}
 	for range rapid.SampledFrom([]int{0, 1, 3, 10}).Draw(t, "edges a vertex") * g.N {

@@ -49,7 +49,7 @@ func (e *edgeReader) rivalPair(open []int) (i, j int, found bool) {
 	// An index or an adjacency list has each value of the first column once, and so has a path.
 	oneEach := len(first) > 3 && distinct(first) && !slices.Equal(first[1:], second[:len(second)-1])
 	rises := first[0] != first[len(first)-1] && slices.IsSortedFunc(first, func(a, b string) int { return cmp.Compare(weightOf(a), weightOf(b)) })
-	likeTimeOrIndex := rises && own == 0 || oneEach && running(first) && len(first) > widestEdgeList
+	likeTime, likeIndex := rises && own == 0, oneEach && running(first) && len(first) > widestEdgeList
 	for k, j := range open[2:min(len(open), widestEdgeList+1)] {
 		b := column(e.rows, j)
 		names := slices.DeleteFunc(slices.Clone(b), func(cell string) bool { return !isWord(cell) })
@@ -59,8 +59,11 @@ func (e *edgeReader) rivalPair(open []int) (i, j int, found bool) {
 			shared, itsFlaws := jaccard(a, b), flaws(a, b)
 			const timestamp = 1e9 // seconds since 1970, which tell apart the repeats of an edge
 			cleaner := 4*itsFlaws < ownFlaws && (shared > max(own/2, 0.1) || own < 0.1 && weightOf(b[0]) < timestamp && (rises || 2*ownFlaws > len(a)))
-			closer := shared >= max(2*own, 0.4) && values > 3 || oneEach && shared >= 0.5 || likeTimeOrIndex && i == open[1] && shared > 0
-			if overlap(a, names) && (own == 0 || i <= open[1]) || numbered && values > 1 && all(b, isWhole) && (cleaner || closer && itsFlaws <= ownFlaws) {
+			closer := shared >= max(2*own, 0.4) && values > 3 || oneEach && shared >= 0.5 ||
+				i == open[1] && (likeTime && shared > 0.05 || likeIndex && shared > 0)
+			byName := overlap(a, names) && (own == 0 || i <= open[1])
+			byNumber := numbered && values > 1 && all(b, isWhole) && (cleaner || closer && itsFlaws <= ownFlaws)
+			if byName || byNumber {
 				return i, j, true
 			}
 		}

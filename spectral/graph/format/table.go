@@ -27,6 +27,8 @@ type table struct {
 	margin int
 	// lastUse holds the last line of the sample on which each text occurs.
 	lastUse map[string]int
+	// top is the sample as it was read, for messages.
+	top []row
 	// titles are the rows that were passed over at the top.
 	titles []row
 }
@@ -90,7 +92,7 @@ func (t *table) sample() error {
 			t.rows[i].cells = t.rows[i].cells[1:]
 		}
 	}
-	t.lastUse = map[string]int{}
+	t.top, t.lastUse = t.rows, map[string]int{}
 	for _, r := range t.rows {
 		for _, cell := range r.cells {
 			t.lastUse[cell] = r.line
@@ -130,7 +132,8 @@ func (t *table) each(visit func(row) error) error {
 // refuse adds the first rows to a message, as they were split.
 func (t *table) refuse(line int, message string, args ...any) error {
 	var rows strings.Builder
-	for _, r := range t.rows[:min(3, len(t.rows))] {
+	top := t.top[len(t.titles):]
+	for _, r := range top[:min(3, len(top))] {
 		r.cells = append(make([]string, t.margin), r.cells...)
 		fmt.Fprintf(&rows, "\n  line %d: %s", r.line, r)
 	}
