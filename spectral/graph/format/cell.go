@@ -120,6 +120,9 @@ func tidy(text string) string {
 			break
 		}
 	}
+	if text != "" && text[0] > ' ' && text[len(text)-1] > ' ' {
+		return text // as most cells are, which saves a tenth of the time
+	}
 	return strings.Trim(text, " \t\n\v\f\x00\x1a")
 }
 

@@ -1,9 +1,6 @@
 package format
 
-import (
-	"fmt"
-	"math"
-)
+import "math"
 
 const notSquare = "the matrix has %d rows and %d columns, so it is no adjacency matrix; use --format bipartite if rows and columns are two kinds of vertices"
 
@@ -68,33 +65,4 @@ func (m *squareMatrix) finish() error {
 		m.remark("vertices whose whole row and column are missing, kept as isolated: %d", unmeasured)
 	}
 	return m.builder.finish()
-}
-
-// addMatrix adds the graph of a full matrix to the results. Under --format bipartite its rows and
-// columns are two kinds of vertices.
-func (b *builder) addMatrix(rows, columns int, at func(row, column int) float64) error {
-	twoKinds := b.in.asked == bipartite
-	if !twoKinds && rows != columns {
-		return fmt.Errorf(notSquare, rows, columns)
-	}
-	offset := 0
-	if twoKinds {
-		offset = rows
-		b.remarkTwoKinds(rows, columns)
-	}
-	if err := b.declare(b.in.line, int64(offset)+int64(columns)); err != nil {
-		return err
-	}
-	m := b.newSquareMatrix()
-	for row := range rows {
-		for column := range columns {
-			if err := m.set(row, offset+column, at(row, column)); err != nil {
-				return err
-			}
-		}
-	}
-	if twoKinds && m.above > 0 {
-		return errorAt(b.in.line, "the matrix has missing values; write 0 where there is no edge")
-	}
-	return m.finish()
 }
