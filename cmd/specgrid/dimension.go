@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	var f graphFlags
+	f := graphFlags{matrix: string(graph.NormalizedLaplacian)}
 	cmd := &cobra.Command{
 		Use:   "dimension FILE...",
 		Short: "Print the spectral dimension of networks",
@@ -25,11 +25,11 @@ func init() {
 		Example: "  specgrid dimension roads.mtx\n" +
 			"  specgrid sample grg r=0.03 --n 4000 | specgrid dimension - --json",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			graphs, err := f.load(cmd, args)
+			graphs, unread, err := f.loadReadable(cmd, args)
 			if err != nil {
 				return err
 			}
-			return printDimensions(cmd, &f, graphs)
+			return errors.Join(unread, printDimensions(cmd, &f, graphs))
 		},
 	}
 	f.register(cmd)
@@ -45,7 +45,7 @@ type graphDimension struct {
 }
 
 // noDimension lists the faults of the graph, as opposed to those of the computation.
-var noDimension = []error{dimension.ErrTooSmall, dimension.ErrFlat, dimension.ErrUnresolved, graph.ErrNegativeWeight}
+var noDimension = []error{dimension.ErrTooSmall, dimension.ErrFlat, dimension.ErrUnresolved}
 
 // printDimensions goes on past a graph that has no dimension, and names it in the error at the end.
 func printDimensions(cmd *cobra.Command, f *graphFlags, graphs []network.Graph) error {

@@ -77,6 +77,9 @@ func (f *fitFlags) study() (*design.Study, error) {
 }
 
 func (f *fitFlags) run(cmd *cobra.Command, args []string) error {
+	if strings.EqualFold(f.Weights, "keep") {
+		return badInput(errors.New("the models have no weights, so fit cannot use --weights keep: choose the edges with --threshold or --density"))
+	}
 	graphs, err := f.load(cmd, args)
 	if err != nil {
 		return err

@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,25 +18,38 @@ import (
 	"specgrid/spectral/graph/format"
 )
 
-const graphFilesHelp = "FILE is an edge list, an adjacency matrix, Matrix Market, GML, GraphML, Pajek or graph6, plain or\n" +
-	"gzipped. A folder stands for the files in it, and - for standard input. Graphs are made simple and\n" +
-	"undirected, and standard error says what that took."
+const graphFilesHelp = "FILE is an edge list, a matrix, or one of the formats that --format lists, plain or gzipped. A folder\n" +
+	"stands for the files in it, and - for standard input. Graphs are made simple and undirected, their\n" +
+	"weights are ignored unless a flag uses them, and standard error says what was done."
 
 // graphFlags are the flags of the commands that read network files.
 type graphFlags struct {
 	network.Options
 	threads int
 	json    bool
-	// Only commands that call registerSpectrum have these.
+	// Only commands that call registerSpectrum have flags for these.
 	matrix, spectrum string
 }
 
 func (f *graphFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.Format, "format", "", "`name` of the files' format, where it is not detected: "+strings.Join(format.Names(), ", "))
+	flags.StringSliceVar(&f.Columns, "columns", nil, "the ends of an edge in a table, and its weight, as `A,B[,W]`: names, or numbers from 1")
+	flags.StringVar(&f.Weights, "weights", "", "`keep` the weights in the matrix, or ignore them")
+	flags.BoolVar(&f.Absolute, "absolute", false, "drop the signs of the weights")
+	flags.Func("threshold", "keep the edges whose weight is above `T`", optionalNumber(&f.Threshold))
+	flags.Func("density", "keep the heaviest share `Q` of all pairs, such as 0.1", optionalNumber(&f.Density))
 	flags.BoolVar(&f.DropIsolated, "drop-isolated", false, "leave out vertices without an edge")
 	flags.IntVar(&f.threads, "threads", usableCores(), "threads that compute")
 	flags.BoolVar(&f.json, "json", false, "print one JSON object a line")
+}
+
+func optionalNumber(to **float64) func(string) error {
+	return func(text string) error {
+		x, err := strconv.ParseFloat(text, 64)
+		*to = &x
+		return err
+	}
 }
 
 // registerSpectrum adds the flags that choose the eigenvalues. By default they are exact up to exactLimit vertices.
@@ -46,10 +61,8 @@ func (f *graphFlags) registerSpectrum(cmd *cobra.Command, exactLimit int) {
 
 // check also brings the names to lower case.
 func (f *graphFlags) check(cmd *cobra.Command) error {
-	f.Format, f.matrix, f.spectrum = strings.ToLower(f.Format), strings.ToLower(f.matrix), strings.ToLower(f.spectrum)
+	f.Weights, f.matrix, f.spectrum = strings.ToLower(f.Weights), strings.ToLower(f.matrix), strings.ToLower(f.spectrum)
 	switch {
-	case f.Format != "" && !slices.Contains(format.Names(), f.Format):
-		return fmt.Errorf("--format cannot be %q: use one of %s", f.Format, strings.Join(format.Names(), ", "))
 	case cmd.Flags().Changed("matrix") && !slices.Contains(graph.Matrices(), graph.Matrix(f.matrix)):
 		return fmt.Errorf("--matrix cannot be %q: use adjacency, laplacian or normalized-laplacian", f.matrix)
 	case !slices.Contains([]string{"", "exact", "lanczos"}, f.spectrum):
@@ -57,40 +70,49 @@ func (f *graphFlags) check(cmd *cobra.Command) error {
 	case f.threads < 1:
 		return fmt.Errorf("--threads cannot be %d: give at least 1", f.threads)
 	}
-	return nil
+	return f.Check()
 }
 
-// load checks the flags, reads the files and folders in args, and tells on standard error what was
-// done to each graph. It reports every file that cannot be read, before anything is computed. Its
-// errors are bad input.
+// load is loadReadable for a command that needs every file.
 func (f *graphFlags) load(cmd *cobra.Command, args []string) ([]network.Graph, error) {
+	graphs, unread, err := f.loadReadable(cmd, args)
+	return graphs, cmp.Or(err, unread)
+}
+
+// loadReadable checks the flags, reads the files and folders in args, and tells on standard error what was done to
+// each graph. Unread names every file that could not be read, and is the error too if that leaves no graph.
+func (f *graphFlags) loadReadable(cmd *cobra.Command, args []string) (graphs []network.Graph, unread, err error) {
 	if err := f.check(cmd); err != nil {
-		return nil, badInput(err)
+		return nil, nil, badInput(err)
 	}
 	paths, err := graphPaths(args)
 	if err != nil {
-		return nil, badInput(printableError(err))
+		return nil, nil, badInput(printableError(err))
 	}
-	var graphs []network.Graph
 	var problems []error
 	err = computeInOrder(cmd.Context(), "reading", len(paths), 1,
 		func(i int) ([]network.Graph, error) {
 			return network.Read(network.Source{Path: paths[i], Name: paths[i]}, f.Options)
 		},
 		func(_ int, read []network.Graph, err error) error {
-			if err != nil {
-				problems = append(problems, printableError(err))
-			}
+			problems = append(problems, err)
 			for _, g := range read {
 				tell(g.File, g.Notes...)
+				if err := g.CheckMatrix(graph.Matrix(f.matrix)); err != nil {
+					problems = append(problems, err)
+				} else {
+					graphs = append(graphs, g)
+				}
 			}
-			graphs = append(graphs, read...)
 			return nil
 		})
-	if err != nil {
-		return nil, err
+	if unread = errors.Join(problems...); unread != nil {
+		unread = badInput(printableError(unread))
 	}
-	return graphs, badInput(errors.Join(problems...))
+	if err == nil && len(graphs) == 0 {
+		err = unread
+	}
+	return graphs, unread, err
 }
 
 // graphPaths puts the files of each folder, in order of name, in the folder's place.
@@ -133,5 +155,9 @@ func printableError(err error) error {
 	if errors.Is(err, context.Canceled) {
 		return err
 	}
-	return errors.New(text.Printable(err.Error()))
+	lines := strings.Split(err.Error(), "\n")
+	for i, line := range lines {
+		lines[i] = text.Printable(line)
+	}
+	return errors.New(strings.Join(lines, "\n"))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -65,7 +66,7 @@ func (s graphSpectrum) scaled() []float64 {
 	return values
 }
 
-// spectra hands each graph's spectrum to emit, in order.
+// spectra passes each graph's spectrum to emit, in order.
 func (f *graphFlags) spectra(ctx context.Context, graphs []network.Graph, emit func(graphSpectrum) error) error {
 	goroutines, threads := f.threads, 1
 	if slices.ContainsFunc(graphs, func(g network.Graph) bool { return g.Vertices >= sharedSolverVertices }) {
@@ -80,8 +81,8 @@ func (f *graphFlags) spectra(ctx context.Context, graphs []network.Graph, emit f
 		func(_ int, s graphSpectrum, err error) error {
 			if err != nil {
 				err = printableError(fmt.Errorf("%s: %w", s.File, err))
-				if !s.Approximate && s.Vertices > network.ExactLimit {
-					return badInput(err) // too large for --spectrum exact
+				if !s.Approximate && s.Vertices > network.MaxExactVertices {
+					return badInput(err) // too large for an exact spectrum
 				}
 				return err
 			}
@@ -96,7 +97,7 @@ func (f *spectrumFlags) run(cmd *cobra.Command, args []string) error {
 	if err := report.CheckPlot(f.plot); f.plot != "" && err != nil {
 		return badInput(err)
 	}
-	graphs, err := f.load(cmd, args)
+	graphs, unread, err := f.loadReadable(cmd, args)
 	if err != nil {
 		return err
 	}
@@ -119,10 +120,10 @@ func (f *spectrumFlags) run(cmd *cobra.Command, args []string) error {
 	if err == nil && !f.json {
 		err = printSpectra(cmd.OutOrStdout(), spectra, f.eigenvalues)
 	}
-	if err != nil || f.plot == "" {
-		return err
+	if err == nil && f.plot != "" {
+		err = report.WritePlot(f.plot, densityFigure(curves))
 	}
-	return report.WritePlot(f.plot, densityFigure(curves))
+	return errors.Join(unread, err)
 }
 
 // densityFigure draws curves in one panel.

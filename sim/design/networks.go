@@ -28,8 +28,42 @@ var Networks = Fields{
 		}},
 	{Name: "format", Doc: "Format of the network files. The default is to detect it.", Schema: Enum(format.Names()...),
 		Read: func(p *Parser, v document.Value) { p.Study.Files.Format = document.Choice(v, format.Names()...) }},
+	{Name: "columns", Doc: "The ends of an edge in a table, and its weight: names, or numbers from 1.", Schema: OneOrList(Text), Read: readColumns},
+	{Name: "weights", Doc: "Whether the matrix holds the weights of the edges.", Schema: Enum(weightChoices...),
+		Read: func(p *Parser, v document.Value) { p.Study.Files.Weights = document.Choice(v, weightChoices...) }},
+	{Name: "absolute", Doc: "Drops the signs of the weights.", Schema: boolean,
+		Read: func(p *Parser, v document.Value) { p.Study.Files.Absolute = v.Boolean() }},
+	{Name: "threshold", Doc: "Keeps the edges whose weight is above this.", Schema: ref("number"),
+		Read: func(p *Parser, v document.Value) { p.Study.Files.Threshold = new(readNumber(v, 0)) }},
+	{Name: "density", Doc: "Keeps this share of all pairs, the heaviest first.", Schema: ref("number"), Read: func(p *Parser, v document.Value) {
+		p.Study.Files.Density = new(readNumber(v, 0))
+		p.checkReading(v)
+	}},
 	{Name: "drop-isolated", Doc: "Drops vertices without an edge from each network.", Schema: boolean,
 		Read: func(p *Parser, v document.Value) { p.Study.Files.DropIsolated = v.Boolean() }},
+}
+
+var weightChoices = []string{"keep", "ignore"}
+
+// readColumns takes a list, or the names with commas between them as the flag does.
+func readColumns(p *Parser, v document.Value) {
+	var columns []string
+	for _, item := range v.Items() {
+		columns = append(columns, item.Scalar("a column's name or number"))
+	}
+	if !v.IsList() {
+		columns = strings.Split(columns[0], ",")
+	}
+	for _, column := range columns {
+		p.Study.Files.Columns = append(p.Study.Files.Columns, strings.TrimSpace(column))
+	}
+	p.checkReading(v)
+}
+
+func (p *Parser) checkReading(last document.Value) {
+	if err := p.Study.Files.Check(); err != nil {
+		document.Fail(last.Line, "%s", strings.TrimPrefix(err.Error(), "--"))
+	}
 }
 
 // findNetworks replaces the study's files, folders and patterns by the files that they name.

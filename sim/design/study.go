@@ -4,6 +4,7 @@ package design
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 
 	"specgrid/sim/model"
 	"specgrid/sim/model/external"
@@ -166,9 +167,12 @@ func (s *Study) SetCandidates(c *Cell, candidates []Candidate) {
 
 // NewNetworkCell keeps a graph with the study, and returns a cell for it that is not yet among s.Cells.
 func (s *Study) NewNetworkCell(g network.Graph) (Cell, error) {
+	if err := g.CheckMatrix(s.Matrix); err != nil {
+		return Cell{}, err
+	}
 	content, err := g.Graph.MarshalBinary()
 	if err != nil {
-		return Cell{}, err
+		return Cell{}, fmt.Errorf("%s: %w", g.File, err)
 	}
 	if s.Graphs == nil {
 		s.Graphs = map[[32]byte][]byte{}

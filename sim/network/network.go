@@ -2,6 +2,7 @@
 package network
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,8 +17,8 @@ type Source struct{ Path, Name string }
 
 // Options say how files are read.
 type Options struct {
-	Format       string `json:"-"`
-	DropIsolated bool   `json:"drop_isolated,omitzero"`
+	format.Options `json:"-"`
+	DropIsolated   bool `json:"drop_isolated,omitzero"`
 }
 
 // Graph is a graph from a file. Its JSON form starts each object that is printed for it.
@@ -30,11 +31,15 @@ type Graph struct {
 	// Notes say what was done to the graph.
 	Notes []string     `json:"notes"`
 	Graph *graph.Graph `json:"-"`
+	// Weighted says that the file carries weights, whatever was done with them.
+	Weighted bool `json:"-"`
+	// HoldsIsolated says that the graph would show vertices without an edge: the file can state them, and they were not dropped.
+	HoldsIsolated bool `json:"-"`
 }
 
 // Read returns the graphs of a file.
 func Read(s Source, o Options) ([]Graph, error) {
-	networks, err := format.ReadFile(s.Path, o.Format)
+	networks, err := format.ReadFile(s.Path, o.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +54,7 @@ func Read(s Source, o Options) ([]Graph, error) {
 				notes = append(notes, fmt.Sprintf("isolated vertices dropped: %d", dropped))
 			}
 		}
-		graphs[i] = Graph{name, n.Format, n.Graph.N, len(n.Graph.Edges), notes, n.Graph}
+		graphs[i] = Graph{name, n.Format, n.Graph.N, len(n.Graph.Edges), notes, n.Graph, n.Weighted, n.HoldsIsolated && !o.DropIsolated}
 	}
 	return graphs, nil
 }
@@ -73,4 +78,15 @@ func InFolder(dir string) (paths, skipped []string, err error) {
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+// CheckMatrix says what to do if a graph's weights rule out the matrix.
+func (g Graph) CheckMatrix(m graph.Matrix) error {
+	err := m.Check(g.Graph)
+	if errors.Is(err, graph.ErrNegativeWeight) {
+		return fmt.Errorf("%s: %w; use --absolute, or --threshold 0", g.File, err)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", g.File, err)
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"specgrid/internal/document"
 	"specgrid/sim"
@@ -50,6 +51,9 @@ func ReadNetworks(ctx context.Context, s *Study) error {
 		graphs, err := network.Read(source, s.Files.Options)
 		for i := 0; i < len(graphs) && err == nil; i++ {
 			err = sim.KindNamed(s.Kind).AddNetwork(s, graphs[i])
+		}
+		if err != nil && strings.Contains(err.Error(), " --") {
+			err = fmt.Errorf("%w\nIn a study, each of these flags is a key of the same name", err)
 		}
 		if err := cmp.Or(ctx.Err(), err); err != nil {
 			return err

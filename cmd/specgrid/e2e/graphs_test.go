@@ -154,7 +154,7 @@ func TestGraphCommandsRefuseBadInput(t *testing.T) {
 	writeFile(t, dir, "large", "*Vertices 1000000\n")
 	for args, phrase := range map[string]string{
 		"spectrum":                        "name a network file",
-		"spectrum good absent bad":        "bad:3: ",
+		"distance good absent bad":        "bad:3: ",
 		"spectrum good --format xls":      "edgelist",
 		"spectrum good --matrix signless": "laplacian",
 		"spectrum good --spectrum fast":   "lanczos",

@@ -42,6 +42,9 @@ var Kind = &sim.Kind{
 			Name: "candidates", Doc: "A networks study lists names.", Schema: design.OneOrList(design.Enum(Models()...)), Read: readCandidates,
 		}}),
 		Finish: func(p *design.Parser) {
+			if p.Study.Files.Weights == "keep" {
+				p.Top.Get("weights").Fail("the models have no weights; choose the edges with threshold or density")
+			}
 			o := p.Study.Options.(*Options)
 			if o.Spectrum = p.SpectrumMethod(); p.Top.Get("reference").Given() {
 				o.Graphs = p.Graphs
@@ -75,10 +78,10 @@ func add(s *design.Study, g network.Graph) error {
 		return fmt.Errorf("%s: a fit needs at least %d vertices, and the graph has %d", g.File, fewestVertices, g.Vertices)
 	}
 	cell, err := s.NewNetworkCell(g)
-	if err == nil {
-		cell.Approximate, err = network.Approximate(o.Spectrum, cell.N, ExactLimit, false)
-	}
 	if err != nil {
+		return err
+	}
+	if cell.Approximate, err = network.Approximate(o.Spectrum, cell.N, ExactLimit, false); err != nil {
 		return fmt.Errorf("%s: %w", g.File, err)
 	}
 	degrees, names, graphs := g.Graph.Degrees(nil), o.Models, o.Graphs

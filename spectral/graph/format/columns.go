@@ -1,126 +1,76 @@
 package format
 
 import (
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 )
 
-// cytoscapeName is the name of an edge in Cytoscape's edge table: "a (interacts with) b".
-var cytoscapeName = regexp.MustCompile(`^(.+) \([^()]*\) (.+)$`)
-
-// namedColumns are the columns of the sample under a header.
-type namedColumns struct {
-	names  []string
-	values [][]string
-	// open lists the columns that could hold vertices.
-	open []int
-}
-
-// endColumns chooses the two columns of vertices. They are the same where one column holds both ends.
-func (t *table) endColumns(header row) ([2]int, error) {
-	c := namedColumns{names: header.cells[:min(header.width(), widestHeader)]}
-	for i, name := range c.names {
-		c.values = append(c.values, column(t.rows, i))
-		if !isAttributeName(name) && (name != "" || i > 0) && !some(c.values[i], isFraction) {
-			c.open = append(c.open, i)
+// takeColumns sets the ends, and the weight if there is a third name.
+func (e *edgeReader) takeColumns(chosen []string) error {
+	at := []int{-1, -1, -1}
+	for k, name := range chosen {
+		if at[k] = columnCalled(e.header, name); allDigits(name) {
+			position, _ := count(name)
+			at[k] = int(min(position, maxCells+1)) - 1 - e.margin
+		}
+		if at[k] < 0 || !some(e.rows, func(r row) bool { return at[k] < len(r.cells) }) || slices.Contains(at[:k], at[k]) {
+			return e.refuse(e.topLine(), "--columns names %s, but the table has no such column, or it is named twice", shown(name))
 		}
 	}
-	ends, found := c.byName()
-	switch {
-	case found:
-		return ends, nil
-	case len(c.open) < 2:
-		return ends, errorAt(header.line, "the header %s names no two columns of vertices; if this is a list of edges, call them source and target", header)
-	}
-	if ends, found = c.byValues(); found {
-		return ends, nil
-	}
-	if c.frontIsDoubtful() && !t.trusting() {
-		return ends, errorAt(header.line, "it is not clear which columns of %s are the two ends of an edge; call them source and target, or use --format edgelist for the first two", header)
-	}
-	return c.front(), nil
+	e.ends, e.weight, e.named = [2]int{at[0], at[1]}, at[2], true
+	return nil
 }
 
-// front is the first two open columns, which are the ends unless something says otherwise.
-func (c namedColumns) front() [2]int { return [2]int{c.open[0], c.open[1]} }
-
-func (c namedColumns) joined(pair [2]int) bool { return overlap(c.values[pair[0]], c.values[pair[1]]) }
-func (c namedColumns) holdsNames(i int) bool   { return most(c.values[i], isWord) }
-
-func (c namedColumns) frontIsMarked() bool {
-	_, marked := namedPair([]string{c.names[c.open[0]], c.names[c.open[1]]}, endMarks)
-	return marked
+// columnCalled prefers a column of exactly that name to one in another letter case. It returns -1 for none.
+func columnCalled(header row, name string) int {
+	if i := slices.Index(header.cells, tidy(name)); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(header.cells, func(cell string) bool { return strings.EqualFold(cell, tidy(name)) })
 }
 
-// byName finds ends that the header leaves in no doubt.
-func (c namedColumns) byName() ([2]int, bool) {
-	pair, found := namedPair(c.names, endWords)
-	if found && len(c.open) > 2 {
-		front := c.front()
-		// After "person1, person2", a "from" and a "to" are dates.
-		if c.frontIsMarked() && c.joined(front) && (!c.joined(pair) || plainName(c.names[pair[0]]) != "source") {
-			return front, true
-		}
-		// In "regulator, target, source" the source is where the fact came from.
-		if pair[1] == front[1] && pair[0] > pair[1] && !c.joined(pair) && c.holdsNames(front[0]) && !distinct(c.values[front[0]]) {
-			return pair, false
+// chooseWeight takes the column that is named as a weight, or else the first of numbers after the ends.
+func (e *edgeReader) chooseWeight() error {
+	var candidates []int
+	for i := range min(e.width, widestHeader) {
+		name := plainName(e.header.cell(i))
+		isKey := timeNames[name] || name != "" && indexNames[name]
+		switch {
+		case e.weight >= 0, i == e.ends[0], i == e.ends[1]:
+		case isWeightName(name):
+			e.weight = i
+		case (i > max(e.ends[0], e.ends[1]) || attributeNames[name]) && !isKey && some(column(e.rows, i), isValue):
+			candidates = append(candidates, i)
 		}
 	}
-	if found {
-		return pair, true
+	if e.weight >= 0 || len(candidates) == 0 {
+		return nil
 	}
-	if len(c.open) > 1 && c.frontIsMarked() {
-		return c.front(), true
+	sole := len(candidates) == 1 && (len(e.in.options.Columns) == 0 || candidates[0] == e.width-1 && e.width <= 4) || e.isKONECT()
+	if !sole && e.in.options.usesWeights() {
+		return e.refuse(e.topLine(), "it is not clear which column holds the weights; give it third in --columns %d,%d,W", e.margin+e.ends[0]+1, e.margin+e.ends[1]+1)
 	}
-	for i, name := range c.names {
-		if strings.HasSuffix(plainName(name), "name") && all(c.values[i], cytoscapeName.MatchString) {
-			return [2]int{i, i}, true
+	if sole || len(e.in.options.Columns) == 0 {
+		e.weight = candidates[0]
+	}
+	return nil
+}
+
+// remarkColumns says which columns were used, where there was a choice.
+func (e *edgeReader) remarkColumns() {
+	name := func(i int) string {
+		if called := e.header.cell(i); called != "" {
+			return fmt.Sprintf("%d (%s)", e.margin+i+1, shown(called))
 		}
+		return fmt.Sprint(e.margin + i + 1)
 	}
-	return pair, false
-}
-
-// indexed reports whether the first open column looks like an id of the row.
-func (c namedColumns) indexed() bool {
-	name, values := c.names[c.open[0]], c.values[c.open[0]]
-	return len(c.open) > 2 && distinct(values) && (running(values) || indexNames[plainName(name)] || slices.Contains(wordsOf(name), "id"))
-}
-
-// byValues finds ends that lie further right, where names and values together point to them.
-func (c namedColumns) byValues() ([2]int, bool) {
-	front := c.front()
-	if pair, marked := namedPair(c.names, endMarks); marked {
-		noun, named := isVertexNoun(c.names[pair[0]]), c.holdsNames(pair[0])
-		frontIsOut := c.indexed() || !c.joined(front)
-		if frontIsOut && (noun || c.joined(pair) && (named || len(c.open) == 3)) || noun && named && !c.holdsNames(front[0]) {
-			return pair, true
-		}
+	if e.header.cells != nil {
+		e.remark("line %d read as the header", e.header.line)
 	}
-	if !c.indexed() {
-		return front, false
+	if e.weight >= 0 {
+		e.remark("columns %s and %s read as the ends, and %s as the weight", name(e.ends[0]), name(e.ends[1]), name(e.weight))
+	} else if some(e.rows, func(r row) bool { return len(r.cells) > 2 }) {
+		e.remark("columns %s and %s read as the ends", name(e.ends[0]), name(e.ends[1]))
 	}
-	next := [2]int{c.open[1], c.open[2]}
-	return next, c.holdsNames(next[0]) && c.joined(next) && !c.joined(front)
-}
-
-func (c namedColumns) frontIsDoubtful() bool {
-	front := c.front()
-	if _, passedOver := namedPair(c.names, endWords); passedOver || c.indexed() {
-		return true
-	}
-	if wide := len(c.open) > widestEdgeList; wide && (most(c.values[front[1]], isZero) || distinct(c.values[front[0]]) && !c.joined(front)) {
-		return true // a matrix or a table of data
-	}
-	if c.joined(front) {
-		return false
-	}
-	if plainName(c.names[front[0]]) == "source" && c.holdsNames(front[0]) != c.holdsNames(front[1]) {
-		return true // the target column is missing
-	}
-	if len(c.open) == 2 {
-		return false
-	}
-	third := c.open[2]
-	return c.holdsNames(third) && (c.joined([2]int{front[0], third}) || c.joined([2]int{front[1], third}))
 }

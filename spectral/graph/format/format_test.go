@@ -40,7 +40,7 @@ func filesIn(t *testing.T, folder string) []string {
 
 func TestEveryWayToWriteAGraphGivesThatGraph(t *testing.T) {
 	for _, path := range filesIn(t, "same") {
-		networks, err := ReadFile(path, "")
+		networks, err := ReadFile(path, Options{})
 		if err != nil {
 			t.Error(err)
 		} else if len(networks) != 1 || !isToy(networks[0].Graph) {
@@ -54,7 +54,7 @@ var refusals = map[string]struct {
 	line   int
 	phrase string
 }{
-	"adjacency-list.txt":         {1, "--format adjlist"},
+	"adjacency-list.txt":         {3, "--format adjlist"},
 	"billion.mtx":                {2, "more than 50000000 vertices"},
 	"billion.net":                {1, "more than 50000000 vertices"},
 	"cut-short.g6":               {2, "not valid graph6"},
@@ -69,16 +69,17 @@ var refusals = map[string]struct {
 	"header-or-edge.csv":         {1, "--format edgelist-header"},
 	"hyperedge.graphml":          {3, "hyperedge"},
 	"id-or-vertex.csv":           {1, "which columns"},
-	"index-or-vertex.csv":        {1, "counts the rows"},
+	"index-or-vertex.csv":        {1, "a time, an index"},
 	"konect-billion.txt":         {2, "more than 50000000 vertices"},
 	"letters-header-or-edge.csv": {1, "--format edgelist-header"},
 	"matrix-cut-short.txt":       {1, "3 rows and 4 columns"},
-	"matrix-missing-value.csv":   {2, `"NA"`},
+	"matrix-missing-value.csv":   {2, "missing value"},
 	"matrix-or-edges.txt":        {1, "--format matrix or --format edgelist"},
 	"matrix-short-row.txt":       {3, "3 cells where 4"},
 	"measurements.txt":           {1, "measurements"},
 	"missing-value.csv":          {4, "missing value"},
 	"names-with-spaces.txt":      {3, "names with spaces"},
+	"names-with-spaces.adjlist":  {1, "names with spaces"},
 	"no-target.csv":              {1, "which columns"},
 	"source-of-the-fact.csv":     {1, "which columns"},
 	"no-size.mtx":                {2, "size line"},
@@ -99,9 +100,9 @@ var refusals = map[string]struct {
 	"thousands.tsv":              {0, "one vertex or two"},
 	"title-or-vertex.csv":        {1, "a title or part"},
 	"total-row.tsv":              {4, "text among numbered"},
-	"triples.txt":                {1, "--format sif"},
+	"triples.txt":                {1, "columns 1 and 3 could be the ends"},
 	"unquoted-comma.csv":         {2, "3 cells where 2"},
-	"time-first.txt":             {1, "a time or a vertex"},
+	"time-first.txt":             {1, "a time, an index"},
 	"data-table.csv":             {1, "which columns"},
 	"tuples.txt":                 {1, "brackets"},
 	"two-kinds-square.csv":       {2, "--format bipartite"},
@@ -116,7 +117,7 @@ func TestRefusalsNameLineAndCause(t *testing.T) {
 		if want.line == 0 {
 			prefix = path + ": "
 		}
-		_, err := ReadFile(path, "")
+		_, err := ReadFile(path, Options{})
 		if !listed || err == nil || !strings.HasPrefix(err.Error(), prefix) || !strings.Contains(err.Error(), want.phrase) {
 			t.Errorf("got %v, want %s… %s", err, prefix, want.phrase)
 		}
@@ -148,7 +149,7 @@ func TestTheFormatThatAMessageNamesSettlesIt(t *testing.T) {
 		{"two-kinds-square.csv", matrix, 3, 2},
 		{"two-kinds.csv", bipartite, 5, 4},
 	} {
-		networks, err := ReadFile(filepath.Join("testdata", "refused", c.file), c.format)
+		networks, err := ReadFile(filepath.Join("testdata", "refused", c.file), Options{Format: c.format})
 		if err != nil {
 			t.Errorf("as %s: %v", c.format, err)
 		} else if g := networks[0].Graph; g.N != c.vertices || len(g.Edges) != c.edges {
@@ -161,16 +162,17 @@ func TestNotesSayWhatWasDone(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{"1 2\n2 3\n", "3 2 []"},
 		{"a b\n", "2 1 []"},
-		{"0 1 1\n", "2 1 []"},
+		{"a,b,\nb,c,old friend\nc,d,\n", "4 3 [columns 1 and 2 read as the ends]"},
+		{"0 1 1\n", "2 1 [columns 1 and 2 read as the ends, and 3 as the weight]"},
 		{strings.Repeat("1 2\n", 99), "2 1 [98 reverse or repeated arcs merged]"},
 		{"time,type,cost\n0,1,0\n1,0,1\n0,1,0\n", "3 2 [line 1 read as the header 2 reverse or repeated arcs merged]"},
 		{"[[" + strings.Repeat("?", 62), "28 3 []"},
 		{"A,B\nC,D\nD,E\n", "5 3 []"},
 		{"node1 node2\nnode2 node3\n", "3 2 []"},
 		{"7 007\n7.0 8\n", "3 2 []"},
-		{"1 2 1\n2 3 1\n3 1 1\n", "3 3 []"},
+		{"1 2 1\n2 3 1\n3 1 1\n", "3 3 [columns 1 and 2 read as the ends, and 3 as the weight]"},
 		{"1 2\n2 1\n1 2\n9 9\n", "3 1 [2 reverse or repeated arcs merged 1 loop dropped]"},
-		{"1 2 0\n2 3 0.5\n", "3 2 [1 edge of weight 0 kept weights ignored]"},
+		{"1 2 0\n2 3 0.5\n", "3 2 [columns 1 and 2 read as the ends, and 3 as the weight 1 edge of weight 0 kept weights ignored]"},
 		{"0 0 0\n0 0 0\n0 0 0\n", "3 0 []"},
 		{"# Nodes: 5 Edges: 1\n1 2\n", "5 1 [line 1 declares vertices without an edge: 3]"},
 		{"% bip unweighted\n% 3 2 2\n1 1\n1 2\n2 2\n", "4 3 [read as bipartite, with 2 and 2 vertices]"},
@@ -182,7 +184,7 @@ func TestNotesSayWhatWasDone(t *testing.T) {
 		{"US,NA\nUS,ZA\n", `3 2 ["NA" read as the name of a vertex]`},
 		{"1 2\n2 3\n3 X\n", `4 3 [line 3 has the name "X" among numbered vertices]`},
 	} {
-		networks, err := Read(strings.NewReader(c.text), "file", "")
+		networks, err := Read(strings.NewReader(c.text), "file", Options{})
 		if err != nil {
 			t.Errorf("%q: %v", c.text, err)
 		} else if n := networks[0]; fmt.Sprint(n.Graph.N, len(n.Graph.Edges), n.Notes()) != c.want {
@@ -198,7 +200,7 @@ func TestFilesOfSeveralGraphs(t *testing.T) {
 		"graph [ node [ id 1 ] node [ id 2 ] ] graph [ node [ id 1 ] node [ id 2 ] node [ id 3 ] ]",
 		`<graphml><graph><node id="a"/><node id="b"/></graph><graph><node id="a"/><node id="b"/><node id="c"/></graph></graphml>`,
 	} {
-		n, err := Read(strings.NewReader(text), "file", "")
+		n, err := Read(strings.NewReader(text), "file", Options{})
 		if err != nil || len(n) != 2 || n[0].Name != "#1" || n[1].Name != "#2" || n[0].Graph.N != 2 || n[1].Graph.N != 3 {
 			t.Errorf("%q gives %+v, %v", text, n, err)
 		}
@@ -219,7 +221,7 @@ func TestGraph6AgreesWithGonum(t *testing.T) {
 				}
 			}
 		}
-		got, err := Read(strings.NewReader(string(graph6.Encode(source))), "file", "")
+		got, err := Read(strings.NewReader(string(graph6.Encode(source))), "file", Options{})
 		if err != nil || got[0].Graph.N != n || !slices.Equal(got[0].Graph.Edges, want.Edges) {
 			t.Errorf("%d vertices: got %+v, %v", n, got, err)
 		}
@@ -270,7 +272,7 @@ func TestPublishedFiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, record := range records[1:] {
-		networks, err := ReadFile(filepath.Join(folder, record[0]), "")
+		networks, err := ReadFile(filepath.Join(folder, record[0]), Options{})
 		if err != nil {
 			t.Error(err)
 		}
