@@ -42,3 +42,17 @@ func featuresOf(spectrum []float64, m graph.Matrix) features {
 		zeros / n, math.Abs(largest + smallest), math.Log(max(0, largest-meanDegree) + 0.02),
 	}
 }
+
+// FeatureNames name the values of Features.
+var FeatureNames = [featureCount]string{
+	"second-moment", "third-moment", "fourth-moment", "mean-absolute",
+	"smallest", "second-smallest", "second-largest", "largest",
+	"quantile-10", "quantile-30", "quantile-70", "quantile-90",
+	"zeros", "asymmetry", "irregularity",
+}
+
+// Features returns the likelihood's summary of an ascending, unscaled spectrum.
+func Features(spectrum []float64, m graph.Matrix) []float64 {
+	f := featuresOf(spectrum, m)
+	return f[:featureCount]
+}

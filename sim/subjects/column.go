@@ -1,0 +1,190 @@
+package subjects
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"specgrid/internal/text"
+	"specgrid/spectral/graph/format"
+	"specgrid/spectral/permanova"
+)
+
+// Type says how a column is taken.
+type Type int
+
+// Strata are groups of which there may be many.
+const (
+	Unknown Type = iota
+	Groups
+	Numbers
+	Strata
+)
+
+// Column is a variable that some subjects may lack.
+type Column struct {
+	permanova.Variable
+	// Missing lists, in order, the subjects without a value.
+	Missing []int `json:"missing,omitzero"`
+}
+
+// cell is a subject's value.
+type cell struct {
+	subject, line int
+	text          string
+}
+
+// Column reads a column for the subjects that have these rows. An Unknown one is numbers if it holds more than two
+// different ones and nothing else, and groups if it holds words.
+func (t *Table) Column(name string, rows []int, as Type) (Column, error) {
+	column, err := t.Find(name)
+	if err != nil {
+		return Column{}, err
+	}
+	c := Column{Variable: permanova.Variable{Name: name, Values: make([]float64, len(rows))}}
+	var cells, others []cell
+	distinct := map[float64]bool{}
+	for subject, row := range rows {
+		v := cell{subject, t.rows[row].Line, t.cell(row, column)}
+		// None is Python's missing value, and also a dose.
+		if format.IsMissing(v.text) && (as != Groups || !strings.EqualFold(v.text, "none")) {
+			c.Missing = append(c.Missing, subject)
+			continue
+		}
+		cells = append(cells, v)
+		if x, ok := format.Number(v.text); ok && math.Abs(x) < 1e100 {
+			c.Values[subject], distinct[x] = x, true
+		} else {
+			others = append(others, v)
+		}
+	}
+	var at cell
+	var problem string
+	switch {
+	case len(cells) == 0:
+		return c, fmt.Errorf("%s: the column %s has no values", t.Name, name)
+	case len(others) > 0 && (as == Numbers || as == Unknown && len(others) < len(cells)):
+		at, problem = others[0], "is no number; mend it, or use --groups "+name
+	case as == Numbers || as == Unknown && len(others) == 0 && len(distinct) > 2:
+		at, problem = checkMarks(cells, c.Values)
+	default:
+		at, problem = c.setLevels(cells, as)
+	}
+	if problem != "" {
+		return c, fmt.Errorf("%s:%d: %.40q in the column %s %s", t.Name, at.line, at.text, name, problem)
+	}
+	return c, nil
+}
+
+var thousands = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
+
+// checkMarks finds a point or comma that may group thousands, where that would change more than the unit.
+func checkMarks(cells []cell, values []float64) (cell, string) {
+	marked := map[bool][]cell{}
+	var largestPlain, largestMarked float64
+	for _, v := range cells {
+		if comma := strings.Contains(v.text, ","); comma || strings.Contains(v.text, ".") {
+			marked[comma], largestMarked = append(marked[comma], v), max(largestMarked, math.Abs(values[v.subject]))
+		} else {
+			largestPlain = max(largestPlain, math.Abs(values[v.subject]))
+		}
+	}
+	for _, comma := range []bool{true, false} {
+		some := marked[comma]
+		if len(some) == 0 || slices.ContainsFunc(some, func(v cell) bool { return !thousands.MatchString(v.text) }) {
+			continue
+		}
+		if len(marked) == 2 || largestPlain > largestMarked || comma && largestPlain > 0 {
+			return some[0], "could have decimals or thousands; write numbers without a mark between thousands"
+		}
+	}
+	return cell{}, ""
+}
+
+// setLevels orders the groups by number and then by name, so that the order of the rows does not matter.
+func (c *Column) setLevels(cells []cell, as Type) (cell, string) {
+	levels, spellings := map[string]int{}, map[string]string{}
+	for _, v := range cells {
+		spelling := key(v.text) + strings.Map(signsOnly, v.text)
+		if x, ok := format.Number(v.text); ok {
+			spelling = fmt.Sprint(x)
+		}
+		if first := cmp.Or(spellings[spelling], v.text); first != v.text && as != Groups {
+			return v, fmt.Sprintf("is also spelled %.40q; spell each group one way, or use --groups %s if they differ", first, c.Name)
+		}
+		levels[v.text], spellings[spelling] = 0, v.text
+	}
+	if as == Unknown && len(levels) > 2 && 2*len(levels) > len(cells) {
+		return cells[0], fmt.Sprintf("is no number, and as groups the column has %d for %d subjects; write plain numbers, or use --groups %s", len(levels), len(cells), c.Name)
+	}
+	c.Levels = slices.SortedFunc(maps.Keys(levels), func(a, b string) int {
+		x, _ := format.Number(a)
+		y, _ := format.Number(b)
+		return cmp.Or(cmp.Compare(x, y), cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(a, b))
+	})
+	for i, level := range c.Levels {
+		levels[level], c.Levels[i] = i, strings.ToValidUTF8(level, "\uFFFD")
+	}
+	for _, v := range cells {
+		c.Values[v.subject] = float64(levels[v.text])
+	}
+	return cell{}, ""
+}
+
+// signsOnly keeps the marks that tell groups such as +/+ and +/- or <30 and >30 apart.
+func signsOnly(r rune) rune {
+	if strings.ContainsRune("+-−<>=≤≥*", r) {
+		return r
+	}
+	return -1
+}
+
+// Has reports whether a subject has a value.
+func (c Column) Has(subject int) bool {
+	_, missing := slices.BinarySearch(c.Missing, subject)
+	return !missing
+}
+
+// Of returns the variable for some subjects, with only the levels that they have.
+func (c Column) Of(subjects []int) permanova.Variable {
+	v := permanova.Variable{Name: c.Name}
+	for _, i := range subjects {
+		v.Values = append(v.Values, c.Values[i])
+	}
+	if c.Levels != nil {
+		present := slices.Compact(slices.Sorted(slices.Values(v.Values)))
+		for _, level := range present {
+			v.Levels = append(v.Levels, c.Levels[int(level)])
+		}
+		for i, level := range v.Values {
+			place, _ := slices.BinarySearch(present, level)
+			v.Values[i] = float64(place)
+		}
+	}
+	return v
+}
+
+// Describe says how the column was taken.
+func (c Column) Describe() string {
+	counts, low, high := make([]int, len(c.Levels)), math.Inf(1), math.Inf(-1)
+	for i, x := range c.Values {
+		if !c.Has(i) {
+			continue
+		}
+		if low, high = min(low, x), max(high, x); c.Levels != nil {
+			counts[int(x)]++
+		}
+	}
+	if c.Levels == nil {
+		return fmt.Sprintf("%s was taken as numbers, from %s to %s.", c.Name, text.Short(low), text.Short(high))
+	}
+	var groups []string
+	for i, level := range c.Levels {
+		groups = append(groups, fmt.Sprintf("%s (%d)", level, counts[i]))
+	}
+	return fmt.Sprintf("%s was taken as groups: %s.", c.Name, Some(groups))
+}

@@ -1,0 +1,119 @@
+package format
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// maxSheetCells bounds the cells of a file that ReadSheets holds.
+const maxSheetCells = 20_000_000
+
+// Sheet is a table that holds no graph: a text file, or one sheet of a workbook.
+type Sheet struct {
+	Name string
+	// Rows leaves out comments and empty rows.
+	Rows []Row
+	// Spaced says that blanks separate the cells, so that an empty cell cannot be seen.
+	Spaced bool
+}
+
+// Row is trimmed cells, up to the last that is not empty.
+type Row struct {
+	Line  int
+	Cells []string
+}
+
+// Number reads a cell as a finite decimal number, with a decimal point or comma.
+func Number(cell string) (float64, bool) { return number(strings.Replace(cell, "−", "-", 1)) }
+
+// IsMissing reports whether a cell is empty, or is how some program writes that it has no value.
+func IsMissing(cell string) bool { return isMissing(cell) }
+
+// Tidy spells a text as the cells of a Row are spelled.
+func Tidy(text string) string { return tidy(text) }
+
+// ReadSheets reads a text table or a workbook, with the encodings, separators and limits of network files.
+func ReadSheets(path string) ([]Sheet, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	sheets, err := readSheets(file)
+	if at, ok := errors.AsType[*lineError](err); ok {
+		return nil, fmt.Errorf("%s:%d: %w", path, at.line, at.error)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return sheets, nil
+}
+
+func readSheets(file *os.File) ([]Sheet, error) {
+	in, err := newInput(file, Options{})
+	if err != nil {
+		return nil, err
+	}
+	room := maxSheetCells
+	if magic, _ := in.raw.Peek(len(zipMagic)); string(magic) == zipMagic {
+		return workbookSheets(in, &room)
+	}
+	if in.startText(); strings.ContainsRune(strings.TrimRight(in.head, "\x00"), 0) {
+		return nil, errors.New("the file is no text table or .xlsx workbook; save it as one of these")
+	}
+	reader := newRowReader(in)
+	rows, err := allRows(reader, &room)
+	if in.failure() != nil {
+		return nil, in.failure()
+	}
+	return []Sheet{{Rows: rows, Spaced: reader.separator == blanks}}, err
+}
+
+func workbookSheets(in *input, room *int) (sheets []Sheet, err error) {
+	archive, err := openZip(in)
+	if err == nil {
+		err = checkWorkbook(archive)
+	}
+	if err != nil {
+		return nil, err
+	}
+	book, err := excelize.OpenReader(archive.whole, excelize.Options{RawCellValue: true})
+	if book != nil {
+		defer func() { _ = book.Close() }()
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the workbook is damaged: %w", err)
+	}
+	for _, name := range book.GetSheetList() {
+		err := withRows(book, name, func(next func() ([]string, error)) error {
+			in.line = 0
+			rows, err := allRows(&rowReader{in: in, presplit: next}, room)
+			sheets = append(sheets, Sheet{Name: name, Rows: rows})
+			return err
+		})
+		if err != nil {
+			return nil, fmt.Errorf("sheet %s: %w", shown(name), err)
+		}
+	}
+	return sheets, nil
+}
+
+func allRows(reader *rowReader, room *int) (rows []Row, err error) {
+	for {
+		r, err := reader.next()
+		if errors.Is(err, io.EOF) {
+			return rows, nil
+		} else if err != nil {
+			return nil, err
+		}
+		if *room -= r.width(); *room < 0 {
+			return nil, fmt.Errorf("the table has more than %d cells, which is the limit; keep the columns that you need", maxSheetCells)
+		}
+		rows = append(rows, Row{r.line, slices.Clone(r.cells[:r.width()])})
+	}
+}
