@@ -35,6 +35,8 @@ type Identity struct {
 	Resamples int             `json:"resamples,omitzero"`
 	// Inputs lists the keys of needed series that nothing above determines.
 	Inputs []Key `json:"inputs,omitzero"`
+	// Statistic names what is measured on each graph, with its arguments or the digest of its command.
+	Statistic string `json:"statistic,omitzero"`
 }
 
 // SearchIdentity is what each graph of a series is fitted to, and how.

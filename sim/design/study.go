@@ -32,6 +32,8 @@ type Study struct {
 	Test *Bootstrap `json:"test,omitzero"`
 	// Commands are the user's own models.
 	Commands []external.Definition `json:"commands,omitzero"`
+	// Statistics are measured on each graph.
+	Statistics []Statistic `json:"statistics,omitzero"`
 	// Files is set in a study whose Cells are made by reading networks.
 	Files *Files `json:"files,omitzero"`
 	// Options holds what only the study's kind knows of, as Kind.NewOptions makes it.
@@ -63,6 +65,8 @@ type Cell struct {
 	N      int          `json:"n"`
 	Values model.Values `json:"values,omitzero"`
 	Group  string       `json:"group,omitzero"`
+	// Formulas holds the text of each of Values that was written as a formula in n.
+	Formulas map[string]string `json:"formulas,omitzero"`
 	// Network is set instead of Model and Values.
 	Network    *Network `json:"network,omitzero"`
 	Replicates int      `json:"replicates"`
