@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,19 +75,17 @@ func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads i
 	if s.Needs != nil {
 		task.Loaded, err = e.cache.get(ctx, s.Needs, in)
 	}
-	analyse := func(d Draw) ([]float64, error) { return d.Spectrum, nil }
-	switch {
-	case errors.As(err, new(failure)):
-		analyse = func(Draw) ([]float64, error) { return nil, err }
-	case err != nil:
+	if err != nil && !errors.As(err, new(failure)) {
 		return err
-	case s.Analyse != nil:
+	}
+	unloaded := err
+	var analyse Analysis
+	if s.Analyse != nil && unloaded == nil {
 		analyse = s.Analyse(task)
 	}
 	visit := func(d Draw) error {
-		var values []float64
-		err := d.err
-		if err == nil {
+		values, err := d.Spectrum, cmp.Or(d.err, unloaded)
+		if err == nil && analyse != nil {
 			values, err = analyse(d)
 		}
 		if ctx.Err() != nil {

@@ -112,7 +112,8 @@ func (s *Store) open(dir string, c Contents) (err error) {
 
 func openBolt(path string) (*bbolt.DB, error) {
 	db, err := bbolt.Open(path, 0o666, &bbolt.Options{PageSize: pageSize, Timeout: time.Millisecond})
-	switch err { //nolint:errorlint // bbolt returns mmap's errors bare, and those of opening the file wrapped.
+	//nolint:errorlint // bbolt returns mmap's errors bare, and those of opening the file wrapped.
+	switch err {
 	case bolterrors.ErrTimeout:
 		err = ErrBusy
 	case syscall.ENOMEM:
