@@ -104,7 +104,7 @@ func named(name string) func(table.Sheet) bool {
 	return func(s table.Sheet) bool { return s.Name == name }
 }
 
-func ownSheet(s table.Sheet) safefile.Recogniser { return safefile.StartsWith(s.Columns + "\n") }
+func ownSheet(s table.Sheet) safefile.Recogniser { return safefile.StartsWith(s.Head()) }
 
 // addSheet drafts a sheet's CSV file. Of an optional sheet without rows, the earlier file is stale.
 func (d *Drafts) addSheet(dir string, s table.Sheet) error {
@@ -116,7 +116,7 @@ func (d *Drafts) addSheet(dir string, s table.Sheet) error {
 		return nil
 	}
 	return d.add(path, ownSheet(s), func(w *bufio.Writer) error {
-		if _, err := w.WriteString(s.Columns + "\n"); err != nil || s.Rows == nil {
+		if _, err := w.WriteString(s.Head()); err != nil || s.Rows == nil {
 			return err
 		}
 		return s.Rows((&rowWriter{Writer: w}).write)

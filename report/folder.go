@@ -23,7 +23,8 @@ type Snapshot struct {
 	Plan    *sim.Plan
 	Results sim.Results
 	// Version names this build of the program.
-	Version                  string
+	Version string
+	// CoreSeconds is NaN where it was not measured.
 	CoreSeconds, WallSeconds float64
 	// Problems are sentences about the grid, such as that a task was given up.
 	Problems []string
@@ -74,7 +75,7 @@ func CheckFolder(dir string, plan *sim.Plan, used bool) error {
 func Wrote(path string) bool {
 	anySheet := func(content *bufio.Reader) bool {
 		header, _ := content.ReadSlice('\n')
-		return bytes.HasSuffix(header, []byte(",spectrum,run\n"))
+		return bytes.HasSuffix(header, []byte(",spectrum,run\n")) || bytes.HasPrefix(header, []byte(table.Distances.Head()))
 	}
 	return files(new(table.Tables))[filepath.Base(path)].Owns(path) || safefile.Recogniser(anySheet).Owns(path)
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -100,6 +101,9 @@ func renderResults(run Snapshot, t *table.Tables, drawings []drawing, omitted in
 		},
 		Notes: firstNotes(t.Notes, pageNotes), Omitted: omitted, Source: s.Source,
 		Listings: pageListings(t), Failures: failureListings(t.Failures, pageFailures),
+	}
+	if math.IsNaN(run.CoreSeconds) {
+		view.Facts = slices.DeleteFunc(view.Facts, func(f fact) bool { return f.Name == "Core time" })
 	}
 	if t.Partial() {
 		view.Notices = append(view.Notices, partialNotice(t))

@@ -52,7 +52,7 @@ func printDistances(cmd *cobra.Command, f *graphFlags, spectra []graphSpectrum) 
 	for i, s := range spectra {
 		scaled[i] = s.scaled()
 	}
-	criteria := spectral.Criteria()
+	criteria := append(spectral.Criteria(), spectral.JensenShannon)
 	encoder, w := json.NewEncoder(cmd.OutOrStdout()), tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	if !f.json {
 		fmt.Fprint(w, "file\treference\t")

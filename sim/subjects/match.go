@@ -77,12 +77,14 @@ func (t *Table) matchInOrder(networks []string) (*Matching, error) {
 	if len(networks) != len(t.rows) {
 		return nil, fmt.Errorf("%s has %d rows for %d networks, so they cannot be matched in order", t.Name, len(t.rows), len(networks))
 	}
-	m := &Matching{How: "in order"}
+	m := &Matching{How: "in order", IDs: make([]string, len(networks))}
 	id, seen := slices.IndexFunc(t.header, idColumn.MatchString), map[string]bool{}
 	var repeated []string
 	for row := range t.rows {
-		m.Rows, m.IDs = append(m.Rows, row), append(m.IDs, t.cell(row, max(0, id)))
-		if id >= 0 && seen[m.IDs[row]] {
+		if m.Rows = append(m.Rows, row); id < 0 {
+			continue
+		}
+		if m.IDs[row] = t.cell(row, id); seen[m.IDs[row]] {
 			repeated = append(repeated, m.IDs[row])
 		}
 		seen[m.IDs[row]] = true

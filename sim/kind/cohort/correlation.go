@@ -1,0 +1,125 @@
+package cohort
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"specgrid/internal/group"
+	"specgrid/internal/text"
+	"specgrid/sim/subjects"
+	"specgrid/sim/table"
+)
+
+const fewestPairs = 5
+
+// Correlation sets a statistic in the two groups of Between against each other, matched by Pairs.
+type Correlation struct {
+	Statistic string `json:"statistic"`
+	Between   string `json:"between"`
+	Pairs     string `json:"pairs"`
+}
+
+// pairedLists measures all of the first list, and then all of the second.
+type pairedLists struct {
+	Correlation
+	measure measure
+	lists   []string
+	notes   []string
+}
+
+func (c *cohort) planCorrelation(r Correlation) (err error) {
+	members := c.Subjects.complete(r.Between, r.Pairs)
+	between, pairs := c.Subjects.column(r.Between), c.Subjects.column(r.Pairs)
+	p := pairedLists{Correlation: r, lists: between.Of(members).Levels}
+	if len(p.lists) != 2 {
+		return fmt.Errorf("a correlation is between two groups, and %s", between.Describe())
+	}
+	var first, second []int
+	var unpaired []string
+	for _, pair := range group.Split(members, func(i int) float64 { return pairs.Values[i] }) {
+		if len(pair) != 2 || between.Values[pair[0]] == between.Values[pair[1]] {
+			for _, i := range pair {
+				unpaired = append(unpaired, c.Study.Cells[i].Network.Name)
+			}
+			continue
+		}
+		if between.Values[pair[0]] > between.Values[pair[1]] {
+			slices.Reverse(pair)
+		}
+		first, second = append(first, pair[0]), append(second, pair[1])
+	}
+	if unpaired != nil {
+		problem := fmt.Sprintf("%s does not give one network of each %s to the pairs of %s", r.Pairs, r.Between, subjects.Some(unpaired))
+		if !c.DropIncomplete {
+			return fmt.Errorf("%s; mend the table, or leave these out with --drop-incomplete", problem)
+		}
+		p.notes = []string{"Left out of the correlation: " + problem + "."}
+	}
+	if len(first) < fewestPairs {
+		return fmt.Errorf("a correlation needs at least %d pairs, and %s gives %d", fewestPairs, r.Pairs, len(first))
+	}
+	p.measure, err = c.planMeasure(r.Statistic, append(first, second...))
+	c.paired = append(c.paired, p)
+	return err
+}
+
+// ranks gives tied values the mean of their ranks.
+func ranks(values []float64) []float64 {
+	sorted, ranks := slices.Sorted(slices.Values(values)), make([]float64, len(values))
+	for i, x := range values {
+		below, _ := slices.BinarySearch(sorted, x)
+		upTo, _ := slices.BinarySearch(sorted, math.Nextafter(x, math.Inf(1)))
+		ranks[i] = float64(below+upTo+1) / 2
+	}
+	return ranks
+}
+
+// spearman returns the rank correlation with Bonett and Wright's interval, and its p-value by the t approximation.
+// All are NaN if a list is constant.
+func spearman(x, y []float64) (rho float64, interval table.Interval, p float64) {
+	n := float64(len(x))
+	if rho = max(-1, min(1, stat.Correlation(ranks(x), ranks(y), nil))); math.IsNaN(rho) {
+		return rho, table.NoInterval, rho
+	}
+	margin := distuv.UnitNormal.Quantile(0.975) * math.Sqrt((1+rho*rho/2)/(n-3))
+	// No p-value is below the chance of a perfect order.
+	p = max(distuv.Beta{Alpha: 0.5, Beta: (n - 2) / 2}.Survival(rho*rho), 2/math.Gamma(n+1))
+	return rho, table.Interval{Low: math.Tanh(math.Atanh(rho) - margin), High: math.Tanh(math.Atanh(rho) + margin)}, p
+}
+
+func (r *results) addCorrelations(ctx context.Context) {
+	var rows []table.Row
+	var figures []table.Figure
+	l := table.Listing{
+		Title: "Correlations of paired networks", Labels: 3, Sheet: "paired-correlations",
+		Header: []string{"statistic", "first", "second", "pairs", "Spearman", "95% interval", "p value"},
+	}
+	places := func(v float64) string { return text.RoundedLike(v, 1, 3) }
+	for _, p := range r.paired {
+		r.t.Notes = append(r.t.Notes, p.notes...)
+		values := r.values(ctx, p.measure)
+		if values == nil {
+			continue
+		}
+		x, y, first, second := values[:len(values)/2], values[len(values)/2:], table.Label(p.lists[0]), table.Label(p.lists[1])
+		rho, interval, pValue := spearman(x, y)
+		rows = append(rows, table.Row{}.Text(p.Statistic, p.Between).Text(p.lists...).Int(len(x)).Number(rho).Interval(interval).Number(pValue))
+		l.Add(false, p.Statistic, first, second, strconv.Itoa(len(x)), places(rho), text.Between(places(interval.Low), places(interval.High)), pText(pValue))
+		figures = append(figures, table.Figure{
+			Name: table.FigureName("correlation", p.Statistic), Caption: "The statistic " + p.Statistic + " in each pair of networks.",
+			Panels: []table.Panel{{
+				Title: p.Statistic, X: table.Axis{Label: first}.Around(x, 0.06), Y: table.Axis{Label: second}.Around(y, 0.06),
+				Lines: []table.Line{{Style: dots(0, len(x)), X: x, Y: y}},
+			}},
+		})
+	}
+	table.AddRows(r.t, table.NewSheet(l.Sheet, "statistic,between,first,second,count,spearman,ci_low,ci_high,p_value"), rows, r.end)
+	r.t.AddListings(l)
+	r.t.Figures = append(r.t.Figures, figures)
+}

@@ -1,0 +1,162 @@
+package cohort
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"specgrid/internal/text"
+	"specgrid/sim"
+	"specgrid/sim/table"
+	"specgrid/spectral/cluster"
+	"specgrid/spectral/pairwise"
+)
+
+const (
+	medoids = "k-medoids"
+	// mostTried is the most clusters among which the silhouettes choose.
+	mostTried = 10
+)
+
+// Clusterings lists the ways to find clusters. The first is the default.
+var Clusterings = []string{"ward", "average", "complete", medoids}
+
+// k-medoids starts from Ward's clusters, and shows his tree.
+var linkages = map[string]cluster.Linkage{"ward": cluster.Ward, "average": cluster.Average, "complete": cluster.Complete, medoids: cluster.Ward}
+
+// layout is the map and the clusters of all subjects. Its fields are consecutive parts of one result.
+type layout struct {
+	x, y, clusters, silhouettes []float64
+	// first, second and heights are the merges of the tree.
+	first, second, heights []float64
+	// shares has each axis' share of the squares, and means the mean silhouette for each of counts.
+	shares, means []float64
+}
+
+// counts lists the numbers of clusters that are tried.
+func (c *cohort) counts() (counts []int) {
+	if c.Clusters > 0 {
+		return []int{c.Clusters}
+	}
+	for k := 2; k <= min(mostTried, len(c.Study.Cells)-1); k++ {
+		counts = append(counts, k)
+	}
+	return counts
+}
+
+func (c *cohort) layoutOf(values []float64) *layout {
+	n := len(c.Study.Cells)
+	take := func(count int) (part []float64) {
+		part, values = values[:count], values[count:]
+		return part
+	}
+	return &layout{take(n), take(n), take(n), take(n), take(n - 1), take(n - 1), take(n - 1), take(2), values}
+}
+
+func (c *cohort) planLayout() error {
+	n := len(c.Study.Cells)
+	if c.Clusters >= n {
+		return fmt.Errorf("%d networks are too few for %d clusters", n, c.Clusters)
+	}
+	width := 7*n - 1 + len(c.counts())
+	c.layout = c.add(derived{
+		result: "layout", label: "map and clusters", members: c.Subjects.complete(), settings: []any{c.Clustering, c.counts()},
+		count: 1, width: width, passes: 2000, copies: 1,
+		analyse: func(l *loaded, _ int) ([]float64, error) {
+			values := make([]float64, width)
+			return values, sim.Failed(c.arrange(c.layoutOf(values), l.Distances()))
+		},
+	})
+	c.layout.Valid = func(values []float64) error {
+		l := c.layoutOf(values)
+		if places := slices.Concat(l.clusters, l.first, l.second); slices.Min(places) < 0 || slices.Max(places) >= float64(n) {
+			return fmt.Errorf("the clusters name a subject outside the %d", n)
+		}
+		return nil
+	}
+	return nil
+}
+
+func (c *cohort) arrange(l *layout, d *pairwise.Matrix) error {
+	axes, err := d.Scale()
+	if err != nil {
+		return err
+	}
+	copy(l.x, axes[0].Coordinates)
+	copy(l.y, axes[1].Coordinates)
+	if total := d.Squares(c.Subjects.complete()); total > 0 {
+		l.shares[0], l.shares[1] = axes[0].Squares/total, axes[1].Squares/total
+	}
+	tree := cluster.NewTree(d, linkages[c.Clustering])
+	for i, m := range tree {
+		l.first[i], l.second[i], l.heights[i] = float64(m.First), float64(m.Second), m.Height
+	}
+	for tried, k := range c.counts() {
+		clusters := tree.Cut(k)
+		if c.Clustering == medoids {
+			clusters = cluster.Medoids(d, clusters)
+		}
+		silhouettes := cluster.Silhouettes(d, clusters)
+		if l.means[tried] = stat.Mean(silhouettes, nil); floats.MaxIdx(l.means[:tried+1]) == tried {
+			copy(l.silhouettes, silhouettes)
+			for i, number := range clusters {
+				l.clusters[i] = float64(number)
+			}
+		}
+	}
+	return nil
+}
+
+func (l *layout) tree() (tree cluster.Tree) {
+	for i, height := range l.heights {
+		tree = append(tree, cluster.Merge{First: int(l.first[i]), Second: int(l.second[i]), Height: height})
+	}
+	return tree
+}
+
+// addLayout takes a nil layout until it is stored.
+func (r *results) addLayout(l *layout) {
+	var members, tried []int
+	if l != nil {
+		members, tried = r.Subjects.complete(), r.counts()
+		r.t.AddListings(r.clusterListing(l))
+	}
+	table.AddRows(r.t, table.NewSheet("positions", "network,subject,x,y,cluster,silhouette,vertices,edges"), members, func(i int) table.Row {
+		cell := r.Study.Cells[i]
+		return r.t.End(table.Row{}.Text(cell.Network.Name, r.Subjects.IDs[i]).Number(l.x[i], l.y[i]).Int(int(l.clusters[i])+1).
+			Number(l.silhouettes[i]).Int(cell.N, cell.Network.Edges), r.Row(i))
+	})
+	table.AddRows(r.t, table.NewSheet("silhouettes", "clustering,clusters,silhouette,chosen"), tried, func(k int) table.Row {
+		i := k - tried[0]
+		return r.end(table.Row{}.Text(r.Clustering).Int(k).Number(l.means[i]).Bool(i == floats.MaxIdx(l.means)))
+	})
+}
+
+func (r *results) clusterListing(l *layout) table.Listing {
+	listing := table.Listing{Title: "Clusters by " + r.Clustering, Header: []string{"cluster", "networks", "mean silhouette"}, Labels: 1, Sheet: "positions"}
+	silhouettes := make([][]float64, int(slices.Max(l.clusters))+1)
+	for i, number := range l.clusters {
+		silhouettes[int(number)] = append(silhouettes[int(number)], l.silhouettes[i])
+	}
+	for number, some := range silhouettes {
+		listing.Add(false, strconv.Itoa(number+1), strconv.Itoa(len(some)), text.RoundedLike(stat.Mean(some, nil), 1, 3))
+	}
+	if counts := r.counts(); len(counts) > 1 {
+		listing.Notes = append(listing.Notes, fmt.Sprintf("Of 2 to %d clusters, %d have the best silhouettes. That does not show that there are any.",
+			slices.Max(counts), len(silhouettes)))
+	}
+	for _, m := range r.terms() {
+		if m.model.Term.Levels == nil {
+			continue
+		}
+		var groups, clusters []int
+		for k, i := range m.members {
+			groups, clusters = append(groups, int(m.model.Term.Values[k])), append(clusters, int(l.clusters[i]))
+		}
+		listing.Notes = append(listing.Notes, fmt.Sprintf("Adjusted Rand index against %s: %.2f.", table.Label(m.Term), cluster.AdjustedRand(groups, clusters)))
+	}
+	return listing
+}

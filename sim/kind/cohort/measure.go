@@ -1,0 +1,101 @@
+package cohort
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"specgrid/internal/group"
+	"specgrid/sim"
+	"specgrid/sim/statistic"
+	"specgrid/sim/subjects"
+)
+
+// measure is a built-in statistic of some subjects' networks.
+type measure struct {
+	*statistic.Statistic
+	k       int
+	members []int
+	// series has one for each member, unless the statistic comes from the stored spectra.
+	series []*sim.Series
+}
+
+// parseMeasure reads a name such as "largest" or "moment 3".
+func parseMeasure(text string) (m measure, err error) {
+	name, k, _ := strings.Cut(strings.ToLower(strings.TrimSpace(text)), " ")
+	if m.Statistic = statistic.Lookup(name); m.Statistic == nil || m.CheckK == nil && k != "" {
+		names := group.Distinct(statistic.All(), func(s *statistic.Statistic) string { return s.Name })
+		return m, fmt.Errorf("%.40q is no statistic; use one of %s", text, strings.Join(names, ", "))
+	}
+	if m.CheckK == nil {
+		return m, nil
+	}
+	if m.k, err = strconv.Atoi(strings.TrimSpace(k)); err != nil {
+		return m, fmt.Errorf(`%s takes a whole number, as in "%[1]s 2"`, name)
+	}
+	return m, m.CheckK(m.k)
+}
+
+func (c *cohort) planMeasure(name string, members []int) (measure, error) {
+	m, err := parseMeasure(name)
+	if m.members = members; err != nil || m.Spectral {
+		return m, err
+	}
+	for _, i := range members {
+		s, err := c.NewCell(&c.Study.Cells[i])
+		if err != nil {
+			return m, err
+		}
+		s.Label, s.Source.NoSpectrum, s.Width, s.Valid = name+" of "+s.Label, true, 2, nil
+		s.Identity.Result, s.Identity.Statistic = "value and whether it is defined", fmt.Sprint(m.Name, " ", m.k)
+		s.Analyse = func(task *sim.Task) sim.Analysis {
+			return func(d sim.Draw) ([]float64, error) {
+				value, err := m.New(m.k)(statistic.Input{Context: task.Context, Graph: d.Graph, Matrix: c.Study.Matrix, Seed: d.Seed})
+				if math.IsNaN(value) {
+					return []float64{0, 0}, sim.Failed(err)
+				}
+				return []float64{value, 1}, sim.Failed(err)
+			}
+		}
+		m.series = append(m.series, c.Add(s))
+	}
+	return m, nil
+}
+
+// values returns the statistic of each member, or nil unless all have one.
+func (r *results) values(ctx context.Context, m measure) (values []float64) {
+	var undefined []string
+	of := m.New(m.k)
+	for k, i := range m.members {
+		value := statistic.Undefined
+		if m.Spectral {
+			if r.spectra == nil {
+				return nil
+			}
+			var err error
+			value, err = of(statistic.Input{Context: ctx, Spectrum: r.spectra[i], Matrix: r.Study.Matrix})
+			r.err = errors.Join(r.err, err)
+		} else if stored := r.whole(m.series[k]); stored == nil {
+			continue
+		} else if stored[1] == 1 {
+			value = stored[0]
+		}
+		if values = append(values, value); math.IsNaN(value) {
+			undefined = append(undefined, r.Study.Cells[i].Network.Name)
+		}
+	}
+	if undefined != nil {
+		r.note("%s has no correlation, since it is undefined for %s.", m.Name, subjects.Some(undefined))
+	}
+	if undefined != nil || len(values) < len(m.members) {
+		return nil
+	}
+	// Values that differ only by the solver's rounding must tie.
+	for k, value := range values {
+		values[k], _ = strconv.ParseFloat(strconv.FormatFloat(value, 'e', 9, 64), 64)
+	}
+	return values
+}

@@ -1,0 +1,191 @@
+package cohort
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"specgrid/sim/design"
+	"specgrid/sim/subjects"
+	"specgrid/spectral/permanova"
+)
+
+// Subjects is what the study uses of the subject table, in the order of its cells.
+type Subjects struct {
+	IDs     []string          `json:"ids"`
+	Columns []subjects.Column `json:"columns,omitzero"`
+	// Notes say how the table was read, and who was left out.
+	Notes []string `json:"notes,omitzero"`
+}
+
+// properties of a network can be used like columns, unless the table has one of the same name.
+var properties = map[string]func(design.Cell) float64{
+	"vertices": func(c design.Cell) float64 { return float64(c.N) },
+	"edges":    func(c design.Cell) float64 { return float64(c.Network.Edges) },
+	"density":  func(c design.Cell) float64 { return 2 * float64(c.Network.Edges) / max(1, float64(c.N)*float64(c.N-1)) },
+}
+
+func property(name string, cells []design.Cell) subjects.Column {
+	column, of := subjects.Column{Variable: permanova.Variable{Name: name}}, properties[strings.ToLower(name)]
+	for _, c := range cells {
+		column.Values = append(column.Values, of(c))
+	}
+	return column
+}
+
+func sameAs(name string) func(string) bool {
+	return func(other string) bool { return subjects.SameName(name, other) }
+}
+
+// used lists the columns that the study names, each once, and how to take each.
+func (o *Options) used() (names []string, types []subjects.Type) {
+	add := func(as subjects.Type, some ...string) {
+		for _, name := range some {
+			if name == "" || slices.ContainsFunc(names, sameAs(name)) {
+				continue
+			}
+			names, types = append(names, name), append(types, as)
+			if slices.ContainsFunc(o.Table.Groups, sameAs(name)) {
+				types[len(types)-1] = subjects.Groups
+			} else if slices.ContainsFunc(o.Table.Numbers, sameAs(name)) {
+				types[len(types)-1] = subjects.Numbers
+			}
+		}
+	}
+	for _, a := range o.Autocorrelations {
+		add(subjects.Numbers, a.Order)
+	}
+	for _, t := range o.Tests {
+		add(subjects.Unknown, t.Term)
+		add(subjects.Unknown, t.Adjust...)
+	}
+	for _, c := range o.Correlations {
+		add(subjects.Unknown, c.Between)
+		add(subjects.Strata, c.Pairs)
+	}
+	for _, t := range o.Tests {
+		add(subjects.Strata, t.Within)
+	}
+	return names, types
+}
+
+func (o *Options) isProperty(name string) bool {
+	return properties[strings.ToLower(name)] != nil && !o.Table.read.Has(name)
+}
+
+// readTable reads the subject table, and checks that it has the columns that are named.
+func (o *Options) readTable() (err error) {
+	t := &o.Table
+	names, _ := o.used()
+	names = slices.Concat(names, t.Groups, t.Numbers)
+	if t.Path != "" {
+		if t.read, err = subjects.Read(t.Path, filepath.Base(t.Path), slices.Concat(names, t.Match)); err != nil {
+			return err
+		}
+	}
+	for _, name := range names {
+		switch {
+		case slices.ContainsFunc(t.Groups, sameAs(name)) && slices.ContainsFunc(t.Numbers, sameAs(name)):
+			return fmt.Errorf("%s cannot be both groups and numbers", name)
+		case o.isProperty(name) && !slices.ContainsFunc(t.Groups, sameAs(name)):
+		case t.read == nil:
+			return fmt.Errorf("the column %s needs a table of the subjects: name one with --subjects", name)
+		default:
+			if _, err := t.read.Find(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func networkNames(cells []design.Cell) (names []string) {
+	for _, c := range cells {
+		names = append(names, c.Network.Name)
+	}
+	return names
+}
+
+// match gives each cell its row, and takes the cells without one out of the study.
+func (o *Options) match(s *design.Study, found *Subjects) (rows []int, err error) {
+	t := o.Table.read
+	if t == nil {
+		found.IDs = make([]string, len(s.Cells))
+		return nil, nil
+	}
+	m, err := t.Match(networkNames(s.Cells), o.Table.Match)
+	if err != nil {
+		return nil, err
+	}
+	found.Notes = append(found.Notes, fmt.Sprintf("The rows of %s were matched to the networks %s.", t.Name, m.How))
+	if unmatched := strings.Join(m.Unmatched, "; "); unmatched != "" && !o.DropIncomplete {
+		return nil, fmt.Errorf("%s, matched %s: %s\nMend the table, or leave these out with --drop-incomplete", t.Name, m.How, unmatched)
+	} else if unmatched != "" {
+		found.Notes = append(found.Notes, "Left out: "+unmatched+".")
+	}
+	var kept []design.Cell
+	for i, row := range m.Rows {
+		if row >= 0 {
+			kept, rows, found.IDs = append(kept, s.Cells[i]), append(rows, row), append(found.IDs, strings.ToValidUTF8(m.IDs[i], "\uFFFD"))
+		}
+	}
+	s.Cells = kept
+	return rows, nil
+}
+
+// findSubjects follows the last network.
+func (o *Options) findSubjects(s *design.Study) (*Subjects, error) {
+	found := new(Subjects)
+	rows, err := o.match(s, found)
+	if err != nil {
+		return nil, err
+	}
+	if len(s.Cells) < minNetworks {
+		return nil, fmt.Errorf("a cohort needs at least %d networks, and has %d", minNetworks, len(s.Cells))
+	}
+	var problems []error
+	names, types := o.used()
+	for i, name := range names {
+		var column subjects.Column
+		if o.isProperty(name) {
+			column = property(name, s.Cells)
+		} else if column, err = o.Table.read.Column(name, rows, types[i]); err != nil {
+			problems = append(problems, err)
+			continue
+		} else if properties[strings.ToLower(name)] != nil {
+			found.Notes = append(found.Notes, name+" is the table's column, and not the property of the networks.")
+		}
+		found.Columns, found.Notes = append(found.Columns, column), append(found.Notes, column.Describe())
+		var lacking []string
+		for _, subject := range column.Missing {
+			lacking = append(lacking, s.Cells[subject].Network.Name)
+		}
+		if lacking != nil && !o.DropIncomplete {
+			problems = append(problems, fmt.Errorf("%s has no %s for %s; fill it in, or leave these out with --drop-incomplete",
+				o.Table.read.Name, name, subjects.Some(lacking)))
+		} else if lacking != nil {
+			found.Notes = append(found.Notes, fmt.Sprintf("Left out wherever %s is used, for lack of a value: %s.", name, subjects.Some(lacking)))
+		}
+	}
+	return found, errors.Join(problems...)
+}
+
+func (s *Subjects) column(name string) subjects.Column {
+	return s.Columns[slices.IndexFunc(s.Columns, func(c subjects.Column) bool { return subjects.SameName(c.Name, name) })]
+}
+
+// complete lists the subjects that have a value in each of the columns. An empty name stands for none.
+func (s *Subjects) complete(names ...string) (members []int) {
+	for i := range s.IDs {
+		members = append(members, i)
+	}
+	for _, name := range names {
+		if name != "" {
+			column := s.column(name)
+			members = slices.DeleteFunc(members, func(i int) bool { return !column.Has(i) })
+		}
+	}
+	return members
+}
