@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"specgrid/sim"
-	"specgrid/sim/kind/internal/sample"
+	"specgrid/sim/sample"
 	"specgrid/sim/table"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/pairwise"

@@ -9,7 +9,7 @@ import (
 	"specgrid/internal/group"
 	"specgrid/sim"
 	"specgrid/sim/design"
-	"specgrid/sim/kind/internal/sample"
+	"specgrid/sim/sample"
 	"specgrid/sim/subjects"
 	"specgrid/sim/table"
 )

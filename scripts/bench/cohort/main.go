@@ -1,0 +1,113 @@
+// Command cohort times the real binary on a large cohort of weighted matrices, and prints Markdown.
+// Run it on Linux from the root of the repository, after `make build`.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"specgrid/scripts/bench/peer"
+	"specgrid/sim/network"
+	"specgrid/spectral/graph"
+)
+
+const study = `kind: cohort
+networks: matrices
+subjects: subjects.csv
+weights: keep
+tests: {term: group, adjust: [age, sex]}
+`
+
+func main() {
+	subjects := flag.Int("subjects", 1000, "number of networks")
+	n := flag.Int("n", 400, "vertices of each")
+	program := flag.String("binary", "bin/specgrid", "the program to time")
+	dir := flag.String("dir", "", "keep the cohort in this folder, and use it again")
+	steps := flag.String("steps", "peer,compare,run,resume", "what to measure")
+	flag.Parse()
+	if *dir == "" {
+		*dir = must(os.MkdirTemp("", "specgrid-bench"))
+		defer func() { check(os.RemoveAll(*dir)) }()
+	}
+	if _, err := os.Stat(filepath.Join(*dir, "study.yaml")); err != nil {
+		write(*dir, *subjects, *n)
+	}
+	b := bench{must(filepath.Abs(*program)), *dir}
+	asked := func(step string) bool { return strings.Contains(*steps, step) }
+	fmt.Printf("%d networks of %d vertices, 9999 permutations, two covariates.\n\n| | CPU time | Peak memory |\n|---|---|---|\n", *subjects, *n)
+	if asked("peer") {
+		reading, lapack := peerSeconds(*dir)
+		fmt.Printf("| Reading the files | %.1f s | |\n| LAPACK's eigenvalues | %.1f s | |\n", reading, lapack)
+	}
+	if asked("compare") {
+		b.report("compare", "matrices", "--subjects", "subjects.csv", "--weights", "keep", "--term", "group", "--adjust", "age,sex")
+	}
+	if asked("run") {
+		check(os.RemoveAll(filepath.Join(*dir, "whole")))
+		b.report("run", "study.yaml", "--out", "whole")
+	}
+	if asked("resume") {
+		b.killAndResume()
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+// write makes a full matrix of four decimals for each subject, whose weights rise with age.
+func write(dir string, subjects, n int) {
+	check(os.MkdirAll(filepath.Join(dir, "matrices"), 0o700))
+	random, table := rand.New(rand.NewPCG(1, 1)), []byte("id,group,age,sex\n")
+	weights := make([]int, n*n)
+	var text []byte
+	for s := range subjects {
+		age := 20 + random.IntN(50)
+		table = fmt.Appendf(table, "sub-%d,%s,%d,%s\n", s, []string{"control", "patient"}[s%2], age, []string{"F", "M"}[random.IntN(2)])
+		text = text[:0]
+		for u := range n {
+			for v := range n {
+				if u < v {
+					weights[u*n+v] = 1000 + age + random.IntN(8000)
+				}
+				text = append(strconv.AppendInt(append(text, "0."...), int64(weights[min(u, v)*n+max(u, v)]), 10), ',')
+			}
+			text[len(text)-1] = '\n'
+		}
+		check(os.WriteFile(filepath.Join(dir, "matrices", fmt.Sprintf("sub-%d.csv", s)), text, 0o600))
+	}
+	check(os.WriteFile(filepath.Join(dir, "subjects.csv"), table, 0o600))
+	check(os.WriteFile(filepath.Join(dir, "study.yaml"), []byte(study), 0o600))
+}
+
+// peerSeconds returns the CPU time of reading every file, and that of LAPACK's faster driver for every spectrum.
+func peerSeconds(dir string) (reading, lapack float64) {
+	p := must(peer.Start(""))
+	defer func() { check(p.Close()) }()
+	var options network.Options
+	options.Weights = "keep"
+	for paths := range slices.Chunk(must(filepath.Glob(filepath.Join(dir, "matrices", "*"))), 50) {
+		var graphs []*graph.Graph
+		start := peer.Clock()
+		for _, path := range paths {
+			graphs = append(graphs, must(network.Read(network.Source{Path: path}, options))[0].Graph)
+		}
+		reading += peer.Clock() - start
+		lapack += must(p.Seconds(graphs))
+	}
+	return reading, lapack
+}
