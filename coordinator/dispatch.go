@@ -134,7 +134,13 @@ func (l *ledger) cut(c *class) *lease {
 			continue
 		}
 		v, batch := a.todo[0], max(1, a.Batch)
-		count := int(min(float64(room), budget/a.Work))
+		together := slices.DeleteFunc(l.companions(a), func(b *account) bool { return len(b.todo) == 0 || b.todo[0].from != v.from })
+		together = slices.Insert(together, 0, a)
+		work := 0.0
+		for _, b := range together {
+			work, v.to = work+b.Work, min(v.to, b.todo[0].to)
+		}
+		count := int(min(float64(room/len(together)), budget/work))
 		if count < v.size() {
 			count -= count % batch
 		}
@@ -142,9 +148,11 @@ func (l *ledger) cut(c *class) *lease {
 			break
 		}
 		v.to = min(v.to, v.from+max(count, batch))
-		a.dequeue(v)
-		t.parts = append(t.parts, part{a, v})
-		room, budget = room-v.size(), budget-float64(v.size())*a.Work
+		for _, b := range together {
+			b.dequeue(v)
+			t.parts = append(t.parts, part{b, v})
+		}
+		room, budget = room-v.size()*len(together), budget-float64(v.size())*work
 	}
 	return t
 }

@@ -2,6 +2,7 @@ package coordinator
 
 import (
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -66,9 +67,11 @@ type account struct {
 	claimed, todo ranges
 	unsaved       int
 	queued        bool
-	judging       bool
-	complete      bool
-	neededBy      []*needs
+	// judging lasts until the series moves on, which it does when it and those Together with it are judged.
+	judging, judged, enough bool
+	complete                bool
+	neededBy                []*needs
+	followers               []*account
 	// givenUp counts the graphs given up on since the last result.
 	givenUp int
 }
@@ -129,6 +132,7 @@ func (l *ledger) openStage(a *account) {
 	a.class.work += float64(missing) * a.Work
 	l.requeue(a, stage)
 	l.advance(a)
+	l.advance(a.followers...)
 }
 
 // unclaimed returns the parts of v that are still wanted.
@@ -185,22 +189,60 @@ func (l *ledger) saved(runs []store.Record) {
 	}
 }
 
-// advance moves a series on once the whole of its stage is on disk.
-func (l *ledger) advance(a *account) {
-	switch {
-	case a.complete || a.judging || a.unsaved > 0 || len(a.unclaimed(interval{0, a.goal})) > 0:
-	case a.stage == len(a.Stages)-1:
-		l.complete(a)
-	default:
-		a.judging = true
-		l.busy++
-		l.judge(a, a.goal)
+// advance moves series on once the whole of their stage is on disk.
+func (l *ledger) advance(accounts ...*account) {
+	for _, a := range accounts {
+		switch {
+		case a.goal == 0 || a.complete || a.judging || a.unsaved > 0 || len(a.unclaimed(interval{0, a.goal})) > 0:
+		case a.stage == len(a.Stages)-1:
+			l.complete(a)
+		case a.Follows != nil:
+			l.follow(a)
+		default:
+			a.judging = true
+			l.busy++
+			l.judge(a, a.goal)
+		}
 	}
 }
 
+func (l *ledger) follow(a *account) {
+	further, complete := false, true
+	for _, s := range a.Follows {
+		further, complete = further || l.accounts[s.Key].goal > a.goal, complete && l.accounts[s.Key].complete
+	}
+	if further || complete {
+		l.endStage(a, !further)
+	}
+}
+
+// judged opens the next stages of series that are Together in one step, so that tasks still hold all of them.
 func (l *ledger) judged(a *account, enough bool) {
-	a.judging = false
+	a.judged, a.enough = true, enough
 	l.busy--
+	together := append(l.companions(a), a)
+	if slices.ContainsFunc(together, func(b *account) bool { return b.judging && !b.judged }) {
+		return
+	}
+	for _, b := range together {
+		if b.judged {
+			b.judging, b.judged = false, false
+			l.endStage(b, b.enough)
+		}
+	}
+}
+
+// companions returns the other series that are Together with a.
+func (l *ledger) companions(a *account) (others []*account) {
+	for _, s := range a.Together {
+		if s != a.Series {
+			others = append(others, l.accounts[s.Key])
+		}
+	}
+	return others
+}
+
+func (l *ledger) endStage(a *account, enough bool) {
 	if enough {
 		l.complete(a)
 		return
@@ -212,6 +254,7 @@ func (l *ledger) judged(a *account, enough bool) {
 func (l *ledger) complete(a *account) {
 	a.complete = true
 	l.unfinished--
+	l.advance(a.followers...)
 	for _, needed := range a.neededBy {
 		if needed.missing--; needed.missing == 0 && needed.mayChange {
 			for _, dependant := range needed.dependants {

@@ -20,6 +20,9 @@ func newLedger(plan *sim.Plan, log *slog.Logger, judge func(*account, int)) *led
 	for _, s := range plan.Series {
 		a := &account{Series: s}
 		l.accounts[s.Key] = a
+		for _, followed := range s.Follows {
+			l.accounts[followed.Key].followers = append(l.accounts[followed.Key].followers, a)
+		}
 		if s.Needs == nil {
 			continue
 		}
@@ -38,10 +41,14 @@ func newLedger(plan *sim.Plan, log *slog.Logger, judge func(*account, int)) *led
 		model            string
 		n, batch, memory int
 		usefulFrom       int64
+		statistic        string
 	}
 	classes := map[classKey]*class{}
 	for _, s := range plan.Series {
-		a, key := l.accounts[s.Key], classKey{s.Needs, s.Model, s.N, s.Batch, bits.Len64(uint64(s.Memory)), 0}
+		a, key := l.accounts[s.Key], classKey{s.Needs, s.Model, s.N, s.Batch, bits.Len64(uint64(s.Memory)), 0, ""}
+		if s.Together != nil {
+			key.statistic = s.Together[0].Identity.Statistic
+		}
 		for i, needed := range a.neededBy {
 			if s.Reference && (i == 0 || needed.leastNeed < key.usefulFrom) {
 				key.usefulFrom = needed.leastNeed

@@ -283,7 +283,7 @@ func (s *session) check(d *proto.Delivery) (runs []store.Record, size int64, err
 			return nil, 0, fmt.Errorf("%s has no %d graphs from number %d", a.Label, run.Count, run.First)
 		case run.Failure != "" && (run.Count != 1 || len(values) > 0):
 			return nil, 0, fmt.Errorf("%s: a failure is of one graph and has no values", a.Label)
-		case run.Failure == "" && len(values) != int(run.Count)*a.Width:
+		case run.Failure == "" && len(values)%int(run.Count) != 0:
 			return nil, 0, fmt.Errorf("%s: %d values for %d results of %d", a.Label, len(values), run.Count, a.Width)
 		}
 		width := len(values) / int(run.Count)

@@ -57,7 +57,11 @@ func NewPlan(s *design.Study) (_ *Plan, err error) {
 	}
 	for _, command := range s.Commands {
 		p.commands[command.Name] = command.Digest()
-		p.Set("", "models."+command.Name, fmt.Sprintf("command and files %.6x", p.commands[command.Name]))
+		key := "models." + command.Name
+		if name, ok := strings.CutPrefix(command.Name, design.StatisticCommand); ok {
+			key = "statistics." + name
+		}
+		p.Set("", key, fmt.Sprintf("command and files %.6x", p.commands[command.Name]))
 	}
 	if p.tabulate, err = kind.Plan(p); err != nil {
 		return nil, err
@@ -68,8 +72,8 @@ func NewPlan(s *design.Study) (_ *Plan, err error) {
 // Find returns nil for a key that is not in the plan.
 func (p *Plan) Find(k Key) *Series { return p.byKey[k] }
 
-// Command returns the digest of one of the user's own models, and zero for any other model.
-func (p *Plan) Command(model string) Key { return p.commands[model] }
+// Command returns the digest of one of the study's Commands, and zero for any other name.
+func (p *Plan) Command(name string) Key { return p.commands[name] }
 
 // Set adds a Setting.
 func (p *Plan) Set(scope, key string, value any) {

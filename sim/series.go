@@ -25,13 +25,19 @@ type Series struct {
 	// Stages are ascending totals. Each after the first is computed only if Enough, given the total, says no.
 	Stages []int
 	Enough func(count int, r Results) (bool, error)
-	// Width is the number of values in a result.
-	Width int
+	// Follows, if set, stands in for Enough: the series goes as far as the furthest of these, which precede it.
+	Follows []*Series
+	// Width is the number of values in a result. If MaxWidth is set, there may be more, up to that.
+	Width, MaxWidth int
+	// Together is set by Plan.AddTogether.
+	Together []*Series
 	// Needs, if set, holds the series that must be complete first.
 	Needs *Needs
 
 	// Analyse, if set, starts a task. Without it, each result is the spectrum of its graph.
 	Analyse func(*Task) Analysis
+	// Command, if set, names the one of the study's Commands that Analyse runs.
+	Command string
 	// Valid, if set, says whether finite values of the right width could be a result.
 	Valid func(values []float64) error
 	// Explain, if set, gives a result's values as rows for `specgrid replay`.
@@ -41,6 +47,8 @@ type Series struct {
 	Resamples int
 	Numbers   float64
 	Dense     bool
+	// Cost, if set, tells Plan.AddTogether the seconds and bytes that Analyse takes for one graph.
+	Cost func(n, edges float64) (seconds, bytes float64)
 	// Batch is the number of graphs that the solver takes best at once.
 	Batch int
 	// Memory is the bytes that one thread needs, beyond Needs.Memory.
@@ -102,7 +110,7 @@ func (s *Series) Check(index int, r Result) error {
 		return errors.New("a failure carries values")
 	case r.Failure != "":
 		return nil
-	case len(r.Values) != s.Width:
+	case len(r.Values) < s.Width || len(r.Values) > max(s.Width, s.MaxWidth):
 		return fmt.Errorf("a result of %s has %d values instead of %d", s.Label, len(r.Values), s.Width)
 	}
 	for _, x := range r.Values {

@@ -54,10 +54,13 @@ func (p *Plan) Row(i int) table.Cell {
 	return row
 }
 
+// Written returns the parameters of the study's cell i with its formulas, in each way that the study writes them.
+func (p *Plan) Written(i int) []string { return p.Study.Cells[i].Written(p.SeriesOf[i].Parameters) }
+
 // Gather enters the replicates and failures of the study's cell i in t, and visits the values of the successful ones.
 // It returns how many replicates count, and whether all of those are stored.
 func (p *Plan) Gather(t *table.Tables, i int, r Results, visit func(values []float64) error) (count int, complete bool, err error) {
-	if count, err = wanted(p.SeriesOf[i], p.Study.Cells[i].Replicates, r); err != nil {
+	if count, err = p.SeriesOf[i].Wanted(p.Study.Cells[i].Replicates, r); err != nil {
 		return 0, false, err
 	}
 	stored, err := scan(t, p.SeriesOf[i], p.Row(i), count, r, visit)
@@ -81,12 +84,15 @@ func (p *Plan) Enough(s *Series, count int, r Results) (bool, error) {
 	if count >= s.Limit() {
 		return true, nil
 	}
+	if s.Follows != nil {
+		return false, nil // Only the grid knows when those are complete. The tables count no more than they do.
+	}
 	return s.Enough(count, r)
 }
 
-// wanted returns the replicates of a cell that count: those up to the first stage that is enough, or that
+// Wanted returns the replicates of a cell that count: those up to the first stage that is enough, or that
 // is not complete yet. A store may hold more, from a run with a stricter target.
-func wanted(s *Series, replicates int, r Results) (int, error) {
+func (s *Series) Wanted(replicates int, r Results) (int, error) {
 	for _, count := range s.Stages {
 		if count >= replicates {
 			break

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -88,15 +87,21 @@ func (w *worker) compute(ctx context.Context, study *loadedStudy, t *task) (err 
 		}
 	}()
 	delayed := false
-	for _, span := range t.Spans {
-		var series *sim.Series
+	all := make([]*sim.Series, len(t.Spans))
+	for i, span := range t.Spans {
 		if len(span.Series) == len(sim.Key{}) {
-			series = study.plan.Find(sim.Key(span.Series))
+			all[i] = study.plan.Find(sim.Key(span.Series))
 		}
-		if series == nil {
+		if all[i] == nil {
 			return errors.New("this worker plans the study differently from the coordinator: run the same release of specgrid on both")
 		}
-		emit := func(index int, r sim.Result) error {
+	}
+	for from, to := 0, 1; from < len(all); from, to = to, to+1 {
+		span := t.Spans[from]
+		for to < len(all) && all[to].IsWith(all[from]) && t.Spans[to].First == span.First && t.Spans[to].Count == span.Count {
+			to++
+		}
+		emit := func(series *sim.Series, index int, r sim.Result) error {
 			if r.Failure != "" && !delayed {
 				delayed = true
 				time.Sleep(failureDelay)
@@ -107,19 +112,19 @@ func (w *worker) compute(ctx context.Context, study *loadedStudy, t *task) (err 
 			if err := series.Check(index, r); err != nil {
 				return crashError{err}
 			}
-			w.record(t, span.Series, uint64(index), r)
+			w.record(t, series, uint64(index), r)
 			return ctx.Err()
 		}
-		in, release := w.inputsFor(series.Needs)
+		in, release := w.inputsFor(all[from].Needs)
 		defer release() // A task's spans share their Needs, and what was read ahead for it.
-		if err := study.engine.Compute(ctx, series, int(span.First), int(span.Count), int(t.Threads), in, emit); err != nil {
+		if err := study.engine.ComputeTogether(ctx, all[from:to], int(span.First), int(span.Count), int(t.Threads), in, emit); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *worker) record(t *task, series []byte, index uint64, r sim.Result) {
+func (w *worker) record(t *task, series *sim.Series, index uint64, r sim.Result) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	failure := messageText(r.Failure)
@@ -128,11 +133,14 @@ func (w *worker) record(t *task, series []byte, index uint64, r sim.Result) {
 		w.flush(t, proto.Outcome_OUTCOME_UNSPECIFIED, "")
 	}
 	var run *proto.Results
-	if len(t.runs) > 0 {
-		run = t.runs[len(t.runs)-1]
+	// Series that are Together take turns.
+	for _, recent := range t.runs[max(0, len(t.runs)-max(1, len(series.Together))):] {
+		if sim.Key(recent.Series) == series.Key {
+			run = recent
+		}
 	}
-	if run == nil || failure != "" || run.Failure != "" || run.First+run.Count != index || !bytes.Equal(run.Series, series) {
-		run = &proto.Results{Series: series, First: index, Failure: failure}
+	if run == nil || failure != "" || run.Failure != "" || run.First+run.Count != index || len(run.Values) != int(run.Count)*len(r.Values) {
+		run = &proto.Results{Series: series.Key[:], First: index, Failure: failure}
 		t.runs = append(t.runs, run)
 		size += runOverhead
 	}

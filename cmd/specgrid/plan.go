@@ -6,17 +6,21 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"specgrid/coordinator"
+	"specgrid/internal/group"
 	"specgrid/internal/text"
 	"specgrid/report"
 	"specgrid/sim"
+	"specgrid/sim/design"
 	"specgrid/sim/network"
 	"specgrid/sim/study"
+	"specgrid/sim/table"
 )
 
 func init() {
@@ -74,17 +78,62 @@ func loadPlan(cmd *cobra.Command, path string) (*sim.Plan, error) {
 	return plan, nil
 }
 
+// plannedCell is a line of the plan.
+type plannedCell struct {
+	Model           string `json:"model"`
+	N               int    `json:"n"`
+	Parameters      string `json:"parameters"`
+	Written         string `json:"written"`
+	Replicates      int    `json:"replicates"`
+	ReferencePoints int    `json:"reference_points"`
+	Spectrum        string `json:"spectrum"`
+
+	label string
+}
+
+// plannedCells lists once the cells that share a series.
+func plannedCells(plan *sim.Plan) (cells []plannedCell) {
+	listed := map[*sim.Series]bool{}
+	for i, s := range plan.SeriesOf {
+		if listed[s] {
+			continue
+		}
+		listed[s] = true
+		row, written := plan.Row(i), plan.Written(i)
+		c := plannedCell{row.Model, s.N, s.Parameters, written[0], s.Limit(), len(s.Needed()), row.Spectrum(), s.Label}
+		if s.Identity.Statistic != "" {
+			c.label, _, _ = strings.Cut(s.Label, " statistic=")
+			if c.Spectrum = (table.Cell{Approximate: plan.Study.Cells[i].Approximate}).Spectrum(); !plan.Study.NeedsSpectra() {
+				c.Spectrum = "none"
+			}
+		}
+		if formulas := slices.DeleteFunc(written, func(w string) bool { return w == s.Parameters }); len(formulas) > 0 {
+			c.label += " (" + strings.Join(formulas, "; ") + ")"
+		}
+		cells = append(cells, c)
+	}
+	return cells
+}
+
+func statisticNames(s *design.Study) []string {
+	return append([]string{}, group.Distinct(s.Statistics, func(s design.Statistic) string { return s.Name })...)
+}
+
 func printPlan(out io.Writer, plan *sim.Plan, f sim.Forecast) error {
 	const mostCells = 100
 	s, w := plan.Study, tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "%s: %s study, seed %d\n\ncell\treplicates\treference points\tspectrum\n", text.Printable(s.Name), s.Kind, s.Seed)
-	for _, cell := range plan.Cells[:min(mostCells, len(plan.Cells))] {
-		fmt.Fprintf(w, "%s\t%d\t%d\t%s\n", text.Printable(cell.Label), cell.Limit(), len(cell.Needed()), cell.Row().Spectrum())
+	cells := plannedCells(plan)
+	for _, c := range cells[:min(mostCells, len(cells))] {
+		fmt.Fprintf(w, "%s\t%d\t%d\t%s\n", text.Printable(c.label), c.Replicates, c.ReferencePoints, c.Spectrum)
 	}
-	if len(plan.Cells) > mostCells {
-		fmt.Fprintf(w, "and %d more\n", len(plan.Cells)-mostCells)
+	if len(cells) > mostCells {
+		fmt.Fprintf(w, "and %d more\n", len(cells)-mostCells)
 	}
-	fmt.Fprintf(w, "\ncells\t%d\n", len(plan.Cells))
+	fmt.Fprintf(w, "\ncells\t%d\n", len(cells))
+	if len(s.Statistics) > 0 {
+		fmt.Fprintf(w, "statistics\t%s\n", strings.Join(statisticNames(s), ", "))
+	}
 	fmt.Fprintf(w, "spectra\t%s (%s replicates, %s reference graphs at %s points, %s resamples)\n", humanize.Comma(f.Spectra()),
 		humanize.Comma(f.Replicates), humanize.Comma(f.ReferenceGraphs), humanize.Comma(f.ReferencePoints), humanize.Comma(f.Resamples))
 	fmt.Fprintf(w, "core-hours\t%.2g (%s seconds on one core of this machine)\n", f.CoreSeconds/3600, humanize.Comma(int64(f.CoreSeconds+1)))
@@ -93,6 +142,9 @@ func printPlan(out io.Writer, plan *sim.Plan, f sim.Forecast) error {
 	if s.Precision > 0 {
 		fmt.Fprintln(w, "These are upper bounds: a cell stops when its intervals are narrow enough.")
 	}
+	if root := design.RootFormula; strings.Contains(strings.ToLower(strings.ReplaceAll(s.Source, " ", "")), root) {
+		fmt.Fprintf(w, "%[1]s alone rounds down to a whole number. Within a longer formula, such as 1/%[1]s, it does not.\n", root)
+	}
 	if len(s.Commands) > 0 {
 		fmt.Fprintln(w, "The time leaves out the study's own commands.")
 	}
@@ -100,16 +152,9 @@ func printPlan(out io.Writer, plan *sim.Plan, f sim.Forecast) error {
 }
 
 func printPlanJSON(out io.Writer, plan *sim.Plan, f sim.Forecast) error {
-	var cells []map[string]any
-	for _, cell := range plan.Cells {
-		cells = append(cells, map[string]any{
-			"model": cell.Row().Model, "n": cell.N, "parameters": cell.Parameters, "replicates": cell.Limit(),
-			"reference_points": len(cell.Needed()), "spectrum": cell.Row().Spectrum(),
-		})
-	}
 	s := plan.Study
 	return json.NewEncoder(out).Encode(map[string]any{
-		"name": s.Name, "kind": s.Kind, "seed": s.Seed, "criteria": s.Criteria, "cells": cells, "spectra": f.Spectra(),
+		"name": s.Name, "kind": s.Kind, "seed": s.Seed, "criteria": s.Criteria, "statistics": statisticNames(s), "cells": plannedCells(plan), "spectra": f.Spectra(),
 		"replicates": f.Replicates, "reference_points": f.ReferencePoints, "reference_graphs": f.ReferenceGraphs, "resamples": f.Resamples,
 		"core_hours": f.CoreSeconds / 3600, "worker_bytes": f.SharedBytes, "thread_bytes": f.ThreadBytes, "disk_bytes": f.DiskBytes,
 	})

@@ -21,12 +21,14 @@ const (
 )
 
 var (
+	programKey  = &Key{Name: "command", Required: true, Doc: "The program and its arguments.", Schema: list(Text)}
+	filesKey    = &Key{Name: "files", Doc: "More files that the command needs, from the study's folder.", Schema: OneOrList(Text)}
+	timeoutKey  = &Key{Name: "timeout", Doc: "Time allowed for one graph. The default is 60s.", Schema: Schema{"type": "string"}}
 	commandKeys = Fields{
 		{Name: "name", Required: true, Doc: "The name that generate and candidates use.", Schema: ref("name")},
-		{Name: "command", Required: true, Doc: "The program and its arguments.", Schema: list(Text)},
-		{Name: "files", Doc: "More files that the command needs, from the study's folder.", Schema: OneOrList(Text)},
+		programKey, filesKey,
 		{Name: "parameters", Doc: "The model's parameters.", Schema: OneOrList(anyOf(ref("name"), parameterKeys.object()))},
-		{Name: "timeout", Doc: "Time allowed for one graph. The default is 60s.", Schema: Schema{"type": "string"}},
+		timeoutKey,
 	}
 	parameterKeys = Fields{
 		{Name: "name", Required: true, Schema: ref("name")}, {Name: "min", Schema: ref("number")}, {Name: "max", Schema: ref("number")},
@@ -51,33 +53,38 @@ func (p *Parser) readCommands(list document.Value) {
 			item.Fail("the study passes the limit of %d external models; split it", maxCommands)
 		}
 		entry := item.Mapping(commandExample).Allow(commandKeys.names()...)
-		d := external.Definition{Name: readName(entry.Require("name", "mine"), taken), Timeout: readTimeout(entry.Get("timeout"))}
-		taken = append(taken, d.Name)
-		command := entry.Require("command", "[python3, mine.py]")
-		if !command.IsList() {
-			command.Fail("no shell splits the command; give the program and its arguments as a list, such as [python3, mine.py]")
-		}
-		files := commandFiles{arguments: command.Items()}
-		for _, argument := range files.arguments {
-			d.Command = append(d.Command, argument.Scalar("an argument"))
-		}
-		if d.Command[0] == "" {
-			command.Fail("the program's name is empty; give one, such as python3")
-		}
-		if listed := entry.Get("files"); listed.Given() {
-			files.listed = listed.Items()
-		}
-		for _, file := range files.listed {
-			if !filepath.IsLocal(file.Scalar("a file name")) {
-				failNotBeside(file)
-			}
-		}
-		if parameters := entry.Get("parameters"); parameters.Given() {
-			d.Parameters = p.readParameters(parameters)
-		}
-		p.Study.Commands = append(p.Study.Commands, d)
-		p.commandFiles = append(p.commandFiles, files)
+		taken = append(taken, readName(entry.Require("name", "mine"), taken))
+		p.addCommand(entry, taken[len(taken)-1])
 	}
+}
+
+// addCommand reads the keys that the user's own models and statistics share, and the parameters of a model.
+func (p *Parser) addCommand(entry document.Mapping, name string) {
+	d := external.Definition{Name: name, Timeout: readTimeout(entry.Get("timeout"))}
+	command := entry.Require("command", "[python3, mine.py]")
+	if !command.IsList() {
+		command.Fail("no shell splits the command; give the program and its arguments as a list, such as [python3, mine.py]")
+	}
+	files := commandFiles{arguments: command.Items()}
+	for _, argument := range files.arguments {
+		d.Command = append(d.Command, argument.Scalar("an argument"))
+	}
+	if d.Command[0] == "" {
+		command.Fail("the program's name is empty; give one, such as python3")
+	}
+	if listed := entry.Get("files"); listed.Given() {
+		files.listed = listed.Items()
+	}
+	for _, file := range files.listed {
+		if !filepath.IsLocal(file.Scalar("a file name")) {
+			failNotBeside(file)
+		}
+	}
+	if parameters := entry.Get("parameters"); parameters.Given() {
+		d.Parameters = p.readParameters(parameters)
+	}
+	p.Study.Commands = append(p.Study.Commands, d)
+	p.commandFiles = append(p.commandFiles, files)
 }
 
 func readName(v document.Value, taken []string) string {
@@ -154,7 +161,7 @@ func (p *Parser) loadCommandFiles(dir string) {
 				file.Fail("%v; give a file's path from the study's folder", err)
 			}
 			if room -= len(content); room < 0 {
-				file.Fail("with %s the models' files pass the limit of %d bytes; let the script open large data by itself", name, maxCommandBytes)
+				file.Fail("with %s the commands' files pass the limit of %d bytes; let the script open large data by itself", name, maxCommandBytes)
 			}
 			contents[name] = content
 		}

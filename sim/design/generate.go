@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"specgrid/internal/document"
 	"specgrid/sim/model"
@@ -45,7 +46,7 @@ func (p *Parser) readGenerators(list document.Value) {
 		if p.replicates == 0 || g.Entry.Get("replicates").Given() {
 			g.template.Replicates = int(readWhole(g.Entry.Require("replicates", "1000"), 1, maxReplicates))
 		}
-		g.template.Approximate = document.Choice(g.Entry.Get("spectrum").Or(p.Top.Get("spectrum")), spectra...) == "lanczos"
+		g.template.Approximate = document.Choice(g.Entry.Get("spectrum").Or(p.Top.Get("spectrum")), spectra...) == "lanczos" && p.needsSpectra()
 		g.adaptive = isAdaptive(g.Entry, isAdaptive(p.Top, false))
 		g.bySize = slices.ContainsFunc(g.Model.Parameters, func(parameter model.Parameter) bool {
 			return mentionsSize(g.Entry.Get(parameter.Name))
@@ -63,7 +64,9 @@ func (p *Parser) readModel(entry document.Mapping, keys Fields) *model.Model {
 	var names, parameters []string
 	models := model.All()
 	for _, command := range p.Study.Commands {
-		models = append(models, command.Model())
+		if !strings.HasPrefix(command.Name, StatisticCommand) {
+			models = append(models, command.Model())
+		}
 	}
 	for _, m := range models {
 		names, parameters = append(names, m.Name), append(parameters, parameterNames(m)...)
@@ -122,25 +125,27 @@ func (p *Parser) addCells(g Generator, sizes []int) {
 		sizes = []int{0}
 	}
 	room := maxCells - len(p.Study.Cells)
-	seen := map[string]bool{}
-	var combinations []model.Values
+	places := map[string]int{}
+	var combinations []Cell
 	for i, n := range sizes {
 		if i == 0 || g.bySize {
 			combinations = p.combinations(g, n, room/len(sizes))
 		}
-		for rank, values := range combinations {
-			cell := g.template
-			cell.Values = values
+		for rank, cell := range combinations {
+			values := cell.Values
 			cell.N = g.size(values, n)
 			if i > 0 && !g.bySize {
 				p.countNumbers(g.Entry.Value, countNumbers(values))
 			}
 			label := describe(g.Model, values, cell.N)
 			// A formula may meet a listed value at one size, and values that imply n are the same at every size.
-			if seen[label] && (g.bySize || i > 0) {
+			if place, seen := places[label]; seen && (g.bySize || i > 0) {
+				if earlier := &cells[place].cell; g.bySize {
+					earlier.Formulas = joinFormulas(g.Model, earlier.Formulas, cell.Formulas)
+				}
 				continue
 			}
-			seen[label] = true
+			places[label] = len(cells)
 			cells = append(cells, ranked{rank, cell, label})
 		}
 	}
@@ -159,10 +164,10 @@ func (p *Parser) addCells(g Generator, sizes []int) {
 	}
 }
 
-// combinations returns every choice of one value for each parameter, completed with defaults. There may be at most limit.
-func (p *Parser) combinations(g Generator, n, limit int) []model.Values {
+// combinations returns a cell, as yet without N, for every choice of one value for each parameter. There may be at most limit.
+func (p *Parser) combinations(g Generator, n, limit int) []Cell {
 	var names []string
-	var options [][]model.Value
+	var options [][]option
 	count := 1
 	for _, parameter := range g.Model.Parameters {
 		if v := g.Entry.Get(parameter.Name); v.Given() {
@@ -174,31 +179,40 @@ func (p *Parser) combinations(g Generator, n, limit int) []model.Values {
 	if count > limit {
 		failCells(g.Entry.Value)
 	}
-	combinations := make([]model.Values, count)
+	combinations := slices.Repeat([]Cell{g.template}, count)
 	for i := range combinations {
-		values := model.Values{}
+		values, formulas := model.Values{}, map[string]string{}
 		for j, rest := len(names)-1, i; j >= 0; j-- {
-			values[names[j]] = options[j][rest%len(options[j])]
+			chosen := options[j][rest%len(options[j])]
+			if values[names[j]] = chosen.value; chosen.formula != "" {
+				formulas[names[j]], combinations[i].Formulas = chosen.formula, formulas
+			}
 			rest /= len(options[j])
 		}
 		p.countNumbers(g.Entry.Value, countNumbers(values))
-		combinations[i] = complete(g.Entry.Value, g.Model, values)
+		combinations[i].Values = complete(g.Entry.Value, g.Model, values)
 	}
 	return combinations
 }
 
+// option is one value of a parameter, with its formula if it has one.
+type option struct {
+	value   model.Value
+	formula string
+}
+
 // readOptions returns the values that a generator gives a parameter, one for each cell. There may be at most limit.
-func readOptions(v document.Value, p model.Parameter, n, limit int) []model.Value {
+func readOptions(v document.Value, p model.Parameter, n, limit int) []option {
 	if IsArray(v, p) {
-		return []model.Value{readValue(v, p, n)}
+		return []option{{readValue(v, p, n), formulaOf(v)}}
 	}
-	var options []model.Value
+	var options []option
 	if p.Shape != model.Scalar && slices.ContainsFunc(v.Items(), document.Value.IsList) {
 		if len(v.Items()) > limit {
 			failCells(v)
 		}
 		for _, item := range v.Items() {
-			options = append(options, readValue(item, p, n))
+			options = append(options, option{readValue(item, p, n), formulaOf(item)})
 		}
 		return options
 	}
@@ -206,8 +220,10 @@ func readOptions(v document.Value, p model.Parameter, n, limit int) []model.Valu
 	if countValues(spans) > limit {
 		failCells(v)
 	}
-	for _, x := range expand(spans, p) {
-		options = append(options, model.Value{x})
+	for _, s := range spans {
+		for i, x := range expand([]span{s}, p) {
+			options = append(options, option{model.Value{x}, s.formulaAt(i)})
+		}
 	}
 	return options
 }
@@ -240,7 +256,7 @@ func (g Generator) size(values model.Values, n int) int {
 
 func (p *Parser) checkCell(g Generator, cell Cell, label string) {
 	line := g.Entry.Line
-	if cell.N > network.MaxExactVertices && !cell.Approximate {
+	if cell.N > network.MaxExactVertices && !cell.Approximate && p.needsSpectra() {
 		document.Fail(g.Entry.Get("n").Or(p.Top.Get("n")).Or(g.Entry.Value).Line,
 			"n = %d passes the limit of %d for exact spectra; lower it, or add spectrum: lanczos", cell.N, network.MaxExactVertices)
 	}

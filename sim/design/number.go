@@ -1,8 +1,8 @@
 package design
 
 import (
-	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/big"
 	"regexp"
@@ -29,36 +29,23 @@ var (
 )
 
 // Number reads a number as a study may write it: a decimal such as 0.3, 1e-3 or 1_000, or, for graphs of n vertices,
-// one of n, n-K, n/K, K/n and sqrt(n), which rounds down. Leading zeros mean nothing. With n = 0 only decimals pass.
+// a formula such as log(n)/n. Leading zeros mean nothing. With n = 0 only decimals pass.
 func Number(text string, n int) (float64, error) {
-	formula := strings.ToLower(strings.Join(strings.Fields(text), ""))
-	size := float64(n)
-	var operand string
-	var apply func(k float64) float64
-	switch {
-	case formula == "n":
-		operand, apply = "0", func(float64) float64 { return size }
-	case formula == "sqrt(n)":
-		operand, apply = "0", func(float64) float64 { return math.Floor(math.Sqrt(size)) }
-	case strings.HasPrefix(formula, "n-"):
-		operand, apply = formula[2:], func(k float64) float64 { return size - k }
-	case strings.HasPrefix(formula, "n/"):
-		operand, apply = formula[2:], func(k float64) float64 { return size / k }
-	case strings.HasSuffix(formula, "/n"):
-		operand, apply = formula[:len(formula)-2], func(k float64) float64 { return k / size }
-	default:
-		return decimal(text)
+	x, err := decimal(text)
+	if err == nil || !strings.ContainsAny(text, "nN+-*/^(") || decimalForm.MatchString(strings.TrimSpace(text)) {
+		return x, err
 	}
-	k, err := decimal(operand)
-	switch {
+	switch x, err = formula(text, float64(n)); {
 	case err != nil:
-		return 0, notNumber(text)
+		return 0, err
 	case n == 0:
-		return 0, fmt.Errorf("%.40q needs n, which is not known here; write a plain number", text)
-	case math.IsInf(apply(k), 0):
-		return 0, errors.New("this divides by zero; change the divisor")
+		return 0, fmt.Errorf("%.40q is a formula, which needs n, and that is not known here; write a plain number", text)
+	case math.IsInf(x, 0) || math.IsNaN(x):
+		return 0, fmt.Errorf("%.40q has no finite value at n = %d; see that it never divides by zero, or takes the root or logarithm of too small a number", text, n)
+	case x == 0:
+		return 0, nil // never -0
 	}
-	return apply(k), nil
+	return x, nil
 }
 
 func decimal(text string) (float64, error) {
@@ -80,7 +67,8 @@ func decimal(text string) (float64, error) {
 }
 
 func notNumber(text string) error {
-	return fmt.Errorf("%.40q is not a finite number; write one such as 0.3, 1e-3, 1_000, n-1 or sqrt(n)", text)
+	return fmt.Errorf("%.40q is not a finite number; write one such as 0.3, 1e-3 or 1_000, or a formula such as 2*log(n)/n with + - * / ^ and %s",
+		text, strings.Join(slices.Sorted(maps.Keys(functions)), ", "))
 }
 
 func formatNumber(x float64) string {
@@ -138,12 +126,4 @@ func refuseSplitNumbers(v document.Value, integer bool) {
 			document.Fail(items[i].Line, "%s: %s,%s could be one number or two; write decimals with a point, thousands without a comma, and a space after each comma of a list", v.Key, left, right)
 		}
 	}
-}
-
-// mentionsSize reports whether any number in v is a formula in n.
-func mentionsSize(v document.Value) bool {
-	if !v.Given() {
-		return false
-	}
-	return slices.ContainsFunc(v.Children(), mentionsSize) || v.Node.Kind == yaml.ScalarNode && strings.ContainsAny(v.Node.Value, "nN")
 }

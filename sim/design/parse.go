@@ -19,6 +19,10 @@ type Kind struct {
 	Name string
 	// Keys follow those that every study has, and are read in order.
 	Keys Fields
+	// Alternatives, if set, are two parts of Keys, of which a study has one: the second if its first key is given.
+	Alternatives [2]Fields
+	// OnlyStatistics says that the kind has no analysis but Statistics, and so may need no spectra.
+	OnlyStatistics bool
 	// NewOptions, if set, returns a pointer to the kind's own settings. They must survive a round trip through JSON.
 	NewOptions func() any
 	// GeneratorKeys are the kind's own keys in an entry of Generate. Complete, if set, reads them for each cell.
@@ -92,6 +96,8 @@ type Parser struct {
 	// commandFiles holds, for each of Study.Commands, the nodes that may name its files.
 	commandFiles []commandFiles
 	candidates   []candidateEntry
+	// estimates holds that key for each of Study.Statistics.
+	estimates []document.Value
 
 	cellLines   map[string]int
 	selections  map[selectionKey][]Candidate
@@ -140,7 +146,7 @@ func (ks Kinds) parse(fileName string, source []byte) *Parser {
 	p.Study = p.kind.NewStudy(strings.TrimSuffix(base, filepath.Ext(base)))
 	p.Study.Source = text
 	p.refuseOtherKinds(p.Top, func(k *Kind) Fields { return k.Keys })
-	for _, key := range slices.Concat(commonKeys, p.kind.Keys) {
+	for _, key := range slices.Concat(commonKeys, p.chosenKeys()) {
 		if key.Required {
 			p.Top.Require(key.Name, key.Example)
 		}
@@ -148,11 +154,28 @@ func (ks Kinds) parse(fileName string, source []byte) *Parser {
 			key.Read(p, v)
 		}
 	}
-	if p.kind.Finish != nil {
+	if p.finishStatistics(); p.kind.Finish != nil {
 		p.kind.Finish(p)
 	}
 	return p
 }
+
+// chosenKeys returns the kind's keys without the alternative that the study did not choose.
+func (p *Parser) chosenKeys() Fields {
+	unused, second := p.kind.Alternatives[1], p.kind.Alternatives[1]
+	remedy := "without"
+	if len(second) > 0 && p.Top.Get(second[0].Name).Given() {
+		unused, remedy = p.kind.Alternatives[0], "with"
+	}
+	for _, key := range unused {
+		if v := p.Top.Get(key.Name); v.Given() {
+			v.Fail("this has no meaning in a study %s %s; remove it", remedy, second[0].Name)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(p.kind.Keys), func(k *Key) bool { return slices.Contains(unused, k) })
+}
+
+func (p *Parser) needsSpectra() bool { return !p.kind.OnlyStatistics || p.Study.NeedsSpectra() }
 
 // refuseOtherKinds refuses the keys of m that only other kinds of study have.
 func (p *Parser) refuseOtherKinds(m document.Mapping, keysOf func(*Kind) Fields) {

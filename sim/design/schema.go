@@ -3,6 +3,7 @@ package design
 import (
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 
 	"specgrid/internal/group"
@@ -15,7 +16,7 @@ type Schema map[string]any
 // Schema returns a JSON Schema (draft 7) for study files, from which editors complete keys and values.
 // It describes their usual spelling, and leaves checks that span several keys to Parse.
 func (ks Kinds) Schema() ([]byte, error) {
-	formula := `^(` + decimalPattern + `|n|sqrt\(n\)|n *[-/] *` + decimalPattern + `|` + decimalPattern + ` */ *n)$`
+	formula := `^([-+*/^(). _0-9eEn]|` + strings.Join(slices.Sorted(maps.Keys(functions)), "|") + `)+$`
 	schema := ks.studyKeys().object()
 	schema["$schema"], schema["title"] = "http://json-schema.org/draft-07/schema#", "specgrid study"
 	schema["required"] = []string{"kind"} // The others are required only of some kinds.
@@ -74,7 +75,7 @@ func (f Fields) objectOf(m *model.Model) Schema {
 	properties := Schema{}
 	for _, key := range f {
 		if properties[key.Name] = true; key.ofModel != nil {
-			properties[key.Name] = key.ofModel.objectOf(m)
+			properties[key.Name] = anyOf(key.ofModel.objectOf(m), Schema{"required": []string{"model"}, "allOf": []Schema{ref("candidate")}})
 		}
 	}
 	for _, parameter := range m.Parameters {

@@ -1,6 +1,7 @@
 package design
 
 import (
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -41,10 +42,14 @@ func readSpans(v document.Value, n int, integer bool) []span {
 }
 
 func parameterNumber(v document.Value, n int, integer bool) float64 {
+	x := readNumber(v, n)
 	if integer {
 		refuseDottedThousands(v)
+		if x != math.Trunc(x) && mentionsSize(v) {
+			v.Fail("%.40s is %s at n = %d; give a whole number, or round with floor, ceil or round", v.Node.Value, formatNumber(x), n)
+		}
 	}
-	return readNumber(v, n)
+	return x
 }
 
 func readRange(v document.Value, n int, integer bool) span {

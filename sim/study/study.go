@@ -15,6 +15,7 @@ import (
 	"specgrid/sim/kind/estimation"
 	"specgrid/sim/kind/networks"
 	"specgrid/sim/kind/selection"
+	"specgrid/sim/kind/statistics"
 	"specgrid/sim/network"
 )
 
@@ -24,6 +25,7 @@ func init() {
 		estimation.Kind,
 		selection.Kind,
 		networks.Kind,
+		statistics.Kind,
 	)
 }
 
@@ -74,6 +76,15 @@ func Decode(data []byte) (*Study, error) {
 	}
 	s := kind.NewStudy("")
 	return s, json.Unmarshal(data, s)
+}
+
+// RestoreFormulas gives the cells of a study that was stored without their formulas those of its text.
+func RestoreFormulas(s *Study) {
+	if again, err := Parse(s.Name, []byte(s.Source)); err == nil && len(again.Cells) == len(s.Cells) {
+		for i, c := range again.Cells {
+			s.Cells[i].Formulas = c.Formulas
+		}
+	}
 }
 
 // Schema returns a JSON Schema for study files.

@@ -1,17 +1,16 @@
-// Package estimation is the kind of study that fits each graph with the model that made it.
+// Package estimation is the kind of study that fits each graph with one model: by default, the one that made it.
 package estimation
 
 import (
-	"fmt"
+	"context"
 	"math"
-	"strconv"
 
-	"specgrid/internal/group"
-	"specgrid/internal/text"
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/fit"
+	"specgrid/sim/kind/internal/estimates"
 	"specgrid/sim/kind/internal/fitted"
+	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/table"
 )
 
@@ -19,7 +18,7 @@ import (
 var Kind = &sim.Kind{
 	Kind: design.Kind{
 		Name:          "estimation",
-		Keys:          design.Fields{design.Precision, design.Sizes, design.Search, design.Test, design.Models, design.Generate},
+		Keys:          design.Fields{design.Precision, design.Sizes, design.Search, design.Test, design.Models, design.Statistics, design.Generate},
 		GeneratorKeys: design.Fields{design.Fit},
 		Complete:      (*design.Parser).ReadFit,
 	},
@@ -36,9 +35,16 @@ func plan(p *sim.Plan) (sim.Tabulator, error) {
 	}
 	for i, c := range s.Cells {
 		c.Set(p, sim.Scope(c.Series, &p.Study.Cells[i]), "fit", 0)
-		p.Figures = append(p.Figures, table.FigureName("estimates", c.Series.Model), table.FigureName("rmse", c.Series.Model))
 	}
-	return s.Tabulate(report), nil
+	estimates.Reserve(p)
+	statistics, err := measured.Plan(p)
+	return func(ctx context.Context, t *table.Tables, r sim.Results) error {
+		var fits []estimates.Summary
+		if err := s.Tabulate(func(_ *table.Tables, all []*fitted.Tallied[tally]) { fits = summarise(all) })(ctx, t, r); err != nil {
+			return err
+		}
+		return statistics.Tabulate(t, r, fits)
+	}, err
 }
 
 // tally has an entry for each searched parameter.
@@ -53,7 +59,11 @@ type parameterTally struct {
 
 func newTally(c fitted.Cell) (t tally) {
 	for _, axis := range c.Candidates[0].Axes {
-		t = append(t, parameterTally{name: axis.Name, truth: c.Series.Source.Values[axis.Name][0]})
+		if model := c.Candidates[0].Model; model != c.Series.Model {
+			t = append(t, parameterTally{name: model + "." + axis.Name, truth: math.NaN()})
+		} else {
+			t = append(t, parameterTally{name: axis.Name, truth: c.Series.Source.Values[axis.Name][0]})
+		}
 	}
 	return t
 }
@@ -84,66 +94,16 @@ func (t tally) Intervals(visit func(*fitted.Average, table.Interval)) {
 	}
 }
 
-// summary describes the estimates of one parameter in one cell.
-type summary struct {
-	table.Cell
-	criterion, parameter string
-	replicates           int
-	truth, mean, sd      float64
-	// interval is for the mean. It and the standard errors include the noise of the shared reference graphs.
-	interval                          table.Interval
-	rmse, biasSE, rmseSE, referenceSE float64
-	// coverage is the share of single-graph intervals that hold the truth.
-	coverage float64
-}
-
-func summarise(c *fitted.Tallied[tally], e *parameterTally) summary {
-	s := summary{
-		Cell: c.Cell, criterion: c.Criterion, parameter: e.name, truth: e.truth, replicates: c.Replicates(),
-		mean: e.value.Mean, sd: math.Sqrt(e.value.Variance()), rmse: math.Sqrt(e.squaredError.Mean),
-		interval: e.value.Interval(), biasSE: e.value.StandardError(), rmseSE: e.squaredError.StandardError(),
-		referenceSE: math.Sqrt(e.value.ReferenceVariance()), coverage: math.NaN(),
-	}
-	if s.rmse > 0 {
-		s.rmseSE /= 2 * s.rmse
-	}
-	if c.Criterion == design.Likelihood {
-		s.coverage = float64(e.covered) / float64(s.replicates)
-	}
-	return s
-}
-
-func report(t *table.Tables, all []*fitted.Tallied[tally]) {
-	var summaries []summary
+func summarise(all []*fitted.Tallied[tally]) (summaries []estimates.Summary) {
 	for _, c := range all {
 		for a := range c.Tally {
-			summaries = append(summaries, summarise(c, &c.Tally[a]))
-		}
-	}
-	table.AddRows(t, table.Summary, summaries, func(s summary) table.Row {
-		return t.End(table.Row{}.Cell(s.Cell).Text(s.criterion, s.parameter).Number(s.truth).Int(s.replicates).
-			Number(s.mean, s.sd, s.mean-s.truth, s.rmse).Interval(s.interval).Number(s.biasSE, s.rmseSE, s.referenceSE, s.coverage), s.Cell)
-	})
-	t.AddListings(listings(summaries)...)
-	t.Figures = append(t.Figures, meanFigures(summaries), errorFigures(summaries))
-}
-
-func listings(summaries []summary) (all []table.Listing) {
-	for _, part := range group.Split(summaries, func(s summary) [2]string { return [2]string{s.Model, s.parameter} }) {
-		l := table.Listing{
-			Title: fmt.Sprintf("Estimates of %s in %s", part[0].parameter, part[0].Model), Sheet: table.Summary.Name, Labels: 2,
-			Header: []string{"generator", "criterion", "n", "graphs", "truth", "mean", "95% interval", "sd", "bias", "RMSE", "coverage"},
-		}
-		for _, generator := range group.Split(part, func(s summary) string { return s.Parameters }) {
-			for i, s := range generator {
-				estimate := func(v float64) string { return text.RoundedLike(v, s.truth, 4) }
-				l.Add(i == 0, l.Label(s.Cell), s.criterion, strconv.Itoa(s.N), strconv.Itoa(s.replicates), text.Short(s.truth),
-					estimate(s.mean), text.Between(estimate(s.interval.Low), estimate(s.interval.High)),
-					text.Rounded(s.sd, 2), text.Rounded(s.mean-s.truth, 2), text.Rounded(s.rmse, 2), text.Percent(s.coverage))
+			e := &c.Tally[a]
+			s := estimates.Summary{Cell: c.Cell, Written: c.Written, Criterion: c.Criterion, Parameter: e.name, Truth: e.truth, Coverage: math.NaN()}
+			if c.Criterion == design.Likelihood && !math.IsNaN(e.truth) {
+				s.Coverage = float64(e.covered) / float64(c.Replicates())
 			}
+			summaries = append(summaries, s.Scored(&e.value, &e.squaredError))
 		}
-		l.DropEmptyColumns()
-		all = append(all, l)
 	}
-	return all
+	return summaries
 }

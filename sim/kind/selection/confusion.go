@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"specgrid/internal/group"
 	"specgrid/internal/text"
@@ -33,13 +34,9 @@ func confusions(all []tallied) (groups [][]matrix) {
 		var matrices []matrix
 		for _, part := range group.Split(members, func(c tallied) [2]any { return [2]any{c.N, c.Criterion} }) {
 			m := matrix{Counts: table.Counts{Columns: candidates}, group: part[0].Group, criterion: part[0].Criterion, n: part[0].N}
-			// The model's name is enough where it tells the rows apart.
-			brief := len(group.Distinct(part, func(c tallied) string { return c.Model })) == len(part)
+			label := briefLabels(part)
 			for _, c := range part {
-				row := table.CountRow{Label: c.Generator(), Counts: make([]int, len(candidates)), Total: c.Replicates(), Framed: slices.Index(candidates, c.Model)}
-				if brief {
-					row.Label = c.Model
-				}
+				row := table.CountRow{Label: label(c), Counts: make([]int, len(candidates)), Total: c.Replicates(), Framed: slices.Index(candidates, c.Model)}
 				for k, rate := range c.Tally.rates {
 					row.Counts[slices.Index(candidates, c.Tally.candidates[k])] = rate.Hits
 				}
@@ -50,6 +47,21 @@ func confusions(all []tallied) (groups [][]matrix) {
 		groups = append(groups, matrices)
 	}
 	return groups
+}
+
+// briefLabels names each row by its model, and by just those parameters that tell the rows of that model apart.
+func briefLabels(rows []tallied) func(tallied) string {
+	ofModel, ofValue := map[string]int{}, map[[2]string]int{}
+	for _, c := range rows {
+		ofModel[c.Model]++
+		for word := range strings.FieldsSeq(c.Parameters) {
+			ofValue[[2]string{c.Model, word}]++
+		}
+	}
+	return func(c tallied) string {
+		words := slices.DeleteFunc(strings.Fields(c.Parameters), func(word string) bool { return ofValue[[2]string{c.Model, word}] == ofModel[c.Model] })
+		return table.Cell{Model: c.Model, Parameters: strings.Join(words, " ")}.Title()
+	}
 }
 
 // errors counts the wrong selections among the graphs whose model is a candidate.

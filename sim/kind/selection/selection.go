@@ -9,6 +9,7 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/fit"
 	"specgrid/sim/kind/internal/fitted"
+	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/table"
 )
 
@@ -16,7 +17,7 @@ import (
 var Kind = &sim.Kind{
 	Kind: design.Kind{
 		Name:          "selection",
-		Keys:          design.Fields{design.Precision, design.Sizes, design.Search, design.Penalty, design.Test, design.Models, design.Candidates, design.Generate},
+		Keys:          design.Fields{design.Precision, design.Sizes, design.Search, design.Penalty, design.Test, design.Models, design.Statistics, design.Candidates, design.Generate},
 		GeneratorKeys: design.Fields{{Name: "group", Doc: "Entries of one group share a confusion matrix.", Schema: design.Text}},
 		Complete: func(p *design.Parser, g design.Generator, c *design.Cell) {
 			if group := g.Entry.Get("group"); group.Given() {
@@ -25,7 +26,7 @@ var Kind = &sim.Kind{
 			p.ReadCandidates(g, c)
 		},
 	},
-	Plan: plan,
+	Plan: measured.After(plan),
 }
 
 func plan(p *sim.Plan) (sim.Tabulator, error) {
@@ -93,7 +94,10 @@ func report(t *table.Tables, all []tallied) {
 	var figures []table.Figure
 	groups := confusions(all)
 	for _, matrices := range groups {
-		listings, figures = append(listings, countListings(matrices)...), append(figures, heatMaps(matrices))
+		// With one candidate there is no choice to draw.
+		if listings = append(listings, countListings(matrices)...); len(matrices[0].Columns) > 1 {
+			figures = append(figures, heatMaps(matrices))
+		}
 	}
 	t.AddListings(listings...)
 	t.AddListings(errorListing(groups))

@@ -1,4 +1,5 @@
-// Package external runs a user's own model as a long-lived command. docs/own-models.md describes the protocol.
+// Package external runs a user's own model or statistic as a long-lived command. docs/own-models.md and
+// docs/statistics.md describe the protocols.
 package external
 
 import (
@@ -16,7 +17,7 @@ import (
 // DefaultTimeout stands in for a Timeout of zero.
 const DefaultTimeout = time.Minute
 
-// Definition is all that a machine needs to run the model. Studies store it as JSON.
+// Definition is all that a machine needs to run the command. Studies store it as JSON.
 type Definition struct {
 	Name string `json:"name"`
 	// Command is the program and its arguments. No shell reads it.

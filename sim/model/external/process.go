@@ -30,6 +30,8 @@ type process struct {
 	stdin, stdout, stderr    *os.File
 	stdinOutlet, stderrInlet *os.File
 	replies                  *bufio.Reader
+	// written gives the bytes of the last request that went into the pipe.
+	written <-chan int
 	// tail may be read once drained is closed, and cmd.ProcessState once exited is.
 	tail            []byte
 	exited, drained chan struct{}
@@ -170,10 +172,27 @@ func (p *process) hangUp() bool {
 	return false
 }
 
-// leftUnread reports whether the command never read to the end of its last request. Call it after hangUp or kill.
-func (p *process) leftUnread() bool {
-	count, _ := p.stdinOutlet.Read(make([]byte, 1))
-	return count > 0
+// exchange sends a request and reads its reply. It writes while it reads, since a command that has gone, or that
+// prints as it reads, would leave a long request stuck in the pipe.
+func (p *process) exchange(r request) error {
+	written := make(chan int, 1)
+	go func() {
+		count, _ := p.stdin.Write(r.text) // If the command has gone, reading tells more than this error would.
+		written <- count
+	}()
+	p.written = written
+	err := r.read(p.replies)
+	if err == nil {
+		<-written
+	}
+	return err
+}
+
+// leftUnread reports whether the command never read to the end of the request's first line. Call it after hangUp or kill.
+func (p *process) leftUnread(r request) bool {
+	rest := <-p.written - (bytes.IndexByte(r.text, '\n') + 1)
+	_, err := io.CopyN(io.Discard, p.stdinOutlet, int64(rest+1))
+	return err == nil
 }
 
 // kill ends the command and interrupts an exchange with it. Any goroutine may call it.

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -17,7 +16,7 @@ import (
 
 const (
 	maxLineBytes = 64 << 10
-	// spareLines is how many more blank lines than edges a reply may have.
+	// spareLines is how many more blank lines than others a reply may have.
 	spareLines = 1000
 )
 
@@ -26,52 +25,71 @@ var (
 	errNoReply = fmt.Errorf("%w without answering", errStopped)
 )
 
+// request is one question to the command. Its reply is a line of a word and the seed, any other lines, and the line end.
 type request struct {
-	n, seed    int
-	parameters string
+	// text is a line that holds the seed, and whatever follows it.
+	text []byte
+	seed int
+	word string
+	// begin and finish go before and after take, which gets each line between the first and the last.
+	begin  func()
+	take   func(line []byte) error
+	finish func() error
 }
 
-// exchange sends one request and reads its graph. Errors complete the sentence "the command …".
-func exchange(requests io.Writer, replies *bufio.Reader, r request, g *graph.Graph) error {
-	// If the command has gone, reading tells more than this error would.
-	_, _ = fmt.Fprintln(requests, strings.TrimSpace(fmt.Sprintf("n=%d seed=%d %s", r.n, r.seed, r.parameters)))
+// seedOf suits R, which takes no seed above 2³¹−1.
+func seedOf(random uint64) int { return int(random >> 33) }
 
-	g.Reset(r.n)
-	begun, blanks, nextCheck := false, 0, 1<<16
+// read reads the reply. Errors complete the sentence "the command …".
+func (r request) read(replies *bufio.Reader) error {
+	r.begin()
+	begun, taken, blanks := false, 0, 0
 	for {
 		line, err := replies.ReadSlice('\n')
 		switch line = bytes.TrimSpace(line); {
 		case errors.Is(err, bufio.ErrBufferFull):
-			return fmt.Errorf("printed a line of over %d bytes: print one edge a line", maxLineBytes)
+			return fmt.Errorf("printed a line of over %d bytes: print one edge or value a line", maxLineBytes)
 		case err != nil && !begun:
 			return errNoReply
 		case err != nil:
 			return fmt.Errorf("%w before printing the line end", errStopped)
 		case len(line) == 0:
-			if blanks++; blanks > len(g.Edges)+spareLines {
+			if blanks++; blanks > taken+spareLines {
 				return errors.New("printed too many blank lines")
 			}
 		case !begun:
-			// The seed ties the reply to its request, so that stray output cannot pass for a graph.
+			// The seed ties the reply to its request, so that stray output cannot pass for one.
 			word, rest := cutWord(line)
-			if seed, ok := whole(rest); !ok || seed != r.seed || !bytes.EqualFold(word, []byte("graph")) {
-				return fmt.Errorf("printed %.60q instead of \"graph %d\": start with graph and the seed, and send messages to standard error", line, r.seed)
+			if seed, ok := whole(rest); !ok || seed != r.seed || !bytes.EqualFold(word, []byte(r.word)) {
+				return fmt.Errorf("printed %.60q instead of \"%s %d\": start with %[2]s and the seed, and send messages to standard error", line, r.word, r.seed)
 			}
 			begun = true
 		case bytes.EqualFold(line, []byte("end")):
-			return sortEdges(g)
+			return r.finish()
 		default:
-			if err := addEdge(g, line); err != nil {
+			if err := r.take(line); err != nil {
 				return err
 			}
+			taken++
 		}
-		// Endless output has to repeat an edge, and is caught before it fills the memory.
-		if len(g.Edges) == nextCheck {
-			if err := sortEdges(g); err != nil {
-				return err
+	}
+}
+
+// graphRequest asks for a graph of n vertices, and reads it into g.
+func graphRequest(n, seed int, parameters string, g *graph.Graph) request {
+	return request{
+		text: []byte(strings.TrimSpace(fmt.Sprintf("n=%d seed=%d %s", n, seed, parameters)) + "\n"), seed: seed, word: "graph",
+		begin: func() { g.Reset(n) },
+		take: func(line []byte) error {
+			// Endless output has to repeat an edge, and is caught at a power of two before it fills the memory.
+			if count := len(g.Edges); count >= 1<<16 && count&(count-1) == 0 {
+				if err := sortEdges(g); err != nil {
+					return err
+				}
 			}
-			nextCheck *= 2
-		}
+			return addEdge(g, line)
+		},
+		finish: func() error { return sortEdges(g) },
 	}
 }
 

@@ -59,13 +59,15 @@ type sampler struct {
 }
 
 func (s *sampler) Sample(stream *model.Stream, g *graph.Graph) error {
-	// R takes no seed above 2³¹−1.
-	r := request{n: s.n, seed: int(stream.Uint64() >> 33), parameters: s.parameters}
-	err := s.runner.draw(s.ctx, r, g)
+	return s.runner.ask(s.ctx, graphRequest(s.n, seedOf(stream.Uint64()), s.parameters, g))
+}
+
+func (r *Runner) ask(ctx context.Context, request request) error {
+	err := r.try(ctx, request)
 	if errors.Is(err, errSignalled) || errors.Is(err, errUnread) {
 		// A scheduler signals every process of a job, and a process may end between two requests. Neither is the
 		// graph's failure.
-		err = s.runner.draw(s.ctx, r, g)
+		err = r.try(ctx, request)
 	}
 	if errors.Is(err, errUnread) {
 		return fmt.Errorf("%w on this machine: %w", ErrCannotStart, err)
@@ -73,7 +75,7 @@ func (s *sampler) Sample(stream *model.Stream, g *graph.Graph) error {
 	return err
 }
 
-func (r *Runner) draw(ctx context.Context, request request, g *graph.Graph) error {
+func (r *Runner) try(ctx context.Context, request request) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -99,7 +101,7 @@ func (r *Runner) draw(ctx context.Context, request request, g *graph.Graph) erro
 	if !fresh {
 		p.forgetStderr()
 	}
-	err := exchange(p.stdin, p.replies, request, g)
+	err := p.exchange(request)
 	inTime := disarm()
 	if err == nil && inTime {
 		return nil
@@ -107,16 +109,16 @@ func (r *Runner) draw(ctx context.Context, request request, g *graph.Graph) erro
 
 	r.process = nil
 	exited := inTime && p.hangUp()
-	unread := (exited || !inTime) && errors.Is(err, errNoReply) && p.leftUnread()
+	unread := (exited || !inTime) && errors.Is(err, errNoReply) && p.leftUnread(request)
 	// A folder that stays behind matters less than the failure.
 	_ = p.close()
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case !inTime && unread:
-		err = fmt.Errorf("gave no graph in time, and %w: raise timeout", errUnread)
+		err = fmt.Errorf("gave no %s in time, and %w: raise timeout", request.word, errUnread)
 	case !inTime:
-		err = errors.New("gave no graph in time: flush standard output after end, or raise timeout")
+		err = fmt.Errorf("gave no %s in time: flush standard output after end, or raise timeout", request.word)
 	case exited && fresh && errors.Is(err, errNoReply) && notFound(p.cmd.ProcessState.ExitCode()):
 		return r.cannotStart(fmt.Errorf("%s%s", status(p), p.stderrNote()))
 	case unread:

@@ -10,6 +10,7 @@ import (
 	"specgrid/internal/text"
 	"specgrid/sim"
 	"specgrid/sim/design"
+	"specgrid/sim/kind/internal/trend"
 	"specgrid/sim/table"
 )
 
@@ -30,6 +31,8 @@ type Simulation[T Tally] struct {
 // Tallied is the tally of one cell under one criterion.
 type Tallied[T Tally] struct {
 	table.Cell
+	// Written is Plan.Written.
+	Written    []string
 	Criterion  string
 	Tally      T
 	rejections Rate
@@ -42,9 +45,12 @@ func (t *Tallied[T]) Replicates() int { return int(t.rejections.Count) }
 func Simulate[T Tally](p *sim.Plan, result string, setUp func(*Search), newTally func(Cell) T) (*Simulation[T], error) {
 	cells, err := Plan(p, result, setUp, Cell.selectBest)
 	s := &Simulation[T]{p, cells, newTally}
+	if p.Study.Test != nil {
+		powerCurves(0).Reserve(p)
+	}
 	for _, c := range cells {
 		c.Series.Enough = func(count int, r sim.Results) (bool, error) {
-			tallies := s.newTallies(c, table.Cell{})
+			tallies := s.newTallies(c, table.Cell{}, nil)
 			err := c.Scan(r, count, func(_ int, o *Outcome) { s.add(c, tallies, o) })
 			return s.precisionOf(c, tallies) != needsReplicates, err
 		}
@@ -72,9 +78,9 @@ func (c Cell) selectBest(t *sim.Task) sim.Analysis {
 	}
 }
 
-func (s *Simulation[T]) newTallies(c Cell, row table.Cell) (tallies []*Tallied[T]) {
+func (s *Simulation[T]) newTallies(c Cell, row table.Cell, written []string) (tallies []*Tallied[T]) {
 	for _, criterion := range c.Criteria {
-		tallies = append(tallies, &Tallied[T]{Cell: row, Criterion: criterion, Tally: s.newTally(c)})
+		tallies = append(tallies, &Tallied[T]{Cell: row, Written: written, Criterion: criterion, Tally: s.newTally(c)})
 	}
 	return tallies
 }
@@ -122,7 +128,7 @@ func (s *Simulation[T]) Tabulate(report func(*table.Tables, []*Tallied[T])) sim.
 		var cells []Gathered
 		var all []*Tallied[T]
 		for i, c := range s.Cells {
-			tallies := s.newTallies(c, s.Plan.Row(i))
+			tallies := s.newTallies(c, s.Plan.Row(i), s.Plan.Written(i))
 			g, complete, err := Gather(s.Plan, t, s.Cells, i, r, func(o *Outcome) { s.add(c, tallies, o) })
 			if err != nil {
 				return err
@@ -176,10 +182,24 @@ func addRejections[T Tally](t *table.Tables, all []*Tallied[T], level float64) {
 		Title: "Rejections by the goodness-of-fit test", Sheet: sheet.Name, Labels: 2,
 		Header: []string{"generator", "criterion", "n", "level", "rejected", "graphs", "rate", "95% interval"},
 	}
+	var points []trend.Point
 	for _, c := range all {
 		interval := c.rejections.Interval()
+		points = append(points, trend.Point{Cell: c.Cell, Written: c.Written, Panel: c.Criterion, Y: c.rejections.Share(), Bar: interval})
 		l.Add(false, l.Label(c.Cell), c.Criterion, strconv.Itoa(c.N), text.Short(level), strconv.Itoa(c.rejections.Hits),
 			strconv.Itoa(c.Replicates()), text.Percent(c.rejections.Share()), text.Between(text.Percent(interval.Low), text.Percent(interval.High)))
 	}
 	t.AddListings(l)
+	t.Figures = append(t.Figures, powerCurves(level).Figures(points))
+}
+
+func powerCurves(level float64) trend.Plot {
+	return trend.Plot{
+		Stem: "power", Subject: "the share of graphs that the goodness-of-fit test rejects", Detail: "Bars are 95% intervals.",
+		Y: "share rejected", Keys: []table.Key{{Label: "level " + text.Short(level), Style: table.Truth}},
+		Finish: func(p *table.Panel) {
+			p.Y = p.Y.Around([]float64{0, 1}, 0.04)
+			p.Lines = append(p.Lines, table.Line{Style: table.Truth, X: []float64{p.X.Low, p.X.High}, Y: []float64{level, level}})
+		},
+	}
 }

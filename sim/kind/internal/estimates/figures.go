@@ -1,74 +1,49 @@
-package estimation
+package estimates
 
 import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
 	"specgrid/internal/group"
 	"specgrid/internal/text"
+	"specgrid/sim/kind/internal/trend"
 	"specgrid/sim/table"
 )
 
 // track is the estimates of one parameter of one generator, by ascending n.
 type track struct {
 	title string
-	rows  []summary
+	rows  []Summary
 }
 
-// tracks splits the summaries of one model into panels.
-func tracks(rows []summary) []track {
-	byGenerator := func(s summary) [2]string { return [2]string{s.Parameters, s.parameter} }
-	// The cells of d: sqrt(n) arrive as generators of one size each, but belong in one panel.
-	var roots []summary
-	var rest, lone [][]summary
-	for _, part := range group.Split(rows, byGenerator) {
-		before := len(roots)
-		for _, s := range part {
-			words := strings.Fields(s.Parameters)
-			if i := slices.Index(words, s.parameter+"="+strconv.Itoa(int(math.Sqrt(float64(s.N))))); i >= 0 {
-				words[i] = s.parameter + "=sqrt(n)"
-				s.Parameters = strings.Join(words, " ")
-				roots = append(roots, s)
-			}
-		}
-		if len(roots)-before == len(part) {
-			lone = append(lone, part)
-		} else {
-			rest = append(rest, part)
+// tracks splits the summaries of one model by how their generators are written, so that a formula keeps its cells together.
+func tracks(summaries []Summary) (all []track) {
+	var rows []Summary
+	for _, s := range summaries {
+		for _, s.Parameters = range s.Written {
+			rows = append(rows, s)
 		}
 	}
-	if len(lone) > 1 {
-		lone = group.Split(roots, byGenerator)
-	}
-
-	var all []track
-	for _, part := range append(rest, lone...) {
-		slices.SortStableFunc(part, func(a, b summary) int { return cmp.Compare(a.N, b.N) })
+	for _, part := range group.Split(rows, func(s Summary) [2]string { return [2]string{s.Parameters, s.Parameter} }) {
+		slices.SortStableFunc(part, func(a, b Summary) int { return cmp.Compare(a.N, b.N) })
 		all = append(all, track{part[0].Title(), part})
 	}
 	return all
 }
 
-func sizes(rows []summary) []float64 {
-	return group.Distinct(rows, func(s summary) float64 { return float64(s.N) })
-}
-
 func (t track) sizeAxis() table.Axis {
-	values := sizes(t.rows)
-	return table.Axis{Label: "vertices, n", Log: true, Ticks: values}.Around(values, 0.08)
+	return trend.SizeAxis(group.Distinct(t.rows, func(s Summary) float64 { return float64(s.N) }))
 }
 
 // points makes a line for each criterion.
-func (t track) points(criteria []string, value func(summary) (float64, table.Interval)) (all []table.Line, span []float64) {
+func (t track) points(criteria []string, value func(Summary) (float64, table.Interval)) (all []table.Line, span []float64) {
 	for i, criterion := range criteria {
 		s := table.Line{Style: table.Marked(i), Shift: float64(2*i+1-len(criteria)) * 1.3}
 		for _, row := range t.rows {
-			if row.criterion == criterion {
+			if row.Criterion == criterion {
 				y, bar := value(row)
 				s.X, s.Y = append(s.X, float64(row.N)), append(s.Y, y)
 				s.Bars, s.Open = append(s.Bars, bar), append(s.Open, row.Approximate)
@@ -81,16 +56,16 @@ func (t track) points(criteria []string, value func(summary) (float64, table.Int
 }
 
 // byModel makes a figure for each model, with the panels that build returns for its tracks.
-func byModel(summaries []summary, stem, caption string, extra []table.Key, build func(track, []string) (table.Panel, bool)) []table.Figure {
-	criteria := group.Distinct(summaries, func(s summary) string { return s.criterion })
+func byModel(summaries []Summary, stem, caption string, extra []table.Key, build func(track, []string) (table.Panel, bool)) []table.Figure {
+	criteria := group.Distinct(summaries, func(s Summary) string { return s.Criterion })
 	var figures []table.Figure
-	for _, rows := range group.Split(summaries, func(s summary) string { return s.Model }) {
+	for _, rows := range group.Split(summaries, func(s Summary) string { return s.Model }) {
 		f := table.Figure{Name: table.FigureName(stem, rows[0].Model), Caption: "Model " + rows[0].Model + ": " + caption}
 		for i, criterion := range criteria {
 			f.Legend = append(f.Legend, table.Key{Label: criterion, Style: table.Marked(i)})
 		}
 		f.Legend = append(f.Legend, extra...)
-		if slices.ContainsFunc(rows, func(s summary) bool { return s.Approximate }) {
+		if slices.ContainsFunc(rows, func(s Summary) bool { return s.Approximate }) {
 			open := table.Style{Colour: table.Black, Radius: table.Marked(0).Radius, Hollow: true}
 			f.Legend = append(f.Legend, table.Key{Label: "open marks: approximate (Lanczos)", Style: open})
 		}
@@ -105,31 +80,51 @@ func byModel(summaries []summary, stem, caption string, extra []table.Key, build
 }
 
 // meanFigures draws the mean estimate against n, with its interval and the truth.
-func meanFigures(summaries []summary) []table.Figure {
+func meanFigures(summaries []Summary) []table.Figure {
 	const caption = "the mean estimate against the number of vertices. Bars are 95% intervals for the mean."
-	return byModel(summaries, "estimates", caption, []table.Key{{Label: "true value", Style: table.Truth}}, func(t track, criteria []string) (table.Panel, bool) {
+	var keys []table.Key
+	if slices.ContainsFunc(summaries, func(s Summary) bool { return !math.IsNaN(s.Truth) }) {
+		keys = []table.Key{{Label: "true value", Style: table.Truth}}
+	}
+	return byModel(summaries, "estimates", caption, keys, func(t track, criteria []string) (table.Panel, bool) {
 		x := t.sizeAxis()
 		truth := table.Line{Style: table.Truth}
 		for _, row := range t.rows {
-			truth.X, truth.Y = append(truth.X, float64(row.N)), append(truth.Y, row.truth)
+			truth.X, truth.Y = append(truth.X, float64(row.N)), append(truth.Y, row.Truth)
 		}
 		if slices.Min(truth.Y) == slices.Max(truth.Y) {
 			truth.X, truth.Y = []float64{x.Low, x.High}, []float64{truth.Y[0], truth.Y[0]}
 		}
-		points, span := t.points(criteria, func(s summary) (float64, table.Interval) { return s.mean, s.interval })
-		y := table.Axis{Label: "estimate of " + t.rows[0].parameter}.Around(append(span, truth.Y...), 0.08)
+		points, span := t.points(criteria, func(s Summary) (float64, table.Interval) { return s.mean, s.interval })
+		y := table.Axis{Label: "estimate of " + t.rows[0].Parameter}.Around(append(span, truth.Y...), 0.08)
 		return table.Panel{Title: t.title, X: x, Y: y, Lines: append([]table.Line{truth}, points...)}, true
 	})
 }
 
+var misspecified = trend.Plot{
+	Stem: "misspecified", Subject: "the mean estimate of another model's parameter", Detail: "Bars are 95% intervals for the mean.",
+	Y: "mean estimate", OnlyParameters: true,
+}
+
+// misspecifiedFigures draws the estimates that have no truth against the generator's own parameters.
+func misspecifiedFigures(summaries []Summary) []table.Figure {
+	var points []trend.Point
+	for _, s := range summaries {
+		if s.Group = ""; math.IsNaN(s.Truth) {
+			points = append(points, trend.Point{Cell: s.Cell, Written: s.Written, Panel: s.Parameter + ", " + s.Criterion, Y: s.mean, Bar: s.interval})
+		}
+	}
+	return misspecified.Figures(points)
+}
+
 // errorFigures draws the RMSE against n on log axes, with the fitted rate. It leaves out generators with a single n.
-func errorFigures(summaries []summary) []table.Figure {
+func errorFigures(summaries []Summary) []table.Figure {
 	const caption = "the root mean squared error against the number of vertices, with 95% intervals. " +
 		"Lines are least-squares fits, so the RMSE varies as n to the power of the slope. An RMSE below a millionth of the true value is not shown."
 	return byModel(summaries, "rmse", caption, nil, func(t track, criteria []string) (table.Panel, bool) {
-		points, span := t.points(criteria, func(s summary) (float64, table.Interval) {
+		points, span := t.points(criteria, func(s Summary) (float64, table.Interval) {
 			// What is left at this size is the tolerance of the search, which has no rate.
-			if s.rmse < 1e-6*math.Abs(s.truth) {
+			if s.rmse < 1e-6*math.Abs(s.Truth) {
 				return 0, table.Interval{Low: math.NaN()}
 			}
 			// The interval is for the logarithm, so that it stays above zero.
@@ -146,7 +141,7 @@ func errorFigures(summaries []summary) []table.Figure {
 			}
 			p.Lines = append(p.Lines, s)
 		}
-		p.Y = table.Axis{Label: "RMSE of " + t.rows[0].parameter, Log: true}.Around(span, 0.08)
+		p.Y = table.Axis{Label: "RMSE of " + t.rows[0].Parameter, Log: true}.Around(span, 0.08)
 		return p, len(p.Keys) > 1
 	})
 }

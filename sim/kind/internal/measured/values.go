@@ -1,0 +1,106 @@
+package measured
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+	"slices"
+
+	"specgrid/sim"
+	"specgrid/sim/design"
+	"specgrid/sim/model/external"
+	"specgrid/sim/statistic"
+	"specgrid/spectral/graph"
+)
+
+// The result of a built-in statistic is its value. That of a command holds, for each number that it printed, the
+// length of its name, the name in whole numbers of bytesPerValue bytes, and the value. Stored results depend on this.
+const (
+	// undefined stands for no value, since results are finite.
+	undefined     = -math.MaxFloat64
+	bytesPerValue = 4
+)
+
+var errMalformed = errors.New("the result of a statistic is malformed")
+
+func stored(x float64) float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return undefined
+	}
+	return x
+}
+
+func nameWidth(bytes int) int { return (bytes + bytesPerValue - 1) / bytesPerValue }
+
+func measureBuiltIn(s *sim.Series, entry design.Statistic, matrix graph.Matrix) {
+	builtIn := statistic.Lookup(entry.BuiltIn)
+	s.Width, s.Cost = 1, builtIn.Cost
+	s.Analyse = func(t *sim.Task) sim.Analysis {
+		measure, values := builtIn.New(entry.K), make([]float64, 1)
+		return func(d sim.Draw) ([]float64, error) {
+			x, err := measure(statistic.Input{Context: t.Context, Graph: d.Graph, Spectrum: d.Spectrum, Matrix: matrix, Seed: d.Seed})
+			values[0] = stored(x)
+			return values, sim.Failed(err)
+		}
+	}
+}
+
+func measureByCommand(s *sim.Series) {
+	s.Width, s.MaxWidth = 3, external.MaxNumbers*(2+nameWidth(external.MaxNameBytes))
+	s.Cost = func(n, edges float64) (seconds, bytes float64) { return 1e-4 + 1e-6*edges, 50*n + 50*edges }
+	s.Analyse = func(t *sim.Task) sim.Analysis {
+		var values []float64
+		return func(d sim.Draw) ([]float64, error) {
+			numbers, err := t.Runner(s.Command).Measure(t.Context, d.Graph, d.Spectrum, d.Seed)
+			if errors.Is(err, external.ErrCannotStart) {
+				return nil, err
+			}
+			values = values[:0]
+			for _, number := range numbers {
+				values = append(values, float64(len(number.Name)))
+				for part := range slices.Chunk([]byte(number.Name), bytesPerValue) {
+					var padded [bytesPerValue]byte
+					copy(padded[:], part)
+					values = append(values, float64(binary.LittleEndian.Uint32(padded[:])))
+				}
+				values = append(values, stored(number.Value))
+			}
+			return values, sim.Failed(err)
+		}
+	}
+}
+
+// decode visits the numbers of a result, with NaN for those that are undefined. A number that a command does not name
+// like the statistic itself is called STATISTIC.NAME.
+func decode(s design.Statistic, values []float64, visit func(name string, x float64)) error {
+	for len(values) > 0 {
+		name := s.Name
+		if s.BuiltIn == "" {
+			length := int(values[0])
+			if length < 1 || length > external.MaxNameBytes || len(values) < 2+nameWidth(length) {
+				return errMalformed
+			}
+			text := make([]byte, 0, external.MaxNameBytes)
+			for _, part := range values[1 : 1+nameWidth(length)] {
+				text = binary.LittleEndian.AppendUint32(text, uint32(part))
+			}
+			if values = values[1+nameWidth(length):]; string(text[:length]) != s.Name {
+				name += "." + string(text[:length])
+			}
+		}
+		if values[0] == undefined {
+			visit(name, math.NaN())
+		} else {
+			visit(name, values[0])
+		}
+		values = values[1:]
+	}
+	return nil
+}
+
+// scan visits the numbers of the successful results below count.
+func scan(series *sim.Series, s design.Statistic, count int, r sim.Results, visit func(index int, name string, x float64)) error {
+	return r.Scan(series.Key, count, func(index int, result sim.Result) error {
+		return decode(s, result.Values, func(name string, x float64) { visit(index, name, x) })
+	})
+}

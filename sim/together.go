@@ -1,0 +1,95 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// AddTogether is Add for series that have the same Source, no Needs and their own Analyse. The grid gives a task the
+// same replicates of all of them, so that each graph is drawn and solved once although each series has its own key.
+func (p *Plan) AddTogether(all []*Series) []*Series {
+	var together []*Series
+	added := make([]*Series, len(all))
+	for i, s := range all {
+		if added[i] = p.Add(s); added[i] == s {
+			together = append(together, s)
+		}
+	}
+	var analyses int64
+	for _, s := range together {
+		s.Together, s.Work = together, s.Work/float64(len(together))
+		if s.Cost != nil {
+			seconds, bytes := s.Cost(float64(s.N), s.Source.edges())
+			s.Work, analyses = s.Work+seconds, analyses+int64(bytes)
+		}
+	}
+	for _, s := range together {
+		s.Memory += analyses
+	}
+	return added
+}
+
+// IsWith says whether other is among s.Together.
+func (s *Series) IsWith(other *Series) bool {
+	return s.Together != nil && other.Together != nil && s.Together[0] == other.Together[0]
+}
+
+// ComputeTogether is Compute for the same graphs of one series, or of several that are Together.
+func (e *Engine) ComputeTogether(ctx context.Context, all []*Series, first, count, threads int, in Inputs, emit func(s *Series, index int, r Result) error) error {
+	if len(all) == 1 {
+		return e.Compute(ctx, all[0], first, count, threads, in, func(index int, r Result) error { return emit(all[0], index, r) })
+	}
+	joint := *all[0]
+	joint.Analyse = func(t *Task) Analysis {
+		analyses := make([]Analysis, len(all))
+		for i, s := range all {
+			analyses[i] = s.Analyse(t)
+		}
+		return func(d Draw) ([]float64, error) {
+			for i, analyse := range analyses {
+				values, err := analyse(d)
+				switch {
+				case ctx.Err() != nil:
+					return nil, ctx.Err()
+				case err == nil:
+					err = emit(all[i], d.Index, Result{Values: values})
+				case errors.As(err, new(failure)):
+					err = emit(all[i], d.Index, Result{Failure: err.Error()})
+				}
+				if err != nil {
+					return nil, err
+				}
+			}
+			return nil, nil
+		}
+	}
+	// What is left to emit is the failure of a graph that never reached the analyses.
+	return e.Compute(ctx, &joint, first, count, threads, in, func(index int, r Result) (err error) {
+		for i := 0; i < len(all) && r.Failure != "" && err == nil; i++ {
+			err = emit(all[i], index, r)
+		}
+		return err
+	})
+}
+
+// perGraphTogether is perGraph for a series that is Together with others, or alone. It runs no command.
+func (c *calibration) perGraphTogether(ctx context.Context, s *Series) (float64, error) {
+	p, size := c.engine.plan, float64(len(s.Together))
+	slow := slices.ContainsFunc(s.Together, func(s *Series) bool { return s.Work*float64(s.Batch)*size > longestBatch })
+	if slow || s.Source.Model == nil || p.Command(s.Model) != (Key{}) || p.Command(s.Command) != (Key{}) || time.Now().After(c.deadline) {
+		ratio, err := c.yardstick(ctx, s.Source.Approximate)
+		return ratio * meanWork(s.Together), err
+	}
+	count, start := s.Batch*(1+int(0.002/(meanWork(s.Together)*size*float64(s.Batch)))), time.Now()
+	err := c.engine.ComputeTogether(ctx, s.Together, 0, count, 1, nil, func(*Series, int, Result) error { return nil })
+	return time.Since(start).Seconds() / float64(count) / size, err
+}
+
+func meanWork(all []*Series) (work float64) {
+	for _, s := range all {
+		work += s.Work / float64(len(all))
+	}
+	return work
+}
