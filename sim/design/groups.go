@@ -1,6 +1,10 @@
 package design
 
 import (
+	"errors"
+
+	"go.yaml.in/yaml/v3"
+
 	"specgrid/internal/document"
 )
 
@@ -68,6 +72,18 @@ func (p *Parser) AddCell(v document.Value, c Cell) {
 		failCells(v)
 	}
 	p.Study.Cells = append(p.Study.Cells, c)
+}
+
+// BuiltInStatistic reads a name such as "largest" or "moment 3" that does not come from a study file.
+func BuiltInStatistic(name string) (s Statistic, err error) {
+	func() {
+		defer document.Catch("", &err)
+		s = readBuiltIn(document.Value{Key: "statistic", Node: &yaml.Node{Kind: yaml.ScalarNode, Value: name}})
+	}()
+	if mistake, ok := errors.AsType[*document.Error](err); ok {
+		err = errors.New(mistake.Message)
+	}
+	return s, err
 }
 
 // ReadSizes reads whole numbers from 2 up, with lists and ranges, as Sizes does.

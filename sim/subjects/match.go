@@ -46,7 +46,7 @@ func (t *Table) Match(networks, by []string) (*Matching, error) {
 	var err error
 	switch {
 	case len(by) == 1 && SameName(by[0], ByOrder) && !t.Has(ByOrder):
-		return t.matchInOrder(networks)
+		return t.matchInOrder(networks, true)
 	case len(by) > 0:
 		columns := make([]int, len(by))
 		for i, name := range by {
@@ -60,7 +60,7 @@ func (t *Table) Match(networks, by []string) (*Matching, error) {
 			return nil, err
 		}
 		if m == nil && IsStack(networks) {
-			return t.matchInOrder(networks)
+			return t.matchInOrder(networks, false)
 		} else if m == nil {
 			return nil, fmt.Errorf("no column of %s holds the names of files such as %s, or ids that stand as whole words in them; "+
 				"add one, or use --match %s if the rows follow the files' names in alphabetical order", t.Name, networks[0], ByOrder)
@@ -73,24 +73,21 @@ func (t *Table) Match(networks, by []string) (*Matching, error) {
 	return m, nil
 }
 
-func (t *Table) matchInOrder(networks []string) (*Matching, error) {
+// matchInOrder lets an id repeat only if the user asked for this matching.
+func (t *Table) matchInOrder(networks []string, asked bool) (*Matching, error) {
 	if len(networks) != len(t.rows) {
 		return nil, fmt.Errorf("%s has %d rows for %d networks, so they cannot be matched in order", t.Name, len(t.rows), len(networks))
 	}
 	m := &Matching{How: "in order", IDs: make([]string, len(networks))}
 	id, seen := slices.IndexFunc(t.header, idColumn.MatchString), map[string]bool{}
-	var repeated []string
 	for row := range t.rows {
 		if m.Rows = append(m.Rows, row); id < 0 {
 			continue
 		}
-		if m.IDs[row] = t.cell(row, id); seen[m.IDs[row]] {
-			repeated = append(repeated, m.IDs[row])
+		if m.IDs[row] = t.cell(row, id); seen[m.IDs[row]] && !asked {
+			return nil, fmt.Errorf("%s: the id %.40q on line %d repeats; if a subject has several networks, add --match %s", t.Name, m.IDs[row], t.rows[row].Line, ByOrder)
 		}
 		seen[m.IDs[row]] = true
-	}
-	if len(repeated) > 0 {
-		m.How += fmt.Sprintf(", and %s repeats %s", t.header[id], Some(repeated))
 	}
 	return m, nil
 }
@@ -124,7 +121,7 @@ func (t *Table) matchBy(names []fileName, columns ...int) *Matching {
 	for c, column := range columns {
 		titles, rowsOf[c] = append(titles, t.header[column]), map[string][]int{}
 		for row := range t.rows {
-			if key := key(t.cell(row, column)); key != "" {
+			for _, key := range listedAs(t.cell(row, column)) {
 				rowsOf[c][key] = append(rowsOf[c][key], row)
 			}
 		}

@@ -12,7 +12,7 @@ import (
 // fileName is the keys under which a network may be listed, from the surest kind to the least sure.
 type fileName struct {
 	network string
-	keys    [3][]string
+	keys    [4][]string
 }
 
 func words(text string) []string {
@@ -21,6 +21,17 @@ func words(text string) []string {
 
 // key spells an id or a path without its letter case and punctuation.
 func key(text string) string { return strings.Join(words(text), " ") }
+
+// listedAs returns the keys of a cell. A path is also listed by its file alone, since the table may have been made elsewhere.
+func listedAs(cell string) []string {
+	if key(cell) == "" {
+		return nil
+	}
+	if i := strings.LastIndexAny(cell, `/\`); i >= 0 && path.Ext(cell[i+1:]) != "" {
+		return []string{key(cell), "/" + key(cell[i+1:])}
+	}
+	return []string{key(cell)}
+}
 
 func newFileNames(networks []string) []fileName {
 	// The folders that all networks share tell none apart.
@@ -37,6 +48,7 @@ func newFileNames(networks []string) []fileName {
 		for parts := strings.Split(network, "/"); len(parts) > 0; parts = parts[1:] {
 			name.keys[0] = append(name.keys[0], key(strings.Join(parts, "/")))
 		}
+		name.keys[3] = []string{"/" + key(path.Base(network))}
 		// The number of a graph in its file is no id.
 		file := stackSuffix.ReplaceAllString(strings.TrimPrefix(network, shared), "")
 		if file == strings.TrimPrefix(network, shared) {

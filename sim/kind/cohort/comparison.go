@@ -10,6 +10,7 @@ import (
 	"specgrid/internal/group"
 	"specgrid/sim"
 	"specgrid/sim/fit"
+	"specgrid/sim/subjects"
 	"specgrid/spectral/permanova"
 )
 
@@ -58,6 +59,7 @@ func (c *cohort) planTest(t Test) error {
 			return fmt.Errorf("%s cannot be tested: the group %.40q has only one subject", t, term.Levels[int(alike[0])])
 		}
 	}
+	whole.notes = c.loners(whole)
 	c.addSeries(whole, t.String())
 	c.comparisons = append(c.comparisons, whole)
 	if len(term.Levels) > mostPaired {
@@ -66,6 +68,29 @@ func (c *cohort) planTest(t Test) error {
 		c.planPairs(whole)
 	}
 	return nil
+}
+
+// loners names the subjects whose covariate or stratum gives them a mean of their own, which in effect leaves them out.
+func (c *cohort) loners(m *comparison) (notes []string) {
+	for _, name := range append([]string{m.Within}, m.Adjust...) {
+		if name == "" {
+			continue
+		}
+		column := c.Subjects.column(name)
+		if column.Levels == nil && name != m.Within {
+			continue
+		}
+		var alone []string
+		for _, alike := range group.Split(m.members, func(i int) float64 { return column.Values[i] }) {
+			if len(alike) == 1 {
+				alone = append(alone, c.Study.Cells[alike[0]].Network.Name)
+			}
+		}
+		if alone != nil {
+			notes = append(notes, fmt.Sprintf("These share their %s with no other subject, and so add nothing to the test of %s: %s.", name, m.Term, subjects.Some(alone)))
+		}
+	}
+	return notes
 }
 
 func (c *cohort) planPairs(whole *comparison) {

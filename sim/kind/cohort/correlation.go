@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strconv"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"specgrid/internal/group"
 	"specgrid/internal/text"
+	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/subjects"
 	"specgrid/sim/table"
 )
@@ -69,28 +69,13 @@ func (c *cohort) planCorrelation(r Correlation) (err error) {
 	return err
 }
 
-// ranks gives tied values the mean of their ranks.
-func ranks(values []float64) []float64 {
-	sorted, ranks := slices.Sorted(slices.Values(values)), make([]float64, len(values))
-	for i, x := range values {
-		below, _ := slices.BinarySearch(sorted, x)
-		upTo, _ := slices.BinarySearch(sorted, math.Nextafter(x, math.Inf(1)))
-		ranks[i] = float64(below+upTo+1) / 2
+// spearmanP is the p-value of a rank correlation by the t approximation, but never below the chance of a perfect order.
+func spearmanP(rho float64, pairs int) float64 {
+	if math.IsNaN(rho) {
+		return rho
 	}
-	return ranks
-}
-
-// spearman returns the rank correlation with Bonett and Wright's interval, and its p-value by the t approximation.
-// All are NaN if a list is constant.
-func spearman(x, y []float64) (rho float64, interval table.Interval, p float64) {
-	n := float64(len(x))
-	if rho = max(-1, min(1, stat.Correlation(ranks(x), ranks(y), nil))); math.IsNaN(rho) {
-		return rho, table.NoInterval, rho
-	}
-	margin := distuv.UnitNormal.Quantile(0.975) * math.Sqrt((1+rho*rho/2)/(n-3))
-	// No p-value is below the chance of a perfect order.
-	p = max(distuv.Beta{Alpha: 0.5, Beta: (n - 2) / 2}.Survival(rho*rho), 2/math.Gamma(n+1))
-	return rho, table.Interval{Low: math.Tanh(math.Atanh(rho) - margin), High: math.Tanh(math.Atanh(rho) + margin)}, p
+	n := float64(pairs)
+	return max(distuv.Beta{Alpha: 0.5, Beta: (n - 2) / 2}.Survival(rho*rho), 2/math.Gamma(n+1))
 }
 
 func (r *results) addCorrelations(ctx context.Context) {
@@ -108,7 +93,8 @@ func (r *results) addCorrelations(ctx context.Context) {
 			continue
 		}
 		x, y, first, second := values[:len(values)/2], values[len(values)/2:], table.Label(p.lists[0]), table.Label(p.lists[1])
-		rho, interval, pValue := spearman(x, y)
+		rho, interval := measured.Spearman(x, y)
+		pValue := spearmanP(rho, len(x))
 		rows = append(rows, table.Row{}.Text(p.Statistic, p.Between).Text(p.lists...).Int(len(x)).Number(rho).Interval(interval).Number(pValue))
 		l.Add(false, p.Statistic, first, second, strconv.Itoa(len(x)), places(rho), text.Between(places(interval.Low), places(interval.High)), pText(pValue))
 		figures = append(figures, table.Figure{

@@ -92,8 +92,8 @@ func readTests(p *design.Parser, list document.Value) {
 
 func readStatistic(m document.Mapping) string {
 	v := m.Get(statKey.Name)
-	if _, err := parseMeasure(v.Label()); err != nil {
-		v.Fail("%v", err)
+	if _, err := design.BuiltInStatistic(v.Label()); err != nil {
+		document.Fail(v.Line, "%v", err)
 	}
 	return v.Label()
 }

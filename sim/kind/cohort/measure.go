@@ -3,13 +3,11 @@ package cohort
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
-	"specgrid/internal/group"
 	"specgrid/sim"
+	"specgrid/sim/design"
 	"specgrid/sim/statistic"
 	"specgrid/sim/subjects"
 )
@@ -23,25 +21,10 @@ type measure struct {
 	series []*sim.Series
 }
 
-// parseMeasure reads a name such as "largest" or "moment 3".
-func parseMeasure(text string) (m measure, err error) {
-	name, k, _ := strings.Cut(strings.ToLower(strings.TrimSpace(text)), " ")
-	if m.Statistic = statistic.Lookup(name); m.Statistic == nil || m.CheckK == nil && k != "" {
-		names := group.Distinct(statistic.All(), func(s *statistic.Statistic) string { return s.Name })
-		return m, fmt.Errorf("%.40q is no statistic; use one of %s", text, strings.Join(names, ", "))
-	}
-	if m.CheckK == nil {
-		return m, nil
-	}
-	if m.k, err = strconv.Atoi(strings.TrimSpace(k)); err != nil {
-		return m, fmt.Errorf(`%s takes a whole number, as in "%[1]s 2"`, name)
-	}
-	return m, m.CheckK(m.k)
-}
-
 func (c *cohort) planMeasure(name string, members []int) (measure, error) {
-	m, err := parseMeasure(name)
-	if m.members = members; err != nil || m.Spectral {
+	named, err := design.BuiltInStatistic(name)
+	m := measure{Statistic: statistic.Lookup(named.BuiltIn), k: named.K, members: members}
+	if err != nil || m.Spectral {
 		return m, err
 	}
 	for _, i := range members {
@@ -50,7 +33,7 @@ func (c *cohort) planMeasure(name string, members []int) (measure, error) {
 			return m, err
 		}
 		s.Label, s.Source.NoSpectrum, s.Width, s.Valid = name+" of "+s.Label, true, 2, nil
-		s.Identity.Result, s.Identity.Statistic = "value and whether it is defined", fmt.Sprint(m.Name, " ", m.k)
+		s.Identity.Result, s.Identity.Statistic = "value and whether it is defined", named.Name
 		s.Analyse = func(task *sim.Task) sim.Analysis {
 			return func(d sim.Draw) ([]float64, error) {
 				value, err := m.New(m.k)(statistic.Input{Context: task.Context, Graph: d.Graph, Matrix: c.Study.Matrix, Seed: d.Seed})

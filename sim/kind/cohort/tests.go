@@ -2,6 +2,7 @@ package cohort
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,7 +113,12 @@ func (o *outcome) direction(feature int) (size float64, words string) {
 	return size, "falls"
 }
 
-func pText(p float64) string { return strconv.FormatFloat(p, 'g', 2, 64) }
+func pText(p float64) string {
+	if math.IsNaN(p) {
+		return ""
+	}
+	return strconv.FormatFloat(p, 'g', 3, 64)
+}
 
 func (o *outcome) entries(labels ...string) []string {
 	for i := range labels {
