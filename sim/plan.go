@@ -121,7 +121,9 @@ func (p *Plan) NewCell(c *design.Cell) (s *Series, err error) {
 		if s, err = p.NewSeries(c.Model, c.Values, c.N, model.Observed, c.Approximate); err != nil {
 			return nil, err
 		}
-		p.Set(Scope(s, c), "spectrum", s.Row().Spectrum())
+		if KindNamed(p.Study.Kind).NeedsSpectra(p.Study) {
+			p.Set(Scope(s, c), "spectrum", s.Row().Spectrum())
+		}
 	}
 	for count := 100; p.Study.Precision > 0 && count < c.Replicates; count *= 2 {
 		s.Stages = append(s.Stages, count)

@@ -60,7 +60,12 @@ generate:
     parameters: [p, {name: K, min: 1, max: 9, integer: true, default: 2}]
 generate: {model: mine, p: 0.5, fit: {K: {from: 1, to: 3}}}`: true,
 		scriptStudy(5): true,
+		estimationHead + "generate: {model: ws, p: log(n)/n, fit: {model: grg, r: [0.1, 0.2]}}": true,
+		"kind: statistics\nreplicates: 5\nn: 50\ngenerate: {model: er, p: n^-0.5}\n" +
+			"statistics: [gap, eigenvalue -2, {name: density, estimates: p}, {name: mine, command: [sh, mine.sh], eigenvalues: true}]": true,
 
+		estimationHead + "generate: {model: ws, p: 0.1, fit: {model: grg, p: [0.1, 0.2]}}":          false,
+		"kind: statistics\nreplicates: 5\nn: 50\ngenerate: {model: er, p: 0.1}\nstatistics: moment": false,
 		"seed: 1":                      false,
 		"kind: densty":                 false,
 		densityHead + "replicate: 1":   false,

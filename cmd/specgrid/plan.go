@@ -103,7 +103,7 @@ func plannedCells(plan *sim.Plan) (cells []plannedCell) {
 		c := plannedCell{row.Model, s.N, s.Parameters, written[0], s.Limit(), len(s.Needed()), row.Spectrum(), s.Label}
 		if s.Identity.Statistic != "" {
 			c.label, _, _ = strings.Cut(s.Label, " statistic=")
-			if c.Spectrum = (table.Cell{Approximate: plan.Study.Cells[i].Approximate}).Spectrum(); !plan.Study.NeedsSpectra() {
+			if c.Spectrum = (table.Cell{Approximate: plan.Study.Cells[i].Approximate}).Spectrum(); !plan.Study.HasSpectralStatistic() {
 				c.Spectrum = "none"
 			}
 		}

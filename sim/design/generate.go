@@ -46,7 +46,7 @@ func (p *Parser) readGenerators(list document.Value) {
 		if p.replicates == 0 || g.Entry.Get("replicates").Given() {
 			g.template.Replicates = int(readWhole(g.Entry.Require("replicates", "1000"), 1, maxReplicates))
 		}
-		g.template.Approximate = document.Choice(g.Entry.Get("spectrum").Or(p.Top.Get("spectrum")), spectra...) == "lanczos" && p.needsSpectra()
+		g.template.Approximate = document.Choice(g.Entry.Get("spectrum").Or(p.Top.Get("spectrum")), spectra...) == "lanczos" && p.kind.NeedsSpectra(p.Study)
 		g.adaptive = isAdaptive(g.Entry, isAdaptive(p.Top, false))
 		g.bySize = slices.ContainsFunc(g.Model.Parameters, func(parameter model.Parameter) bool {
 			return mentionsSize(g.Entry.Get(parameter.Name))
@@ -256,7 +256,7 @@ func (g Generator) size(values model.Values, n int) int {
 
 func (p *Parser) checkCell(g Generator, cell Cell, label string) {
 	line := g.Entry.Line
-	if cell.N > network.MaxExactVertices && !cell.Approximate && p.needsSpectra() {
+	if cell.N > network.MaxExactVertices && !cell.Approximate && p.kind.NeedsSpectra(p.Study) {
 		document.Fail(g.Entry.Get("n").Or(p.Top.Get("n")).Or(g.Entry.Value).Line,
 			"n = %d passes the limit of %d for exact spectra; lower it, or add spectrum: lanczos", cell.N, network.MaxExactVertices)
 	}

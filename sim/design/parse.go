@@ -175,7 +175,8 @@ func (p *Parser) chosenKeys() Fields {
 	return slices.DeleteFunc(slices.Clone(p.kind.Keys), func(k *Key) bool { return slices.Contains(unused, k) })
 }
 
-func (p *Parser) needsSpectra() bool { return !p.kind.OnlyStatistics || p.Study.NeedsSpectra() }
+// NeedsSpectra says whether a study of the kind computes any.
+func (k *Kind) NeedsSpectra(s *Study) bool { return !k.OnlyStatistics || s.HasSpectralStatistic() }
 
 // refuseOtherKinds refuses the keys of m that only other kinds of study have.
 func (p *Parser) refuseOtherKinds(m document.Mapping, keysOf func(*Kind) Fields) {

@@ -113,7 +113,7 @@ func readBuiltIn(v document.Value) Statistic {
 	}
 	k, err := strconv.Atoi(strings.TrimSpace(argument))
 	if err != nil {
-		v.Fail("%[1]s needs a whole number after its name, such as %[1]s 2", b.Name)
+		v.Fail("%s needs a whole number after its name, such as %s 2", b.Name, b.Name)
 	}
 	if err := b.CheckK(k); err != nil {
 		v.Fail("there is no %s %d; %v", b.Name, k, err)
@@ -145,7 +145,7 @@ func (p *Parser) finishStatistics() {
 	}
 }
 
-// NeedsSpectra says whether any of the study's statistics needs the eigenvalues.
-func (s *Study) NeedsSpectra() bool {
+// HasSpectralStatistic says whether any of the study's statistics needs the eigenvalues.
+func (s *Study) HasSpectralStatistic() bool {
 	return slices.ContainsFunc(s.Statistics, func(s Statistic) bool { return s.Spectral })
 }

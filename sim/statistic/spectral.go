@@ -85,7 +85,7 @@ var (
 
 func eigenvalue(in Input, k int) float64 {
 	switch n := len(in.Spectrum); {
-	case k > n || -k > n:
+	case k > n || k < -n:
 		return Undefined
 	case k > 0:
 		return in.Spectrum[n-k]

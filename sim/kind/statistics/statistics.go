@@ -38,7 +38,7 @@ func add(s *design.Study, g network.Graph) error {
 	if err != nil {
 		return err
 	}
-	if s.NeedsSpectra() {
+	if s.HasSpectralStatistic() {
 		cell.Approximate, err = network.Approximate(s.Options.(*Options).Spectrum, cell.N, network.ExactLimit, g.Graph.Weights != nil)
 	}
 	if err != nil {

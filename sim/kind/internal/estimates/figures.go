@@ -56,15 +56,19 @@ func (t track) points(criteria []string, value func(Summary) (float64, table.Int
 }
 
 // byModel makes a figure for each model, with the panels that build returns for its tracks.
-func byModel(summaries []Summary, stem, caption string, extra []table.Key, build func(track, []string) (table.Panel, bool)) []table.Figure {
+func byModel(summaries []Summary, stem, caption string, ofTruth []table.Key, build func(track, []string) (table.Panel, bool)) []table.Figure {
 	criteria := group.Distinct(summaries, func(s Summary) string { return s.Criterion })
 	var figures []table.Figure
 	for _, rows := range group.Split(summaries, func(s Summary) string { return s.Model }) {
 		f := table.Figure{Name: table.FigureName(stem, rows[0].Model), Caption: "Model " + rows[0].Model + ": " + caption}
 		for i, criterion := range criteria {
-			f.Legend = append(f.Legend, table.Key{Label: criterion, Style: table.Marked(i)})
+			if slices.ContainsFunc(rows, func(s Summary) bool { return s.Criterion == criterion }) {
+				f.Legend = append(f.Legend, table.Key{Label: criterion, Style: table.Marked(i)})
+			}
 		}
-		f.Legend = append(f.Legend, extra...)
+		if slices.ContainsFunc(rows, func(s Summary) bool { return !math.IsNaN(s.Truth) }) {
+			f.Legend = append(f.Legend, ofTruth...)
+		}
 		if slices.ContainsFunc(rows, func(s Summary) bool { return s.Approximate }) {
 			open := table.Style{Colour: table.Black, Radius: table.Marked(0).Radius, Hollow: true}
 			f.Legend = append(f.Legend, table.Key{Label: "open marks: approximate (Lanczos)", Style: open})
@@ -82,11 +86,7 @@ func byModel(summaries []Summary, stem, caption string, extra []table.Key, build
 // meanFigures draws the mean estimate against n, with its interval and the truth.
 func meanFigures(summaries []Summary) []table.Figure {
 	const caption = "the mean estimate against the number of vertices. Bars are 95% intervals for the mean."
-	var keys []table.Key
-	if slices.ContainsFunc(summaries, func(s Summary) bool { return !math.IsNaN(s.Truth) }) {
-		keys = []table.Key{{Label: "true value", Style: table.Truth}}
-	}
-	return byModel(summaries, "estimates", caption, keys, func(t track, criteria []string) (table.Panel, bool) {
+	return byModel(summaries, "estimates", caption, []table.Key{{Label: "true value", Style: table.Truth}}, func(t track, criteria []string) (table.Panel, bool) {
 		x := t.sizeAxis()
 		truth := table.Line{Style: table.Truth}
 		for _, row := range t.rows {

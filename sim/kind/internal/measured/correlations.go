@@ -168,6 +168,9 @@ func (p pool) draw(f *table.Figure) error {
 	}
 	f.Caption = fmt.Sprintf("Each pair of statistics over %s, with Spearman's correlation, its 95%% interval and the mutual information (MI) in nats.", p.title())
 	coloured := len(p.cells) <= mostColours && !p.ofNetworks()
+	if !coloured {
+		f.Legend = []table.Key{{Label: p.title(), Style: dots(0)}}
+	}
 	for i := 0; i < len(p.cells) && coloured; i++ {
 		f.Legend = append(f.Legend, table.Key{Label: pool{p.report, p.cells[i : i+1], nil}.title(), Style: dots(i)})
 	}
@@ -179,7 +182,7 @@ func (p pool) draw(f *table.Figure) error {
 		if math.IsNaN(a.spearman) {
 			continue
 		}
-		lines := make([]table.Line, max(1, len(f.Legend)))
+		lines := make([]table.Line, len(f.Legend))
 		var xs, ys []float64
 		for k := 0; k < len(a.first.values); k += stride {
 			i := 0

@@ -124,9 +124,8 @@ func (m *Statistics) newSeries(s sim.Series, entry design.Statistic) *sim.Series
 	} else {
 		s.Command = design.StatisticCommand + entry.Name
 		s.Identity.Statistic = fmt.Sprintf("%s %x", entry.Name, m.plan.Command(s.Command))
-		measureByCommand(&s)
+		measureByCommand(&s, entry)
 	}
-	s.Valid = func(values []float64) error { return decode(entry, values, func(string, float64) {}) }
 	s.Explain = func(values []float64) (columns []string, rows []table.Row) {
 		_ = decode(entry, values, func(name string, x float64) { rows = append(rows, table.Row{}.Text(name).Number(x)) }) // They are Valid.
 		return []string{"statistic", "value"}, rows

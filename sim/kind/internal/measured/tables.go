@@ -164,7 +164,9 @@ func (p *report) addValues() {
 	table.AddSheet(p.tables, sheet, slices.Concat(p.gathered...), func(g *gathered, emit func(table.Row)) error {
 		row := p.tables.End(table.Row{}.Cell(g.row).Int(0).Text("").Number(0), g.row)
 		return scan(g.series, g.statistic, g.count, p.results, func(index int, name string, x float64) {
-			row[3].Number, row[4].Text, row[5].Number = float64(index), name, x
+			if row[3].Number, row[4].Text, row[5] = float64(index), name, (table.Value{Type: table.Number, Number: x}); isCount(x) {
+				row[5].Type = table.Integer
+			}
 			emit(row)
 		})
 	})
@@ -227,12 +229,14 @@ func (p *report) addNetworks() {
 	p.tables.Figures = append(p.tables.Figures, []table.Figure{f})
 }
 
+func isCount(x float64) bool { return x == math.Trunc(x) && math.Abs(x) < 1e15 }
+
 // spell keeps all the digits of a count.
 func spell(x float64) string {
 	switch {
 	case math.IsNaN(x):
 		return "undefined"
-	case x == math.Trunc(x) && math.Abs(x) < 1e15:
+	case isCount(x):
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}
 	return text.Rounded(x, 4)

@@ -34,7 +34,7 @@ func nameWidth(bytes int) int { return (bytes + bytesPerValue - 1) / bytesPerVal
 
 func measureBuiltIn(s *sim.Series, entry design.Statistic, matrix graph.Matrix) {
 	builtIn := statistic.Lookup(entry.BuiltIn)
-	s.Width, s.Cost = 1, builtIn.Cost
+	s.Width, s.Cost, s.Valid = 1, builtIn.Cost, nil
 	s.Analyse = func(t *sim.Task) sim.Analysis {
 		measure, values := builtIn.New(entry.K), make([]float64, 1)
 		return func(d sim.Draw) ([]float64, error) {
@@ -45,7 +45,8 @@ func measureBuiltIn(s *sim.Series, entry design.Statistic, matrix graph.Matrix) 
 	}
 }
 
-func measureByCommand(s *sim.Series) {
+func measureByCommand(s *sim.Series, entry design.Statistic) {
+	s.Valid = func(values []float64) error { return decode(entry, values, func(string, float64) {}) }
 	s.Width, s.MaxWidth = 3, external.MaxNumbers*(2+nameWidth(external.MaxNameBytes))
 	s.Cost = func(n, edges float64) (seconds, bytes float64) { return 1e-4 + 1e-6*edges, 50*n + 50*edges }
 	s.Analyse = func(t *sim.Task) sim.Analysis {

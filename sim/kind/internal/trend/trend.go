@@ -3,6 +3,7 @@ package trend
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,11 +150,11 @@ func (plot Plot) figure(axis string, lines [][]placed) table.Figure {
 	return f
 }
 
-// Axis spans values, on a log scale if they are positive and far apart.
+// Axis spans values, on a log scale if they are positive and most would otherwise crowd into its first fifth.
 func Axis(label string, values []float64) table.Axis {
-	a := table.Axis{Label: label}.Around(values, 0)
-	a.Log = a.Low > table.Tiny && a.High > 30*a.Low
-	return a.Around(values, 0.08)
+	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(values)), math.IsNaN)
+	crowded := len(sorted) > 2 && sorted[0] > table.Tiny && sorted[len(sorted)-1] > 5*sorted[len(sorted)/2]
+	return table.Axis{Label: label, Log: crowded}.Around(values, 0.08)
 }
 
 // SizeAxis has a tick at each of the sizes.
