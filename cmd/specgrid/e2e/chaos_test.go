@@ -117,6 +117,11 @@ func TestChaos(t *testing.T) {
 		c.deliverLate(i)
 		f.inject(c)
 		counts[f.name]++
+		for _, p := range c.workers {
+			if !p.running() {
+				t.Fatalf("after fault %d (%s), a worker is gone: %v\n%s", i, f.name, p.cmd.ProcessState, p.stderr.String())
+			}
+		}
 	}
 	c.deliverLate(math.MaxInt)
 	c.locked(func() { c.allowed = math.MaxInt })
