@@ -22,6 +22,7 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/kind/cohort"
 	"specgrid/sim/network"
+	"specgrid/sim/subjects"
 	"specgrid/sim/table"
 	"specgrid/spectral/graph"
 )
@@ -111,9 +112,10 @@ func (f *compareFlags) study(cmd *cobra.Command, args []string) (*design.Study, 
 	s, o := cohort.Kind.NewStudy("compare"), &f.options
 	s.Seed, s.Matrix, s.Options, s.Files, o.Spectrum = seed, graph.Matrix(f.matrix), o, &design.Files{Options: f.Options}, f.spectrum
 	s.Source = "specgrid " + strings.Join(os.Args[1:], " ")
-	// As in a study, so that the order of the arguments changes no permutation.
-	slices.Sort(paths)
-	for _, path := range slices.Compact(paths) {
+	if !slices.ContainsFunc(o.Table.Match, func(name string) bool { return subjects.SameName(name, subjects.ByOrder) }) {
+		slices.Sort(paths) // As in a study, so that the order of the arguments changes no permutation.
+	}
+	for _, path := range paths {
 		s.Files.Sources = append(s.Files.Sources, network.Source{Path: path, Name: filepath.ToSlash(path)})
 	}
 	if f.test.Term != "" {

@@ -63,7 +63,7 @@ func (t *Table) Match(networks, by []string) (*Matching, error) {
 			return t.matchInOrder(networks, false)
 		} else if m == nil {
 			return nil, fmt.Errorf("no column of %s holds the names of files such as %s, or ids that stand as whole words in them; "+
-				"add one, or use --match %s if the rows follow the files' names in alphabetical order", t.Name, networks[0], ByOrder)
+				"add one, or use --match %s if the rows are in the order of the files", t.Name, networks[0], ByOrder)
 		}
 	}
 	if len(m.conflicts) > 0 {
@@ -77,6 +77,11 @@ func (t *Table) Match(networks, by []string) (*Matching, error) {
 func (t *Table) matchInOrder(networks []string, asked bool) (*Matching, error) {
 	if len(networks) != len(t.rows) {
 		return nil, fmt.Errorf("%s has %d rows for %d networks, so they cannot be matched in order", t.Name, len(t.rows), len(networks))
+	}
+	for i, byName := 1, slices.IsSorted(networks); byName && i < len(networks); i++ {
+		if padded(networks[i-1]) > padded(networks[i]) {
+			return nil, fmt.Errorf("%s comes before %s by name and after it by number, so the order is unclear; add a column of file names to %s", networks[i-1], networks[i], t.Name)
+		}
 	}
 	m := &Matching{How: "in order", IDs: make([]string, len(networks))}
 	id, seen := slices.IndexFunc(t.header, idColumn.MatchString), map[string]bool{}

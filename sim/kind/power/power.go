@@ -129,8 +129,7 @@ func plan(p *sim.Plan) (sim.Tabulator, error) {
 		s.Identity.Result, s.Identity.Resamples = "p-values of two groups", o.Permutations
 		s.Identity.Inputs = []sim.Key{c.first.Identity.Key(), c.second.Identity.Key()}
 		s.Label = fmt.Sprintf("%s against %s subjects=%d", s.Label, c.second.Label, c.subjects)
-		// The series' own graph gives only the seed of the permutations.
-		s.Source.NoSpectrum, s.Resamples, s.Width, s.Valid = true, 2*c.subjects, 3, nil
+		s.Resamples, s.Width, s.Valid = 2*c.subjects-1, 3, nil
 		s.Analyse = func(task *sim.Task) sim.Analysis {
 			return func(d sim.Draw) ([]float64, error) { return c.replicate(task, p, d) }
 		}
@@ -138,18 +137,18 @@ func plan(p *sim.Plan) (sim.Tabulator, error) {
 			return []string{"p_value", "p_distance", "p_features"}, []table.Row{table.Row{}.Number(values...)}
 		}
 		s = p.AddCell(s)
-		s.Memory += pairwise.Bytes(s.Resamples) + 16*int64(c.subjects*(c.first.N+c.second.N)) + 100*int64(o.Permutations)
+		s.Memory += pairwise.Bytes(2*c.subjects) + 16*int64(c.subjects*(c.first.N+c.second.N)) + 100*int64(o.Permutations)
 		conditions = append(conditions, c)
 	}
 	p.Figures = []string{bySubjects, byParameter}
 	return func(_ context.Context, t *table.Tables, r sim.Results) error { return tabulate(p, conditions, t, r) }, nil
 }
 
+// replicate takes the series' own graph as the first subject, and draws the others.
 func (c condition) replicate(task *sim.Task, p *sim.Plan, d sim.Draw) ([]float64, error) {
-	var spectra [][]float64
-	term := permanova.Variable{Levels: []string{"first", "second"}}
+	spectra, term := [][]float64{d.Spectrum}, permanova.Variable{Levels: []string{"first", "second"}, Values: []float64{0}}
 	for level, group := range []*sim.Series{c.first, c.second} {
-		err := task.Resample(group.Source, d.Index*c.subjects, c.subjects, func(subject sim.Draw) {
+		err := task.Resample(group.Source, d.Index*c.subjects, (level+1)*c.subjects-len(spectra), func(subject sim.Draw) {
 			spectra, term.Values = append(spectra, slices.Clone(subject.Spectrum)), append(term.Values, float64(level))
 		})
 		if err != nil {
