@@ -151,18 +151,29 @@ func (f *compareFlags) plan(cmd *cobra.Command, args []string) (*sim.Plan, error
 	if err != nil {
 		return nil, err
 	}
-	for _, alike := range group.Split(s.Cells, func(c design.Cell) string { return fmt.Sprint(c.Network.Notes) }) {
-		name := alike[0].Network.Name
-		if len(alike) > 1 {
-			name += fmt.Sprintf(" and %d more", len(alike)-1)
-		}
-		tell(name, alike[0].Network.Notes...)
-	}
+	tellOnce(s.Cells)
 	plan, err := sim.NewPlan(s)
 	if err == nil && f.out != "" {
 		err = cmp.Or(report.CheckFolder(f.out, plan, true), os.MkdirAll(f.out, 0o777))
 	}
 	return plan, err
+}
+
+// tellOnce gives one line to the networks whose notes differ only in the counts that start them.
+func tellOnce(cells []design.Cell) {
+	uncounted := func(c design.Cell) (notes string) {
+		for _, note := range c.Network.Notes {
+			notes += strings.TrimLeft(note, "0123456789")
+		}
+		return notes
+	}
+	for _, alike := range group.Split(cells, uncounted) {
+		name := alike[0].Network.Name
+		if len(alike) > 1 {
+			name += fmt.Sprintf(" (and %d like it)", len(alike)-1)
+		}
+		tell(name, alike[0].Network.Notes...)
+	}
 }
 
 func (f *compareFlags) run(cmd *cobra.Command, args []string) error {

@@ -35,7 +35,7 @@ func NewTest(d *Design, distances *pairwise.Matrix, features [][]float64) *Test 
 		t.residuals = append(t.residuals, d.unitResidual(y)...)
 	}
 	total, forms := d.squares(distances)
-	if t.squares = total - floats.Sum(forms[:d.adjusted]); t.squares <= negligible*negligible*total {
+	if t.squares = total - floats.Sum(forms[:d.adjusted]); t.squares <= 1e-12*total {
 		t.squares = 0
 	}
 	return t
@@ -66,10 +66,13 @@ func (d *Design) spread(distances *pairwise.Matrix) []float64 {
 			leverage[i] += q[i] * q[i]
 		}
 	}
-	counted := make([]float64, n)
+	counted, rounding := make([]float64, n), 1e-12*floats.Norm(products[len(basis)-1], math.Inf(1))
 	for i := range spread {
+		if spread[i] <= rounding {
+			spread[i] = 0
+		}
 		if leverage[i] < 1-negligible {
-			spread[i], counted[i] = math.Sqrt(max(0, spread[i])/(1-leverage[i])), 1
+			spread[i], counted[i] = math.Sqrt(spread[i]/(1-leverage[i])), 1
 		}
 	}
 	// A subject that the model fits exactly says nothing about spread.

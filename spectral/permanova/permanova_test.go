@@ -143,6 +143,10 @@ func TestEqualSubjectsDoNotDiffer(t *testing.T) {
 	if p := test.Observe().Against(test.Permute(rand.New(rand.NewPCG(1, 1)), 99)); p.Combined != 1 || p.Spread != 1 {
 		t.Errorf("%+v", p)
 	}
+	test = numberTest(t, Model{Term: three}, floats.ScaleTo(make([]float64, 12), 0.7, three.Values))
+	if p := test.Observe().Against(test.Permute(rand.New(rand.NewPCG(1, 1)), 99)); p.Combined != 0.01 || p.Spread != 1 {
+		t.Errorf("groups without any spread give %+v", p)
+	}
 }
 
 func TestADesignThatCannotBeTestedSaysWhy(t *testing.T) {
