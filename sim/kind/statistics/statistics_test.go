@@ -96,7 +96,7 @@ func TestMeansMatchTheReference(t *testing.T) {
 func TestTrianglesOfErdosRenyiGraphs(t *testing.T) {
 	const n, p = 30, 0.2
 	triples := float64(n * (n - 1) * (n - 2) / 6)
-	mean, sd := triples*p*p*p, math.Sqrt(triples*(math.Pow(p, 3)-math.Pow(p, 6)+3*(n-3)*(math.Pow(p, 5)-math.Pow(p, 6))))
+	mean, sd := triples*p*p*p, math.Sqrt(triples*(p*p*p-math.Pow(p, 6)+3*(n-3)*(math.Pow(p, 5)-math.Pow(p, 6))))
 	tables := run(t, "{kind: statistics, replicates: 10000, n: 30, statistics: [triangles, moment 3], generate: {model: er, p: 0.2}}")
 	got := rows(t, tables, "statistics", 2)[0]
 	if math.Abs(got["mean"].Number-mean) > 4*sd/100 || math.Abs(got["sd"].Number/sd-1) > 0.04 ||
