@@ -107,7 +107,7 @@ func TestStatisticsOfNetworks(t *testing.T) {
 		values := valuesOf(t, dir, out)
 		for i, want := range strings.Fields(c.largest) {
 			if !strings.Contains(o.stdout, "undefined") || values["triangles"][i] != []string{"0", "0", "4"}[i] || values["dimension"][i] != "" ||
-				math.Abs(number(t, values["largest"][i])-number(t, want)) > 1e-12 {
+				math.Abs(parseValue(t, values["largest"][i])-parseValue(t, want)) > 1e-12 {
 				t.Errorf("%s: %v\n%s", out, values, o.stdout)
 			}
 		}
@@ -118,7 +118,7 @@ func TestStatisticsOfNetworks(t *testing.T) {
 	}
 }
 
-func number(t *testing.T, text string) float64 {
+func parseValue(t *testing.T, text string) float64 {
 	t.Helper()
 	x, err := strconv.ParseFloat(text, 64)
 	mustDo(t, err)
