@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"log"
@@ -10,8 +11,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
+
+	"codeberg.org/sbinet/npyio"
+	"gonum.org/v1/gonum/mat"
 
 	"specgrid/scripts/bench/peer"
 	"specgrid/sim/network"
@@ -69,26 +72,23 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// write makes a full matrix of four decimals for each subject, whose weights rise with age.
+// write makes a NumPy file with a full matrix for each subject, whose weights rise with age.
 func write(dir string, subjects, n int) {
 	check(os.MkdirAll(filepath.Join(dir, "matrices"), 0o700))
 	random, table := rand.New(rand.NewPCG(1, 1)), []byte("id,group,age,sex\n")
-	weights := make([]int, n*n)
-	var text []byte
+	weights := mat.NewDense(n, n, nil)
 	for s := range subjects {
 		age := 20 + random.IntN(50)
 		table = fmt.Appendf(table, "sub-%d,%s,%d,%s\n", s, []string{"control", "patient"}[s%2], age, []string{"F", "M"}[random.IntN(2)])
-		text = text[:0]
 		for u := range n {
-			for v := range n {
-				if u < v {
-					weights[u*n+v] = 1000 + age + random.IntN(8000)
-				}
-				text = append(strconv.AppendInt(append(text, "0."...), int64(weights[min(u, v)*n+max(u, v)]), 10), ',')
+			for v := range u {
+				weights.Set(u, v, random.Float64()+float64(age)/1e4)
+				weights.Set(v, u, weights.At(u, v))
 			}
-			text[len(text)-1] = '\n'
 		}
-		check(os.WriteFile(filepath.Join(dir, "matrices", fmt.Sprintf("sub-%d.csv", s)), text, 0o600))
+		var file bytes.Buffer
+		check(npyio.Write(&file, weights))
+		check(os.WriteFile(filepath.Join(dir, "matrices", fmt.Sprintf("sub-%d.npy", s)), file.Bytes(), 0o600))
 	}
 	check(os.WriteFile(filepath.Join(dir, "subjects.csv"), table, 0o600))
 	check(os.WriteFile(filepath.Join(dir, "study.yaml"), []byte(study), 0o600))
