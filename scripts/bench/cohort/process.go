@@ -59,14 +59,14 @@ func readPeaks(pid string, peaks map[string]float64) {
 	}
 }
 
-// killAndResume kills a run that has stored part of its results, and compares the resumed one's tables with the whole run's.
+// killAndResume kills a run that has stored a third of its results, and compares the resumed one's tables with the whole run's.
 func (b bench) killAndResume() {
 	check(os.RemoveAll(filepath.Join(b.dir, "resumed")))
 	args := []string{"run", "study.yaml", "--out", "resumed"}
 	cmd := b.command(args...)
 	check(cmd.Start())
 	var status struct{ Done, Total int }
-	for deadline := time.Now().Add(time.Hour); status.Done == 0 && time.Now().Before(deadline); time.Sleep(pause) {
+	for deadline := time.Now().Add(time.Hour); status.Done <= status.Total/3 && time.Now().Before(deadline); time.Sleep(pause) {
 		text, _ := os.ReadFile(filepath.Join(b.dir, "resumed", "status.json"))
 		_ = json.Unmarshal(text, &status) // It is not there at first.
 	}

@@ -149,7 +149,7 @@ func featureListing(outcomes []*outcome) table.Listing {
 		before := len(l.Rows)
 		for f, name := range fit.FeatureNames {
 			if size, direction := o.direction(f); o.p.Features[f] <= level {
-				l.Add(len(l.Rows) == before, table.Label(o.Test.String()), name, table.Label(direction), text.RoundedLike(size, 1, 3), pText(o.p.Features[f]))
+				l.Add(len(l.Rows) == before, table.Label(o.String()), name, table.Label(direction), text.RoundedLike(size, 1, 3), pText(o.p.Features[f]))
 			}
 		}
 	}
@@ -159,8 +159,8 @@ func featureListing(outcomes []*outcome) table.Listing {
 func pairListing(pairs []*outcome) table.Listing {
 	l := table.Listing{Title: "Pairs of groups", Header: slices.Concat([]string{"test", "first", "second"}, statisticHeader, []string{"p Holm"}), Labels: 3, Sheet: "pairs"}
 	for i, o := range pairs {
-		name, levels := o.Test.String(), o.model.Term.Levels
-		l.Add(i > 0 && name != pairs[i-1].Test.String(), append(o.entries(name, levels[0], levels[1]), pText(o.holm))...)
+		name, levels := o.String(), o.model.Term.Levels
+		l.Add(i > 0 && name != pairs[i-1].String(), append(o.entries(name, levels[0], levels[1]), pText(o.holm))...)
 	}
 	return l
 }
