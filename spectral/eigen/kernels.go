@@ -3,6 +3,7 @@ package eigen
 import "specgrid/spectral/vector/cpu"
 
 //go:generate go run -C ../../scripts/kernels ./dense -pkg eigen -out ../../spectral/eigen/vector_amd64.s -stubs ../../spectral/eigen/vector_amd64.go
+//go:generate go run -C ../../scripts/kernels ./dense -neon -pkg eigen -out ../../spectral/eigen/vector_arm64.s -stubs ../../spectral/eigen/vector_arm64.go
 
 // kernels holds the inner loops for one instruction set. Each is described at its plain Go twin.
 // The assembly checks no bounds, and needs every count to be at least 1.

@@ -168,6 +168,6 @@ func Workspace(n int) int64 {
 	return order*order*19/4 + 4096*order + 1<<20
 }
 
-// Kernel names the instruction set in use: "avx512", "avx2" or "go". The environment variable
+// Kernel names the instruction set in use: "avx512", "avx2", "neon" or "go". The environment variable
 // SPECGRID_KERNEL lowers it.
 func Kernel() string { return selected.name }

@@ -69,13 +69,7 @@ func (m *machine) chase(b int) {
 			build.KMOVB(bits, mask)
 		}
 	}
-	// Fill-in decays geometrically along a band, so flush subnormal numbers, which are slow.
-	saved, flushing, mode := build.AllocLocal(4), build.AllocLocal(4), build.GP32()
-	build.VSTMXCSR(saved)
-	build.MOVL(saved, mode)
-	build.ORL(operand.U32(0x8040), mode)
-	build.MOVL(mode, flushing)
-	build.VLDMXCSR(flushing)
+	restore := m.flushSubnormals()
 	tau := m.splat(c.number(stateTau, 0))
 	m.repeat(argument("steps"), func() {
 		w := c.timesReflector(tau)
@@ -87,15 +81,29 @@ func (m *machine) chase(b int) {
 		advance(c.window, 2*b*b+b)
 	})
 	build.VMOVSD(tau.AsX(), c.number(stateTau, 0))
-	build.VLDMXCSR(saved)
+	restore()
 	m.end()
+}
+
+// flushSubnormals is for fill-in, which decays geometrically along a band. Only x86 is slow on subnormal numbers.
+func (m *machine) flushSubnormals() (restore func()) {
+	if m.neon() {
+		return func() {}
+	}
+	saved, flushing, mode := build.AllocLocal(4), build.AllocLocal(4), build.GP32()
+	build.VSTMXCSR(saved)
+	build.MOVL(saved, mode)
+	build.ORL(operand.U32(0x8040), mode)
+	build.MOVL(mode, flushing)
+	build.VLDMXCSR(flushing)
+	return func() { build.VLDMXCSR(saved) }
 }
 
 // timesReflector returns w = τ·B·v for the lower block B.
 func (c chaser) timesReflector(tau vec) []vec {
 	sums := make([]vec, 2*c.parts)
 	for j := range c.b {
-		vj := c.splat(c.number(stateV, j))
+		vj := c.pairedFactor(c.number(stateV, j))
 		for i := range c.parts {
 			c.accumulate(&sums[j%2*c.parts+i], c.read(c.below(i, j)), vj)
 		}
@@ -142,7 +150,7 @@ func (c chaser) nextReflector(w []vec) (u []operand.Op, tau, beta vec) {
 	build.VMULSD(beta.AsX(), x[0].AsX(), sign.AsX())
 	build.VMOVSD(constant("one", 1), tau.AsX())
 	build.VDIVSD(sign.AsX(), tau.AsX(), tau.AsX())
-	build.VBROADCASTSD(tau.AsX(), tau)
+	c.broadcast(tau.AsX(), tau)
 	build.Label(negligible)
 	build.VXORPD(signBit(), beta, beta)
 	c.release(squares, sign)
@@ -169,7 +177,7 @@ func (c chaser) reflectDiagonal(tau vec) {
 		}
 		p := []vec{c.totals(sums), nil}
 		for j := range (row + 1) * n {
-			vj := c.splat(c.number(stateV, j))
+			vj := c.pairedFactor(c.number(stateV, j))
 			side := 1
 			if j >= n {
 				side = j % 2
@@ -257,7 +265,7 @@ func (c chaser) reflectBelow(w []vec, parts []operand.Op, tau, beta vec) {
 		c.put(c.zero(), c.below(i, 0))
 	}
 	for j := 1; j < c.b; j++ {
-		vj, zj := c.splat(c.number(stateV, j)), c.splat(c.number(stateZ, j))
+		vj, zj := c.factor(c.number(stateV, j)), c.factor(c.number(stateZ, j))
 		for i := range u {
 			entries := c.claim(c.below(i, j))
 			build.VFNMADD231PD(vj, w[i], entries)

@@ -22,16 +22,18 @@ func (m *machine) reflectStep() {
 	group := copyOf(work)
 	m.repeat(groups, func() {
 		m.reflectGroup(a, work, group)
-		advance(group, m.width)
+		advance(group, m.side)
 	})
 
 	row := copyOf(work)
 	half := m.zero()
 	m.repeat(groups, func() {
-		x := m.load(at(row, atX))
-		build.VFMADD231PD(at(row, atY), x, half)
-		m.put(x, at(row, atV))
-		advance(row, m.width)
+		for i := 0; i < m.side; i += m.width {
+			x := m.load(at(row, atX+i))
+			build.VFMADD231PD(at(row, atY+i), x, half)
+			m.put(x, at(row, atV+i))
+		}
+		advance(row, m.side)
 	})
 	m.total(half)
 	tau := m.splat(argument("tau"))
@@ -50,20 +52,22 @@ func (m *machine) reflectStep() {
 	build.SUBQ(last, live)
 	squares := m.zero()
 	m.repeat(groups, func() {
-		v, w, x := m.load(at(work, atV)), m.times(at(work, atY), tau), m.load(at(column, 0))
-		build.VFNMADD231PD(half, v, w)
-		build.VFNMADD231PD(wLast, v, x)
-		build.VFNMADD231PD(vLast, w, x)
-		build.VMULPD(at(live, atZeros), x, x)
-		coarsen(w)
-		coarsen(x)
-		build.VFMADD231PD(x, x, squares)
-		m.put(w, at(work, atW))
-		m.put(x, at(work, atX))
-		m.release(v)
-		advance(work, m.width)
-		advance(live, m.width)
-		advance(column, m.width*m.width)
+		for i := 0; i < m.side; i += m.width {
+			v, w, x := m.load(at(work, atV+i)), m.times(at(work, atY+i), tau), m.load(at(column, i))
+			build.VFNMADD231PD(half, v, w)
+			build.VFNMADD231PD(wLast, v, x)
+			build.VFNMADD231PD(vLast, w, x)
+			build.VMULPD(at(live, atZeros+i), x, x)
+			coarsen(w)
+			coarsen(x)
+			build.VFMADD231PD(x, x, squares)
+			m.put(w, at(work, atW+i))
+			m.put(x, at(work, atX+i))
+			m.release(v)
+		}
+		advance(work, m.side)
+		advance(live, m.side)
+		advance(column, m.side*m.side)
 	})
 	m.total(squares)
 	result, err := build.ReturnIndex(0).Resolve()
@@ -76,7 +80,7 @@ func (m *machine) reflectStep() {
 
 // reflectGroup updates and multiplies the tiles of one group of columns, down to the diagonal.
 func (m *machine) reflectGroup(a, work, group reg.Register) {
-	n := m.width
+	n := m.side
 	sums := m.zeros(n)
 	var sources []mem
 	for _, vector := range []int{atV, atW, atX} {
@@ -86,33 +90,40 @@ func (m *machine) reflectGroup(a, work, group reg.Register) {
 	}
 	factors, held := m.factors(6, sources)
 	row := copyOf(work)
-	tile := func(y vec, offDiagonal bool) {
-		v, w, x := m.load(at(row, atV)), m.load(at(row, atW)), m.load(at(row, atX))
-		for j := range n {
-			entries := m.load(at(a, j*n))
-			m.subScaled(factors[j], w, entries)
-			m.subScaled(factors[n+j], v, entries)
-			build.VFMADD231PD(entries, x, sums[j])
-			if offDiagonal {
-				m.addScaled(factors[2*n+j], entries, y)
+	// The tile on the diagonal has no y.
+	tile := func(y []vec) {
+		for i := 0; i < n; i += m.width {
+			v, w, x := m.load(at(row, atV+i)), m.load(at(row, atW+i)), m.load(at(row, atX+i))
+			for j := range n {
+				entries := m.load(at(a, j*n+i))
+				m.subScaled(factors[j], w, entries)
+				m.subScaled(factors[n+j], v, entries)
+				build.VFMADD231PD(entries, x, sums[j])
+				if y != nil {
+					m.addScaled(factors[2*n+j], entries, y[i/m.width])
+				}
+				m.put(entries, at(a, j*n+i))
 			}
-			m.put(entries, at(a, j*n))
+			m.release(v, w, x)
 		}
-		m.release(v, w, x)
 		advance(a, n*n)
 	}
 	top, diagonal := m.label(), m.label()
 	build.CMPQ(row, group)
 	build.JEQ(operand.LabelRef(diagonal))
 	build.Label(top)
-	y := m.load(at(row, atY))
-	tile(y, true)
-	m.put(y, at(row, atY))
+	y := several(n/m.width, func(i int) vec { return m.load(at(row, atY+i*m.width)) })
+	tile(y)
+	for i, part := range y {
+		m.put(part, at(row, atY+i*m.width))
+	}
 	advance(row, n)
 	build.CMPQ(row, group)
 	build.JNE(operand.LabelRef(top))
 	build.Label(diagonal)
-	tile(nil, false)
+	tile(nil)
 	m.release(held...)
-	m.put(m.totals(sums), at(group, atY))
+	for j := 0; j < n; j += m.width {
+		m.put(m.totals(sums[j:j+m.width]), at(group, atY+j))
+	}
 }

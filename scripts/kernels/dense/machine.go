@@ -8,6 +8,8 @@ import (
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"specgrid/scripts/kernels/neon"
 )
 
 type (
@@ -15,31 +17,37 @@ type (
 	mem = operand.Mem
 )
 
-// machine emits the same operations for either vector width. It hands out physical vector registers,
+// machine emits the same operations for any vector width. It hands out physical vector registers,
 // because avo's allocator may pick Y16 and above, which AVX2 lacks.
 type machine struct {
 	suffix string
-	width  int
-	free   []vec
+	// width is the float64s in a register, and side the rows and columns of a matrix that are worked on together.
+	width, side, registers int
+	free                   []vec
+	// pairs holds the loads of which one factor is yet to be taken, and shared those of which none is released.
+	pairs  map[mem]vec
+	shared map[vec]bool
 	labels int
 }
 
 func (m *machine) wide() bool { return m.width == 8 }
+func (m *machine) neon() bool { return m.width == 2 }
 
 func (m *machine) begin(name, signature string) {
 	build.TEXT(name+m.suffix, build.NOSPLIT, signature)
 	build.Pragma("noescape")
 	m.free, m.labels = nil, 0
-	for i := range 4 * m.width {
-		spec := reg.S256
-		if m.wide() {
-			spec = reg.S512
-		}
+	m.pairs, m.shared = map[mem]vec{}, map[vec]bool{}
+	spec := map[int]reg.Spec{2: reg.S128, 4: reg.S256, 8: reg.S512}[m.width]
+	for i := range m.registers {
 		m.free = append(m.free, reg.Vector.Lookup(reg.Index(i), spec).(vec))
 	}
 }
 
 func (m *machine) end() {
+	if len(m.pairs) > 0 {
+		panic("a pair of factors was only half taken")
+	}
 	build.VZEROUPPER()
 	build.RET()
 }
@@ -50,7 +58,17 @@ func (m *machine) take() vec {
 	return v
 }
 
-func (m *machine) release(vs ...vec) { m.free = slices.Concat(vs, m.free) }
+func (m *machine) release(vs ...vec) {
+	for _, v := range slices.Backward(vs) {
+		if lane, ok := v.(neon.Lane); ok {
+			v = lane.VecPhysical
+		}
+		if !m.shared[v] {
+			m.free = slices.Insert(m.free, 0, v)
+		}
+		delete(m.shared, v)
+	}
+}
 
 func (m *machine) label() string {
 	m.labels++
@@ -132,8 +150,16 @@ func (m *machine) load(source operand.Op) vec {
 
 func (m *machine) splat(source operand.Op) vec {
 	v := m.take()
-	build.VBROADCASTSD(source, v)
+	m.broadcast(source, v)
 	return v
+}
+
+func (m *machine) broadcast(source operand.Op, v vec) {
+	if m.neon() {
+		build.VMOVDDUP(source, v)
+	} else {
+		build.VBROADCASTSD(source, v)
+	}
 }
 
 func (m *machine) times(a operand.Op, b vec) vec {
@@ -175,23 +201,10 @@ func (m *machine) scaled(plain, embedded func(...operand.Op), factor operand.Op,
 	case m.wide():
 		embedded(factor, x, sum)
 	default:
-		f := m.splat(factor)
+		f := m.factor(factor)
 		plain(f, x, sum)
 		m.release(f)
 	}
-}
-
-// factors keeps numbers in registers until only spare are free, and leaves the rest in memory.
-func (m *machine) factors(spare int, sources []mem) (factors []operand.Op, held []vec) {
-	for _, source := range sources {
-		if len(m.free) <= spare {
-			factors = append(factors, source)
-			continue
-		}
-		v := m.splat(source)
-		factors, held = append(factors, v), append(held, v)
-	}
-	return factors, held
 }
 
 // coarsen mirrors the Go function of that name.
@@ -221,6 +234,11 @@ func (m *machine) unzip(level int, x, y vec) (even, odd vec) {
 
 // totals consumes a register for each lane and returns their totals, lane by lane.
 func (m *machine) totals(vs []vec) vec {
+	if m.neon() {
+		build.VHADDPD(vs[1], vs[0], vs[0])
+		m.release(vs[1])
+		return vs[0]
+	}
 	for level := 0; len(vs) > 1; level++ {
 		vs = several(len(vs)/2, func(i int) vec {
 			even, odd := m.unzip(level, vs[2*i], vs[2*i+1])
@@ -234,6 +252,10 @@ func (m *machine) totals(vs []vec) vec {
 
 // total leaves the sum of v's lanes in every lane.
 func (m *machine) total(v vec) {
+	if m.neon() {
+		build.VHADDPD(v, v, v)
+		return
+	}
 	t := m.take()
 	if m.wide() {
 		build.VSHUFF64X2(operand.U8(0x4e), v, v, t)

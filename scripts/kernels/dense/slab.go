@@ -41,7 +41,7 @@ func (m *machine) walk(s slab, body func(row int)) {
 
 func (m *machine) weights() []vec {
 	weights := pointer("weights")
-	return several(8, func(j int) vec { return m.splat(at(weights, j)) })
+	return several(8, func(j int) vec { return m.pairedFactor(at(weights, j)) })
 }
 
 func (m *machine) dots() {

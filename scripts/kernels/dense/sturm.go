@@ -12,8 +12,11 @@ const probes = 48
 
 func (m *machine) countBelow() {
 	m.begin("countBelow", "func(rows []float64, eights int, points []float64, counts []int64)")
-	// Six registers of points with AVX-512 and three with AVX2 hide the latency of the recurrence.
-	registers := 3 * m.width / 4
+	// Six registers of points hide the latency of the recurrence. AVX2 has room for three.
+	registers := 6
+	if m.width == 4 {
+		registers = 3
+	}
 	points, counts := pointer("points"), pointer("counts")
 	m.repeat(operand.U32(probes/(registers*m.width)), func() {
 		rows := pointer("rows")
@@ -22,7 +25,7 @@ func (m *machine) countBelow() {
 		previous, changes := m.zeros(registers), m.zeros(registers)
 		m.repeat(argument("eights"), func() {
 			for r := range 8 {
-				diagonal, square := m.splat(at(rows, 2*r)), m.splat(at(rows, 2*r+1))
+				diagonal, square := m.splat(at(rows, 2*r)), m.factor(at(rows, 2*r+1))
 				for i, x := range xs {
 					t := m.take()
 					build.VSUBPD(x, diagonal, t)

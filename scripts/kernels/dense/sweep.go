@@ -9,10 +9,10 @@ import (
 // rotation is what a QR sweep carries from row to row, for one register of lanes.
 type rotation struct{ shift, gamma, p, cosine, sine vec }
 
-// sweep works on two registers of lanes, which hide each other's division.
+// sweep works on two registers of lanes, or four with NEON, which hide each other's division.
 func (m *machine) sweep() {
 	m.begin("sweep", "func(rows, corners []float64, steps int)")
-	rows, corners, lanes := pointer("rows"), pointer("corners"), 2*m.width
+	rows, corners, lanes := pointer("rows"), pointer("corners"), max(8, 2*m.width)
 	var states []rotation
 	for lane := 0; lane < lanes; lane += m.width {
 		shift := m.wilkinson(at(corners, lane), at(corners, lanes+lane), at(corners, 2*lanes+lane))

@@ -21,11 +21,12 @@ func (m *machine) product() {
 		"r []float64, rStep, flip, depth, count int, ahead []float64, aheadBytes int)")
 	c, cPair, l, lPair, r := pointer("c"), stride("cPair"), pointer("l"), stride("lPair"), pointer("r")
 	ahead := newPrefetcher()
-	spans := [][2]int{{0, 8}}
-	if !m.wide() {
-		spans = [][2]int{{0, 3}, {3, 3}, {6, 2}}
-	}
-	rows := 16 / m.width
+	// A span is the part of the 16 × 8 result that the registers hold at once. Its rows are counted in registers.
+	spans := map[int][]struct{ firstRow, rows, first, columns int }{
+		8: {{0, 2, 0, 8}},
+		4: {{0, 4, 0, 3}, {0, 4, 3, 3}, {0, 4, 6, 2}},
+		2: {{0, 4, 0, 4}, {0, 4, 4, 4}, {4, 4, 0, 4}, {4, 4, 4, 4}},
+	}[m.width]
 	paired := func(base, pair reg.Register, i, column int) mem {
 		address := at(base, 8*column+i*m.width%8)
 		if i*m.width >= 8 {
@@ -34,9 +35,10 @@ func (m *machine) product() {
 		return address
 	}
 	m.repeat(argument("count"), func() {
-		for _, span := range spans {
-			first, columns := span[0], span[1]
-			sums := several(rows*columns, func(i int) vec { return m.load(paired(c, cPair, i%rows, first+i/rows)) })
+		for s, span := range spans {
+			rows, first := span.rows, span.first
+			target := func(i int) mem { return paired(c, cPair, span.firstRow+i%rows, first+i/rows) }
+			sums := several(rows*span.columns, func(i int) vec { return m.load(target(i)) })
 			left, tile, top := copyOf(l), copyOf(operand.U32(0)), m.label()
 			build.Label(top)
 			right := copyOf(tile)
@@ -45,9 +47,9 @@ func (m *machine) product() {
 			build.ADDQ(r, right)
 			for k := range 8 {
 				m.outerProduct(sums, rows,
-					func(i int) vec { return m.load(paired(left, lPair, i, k)) },
-					func(j int) vec { return m.splat(at(right, 8*k+first+j)) })
-				if first == 0 {
+					func(i int) vec { return m.load(paired(left, lPair, span.firstRow+i, k)) },
+					func(j int) vec { return m.pairedFactor(at(right, 8*k+first+j)) })
+				if s == 0 {
 					ahead.next()
 				}
 			}
@@ -56,7 +58,7 @@ func (m *machine) product() {
 			build.CMPQ(tile, argument("depth"))
 			build.JNE(operand.LabelRef(top))
 			for i, sum := range sums {
-				m.put(sum, paired(c, cPair, i%rows, first+i/rows))
+				m.put(sum, target(i))
 			}
 		}
 		skip(c, "cStep")
@@ -93,9 +95,9 @@ func (m *machine) multiplyStrip() {
 		build.ADDQ(offset, base)
 		return base
 	}
-	vRow, yRow, n := rowsAt("v", "row"), rowsAt("y", "row"), m.width
+	vRow, yRow, n := rowsAt("v", "row"), rowsAt("y", "row"), m.side
 	for first := 0; first < 8; first += n {
-		for lane := 0; lane < 8; lane += n {
+		for lane := 0; lane < 8; lane += m.width {
 			a, v, y := pointer("a"), rowsAt("v", "column"), rowsAt("y", "column")
 			vs := several(n, func(i int) vec { return m.load(at(vRow, 8*(first+i)+lane)) })
 			sums := m.zeros(n)
@@ -107,7 +109,7 @@ func (m *machine) multiplyStrip() {
 					for step := range n {
 						for k := range 2 {
 							i := (step + k*n/2) % n
-							entry := m.splat(at(a, 8*(j+k)+first+i))
+							entry := m.pairedFactor(at(a, 8*(j+k)+first+i))
 							build.VFMADD231PD(entry, vj[k], sums[i])
 							build.VFMADD231PD(entry, vs[i], yj[k])
 							m.release(entry)

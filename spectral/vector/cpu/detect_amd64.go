@@ -4,13 +4,13 @@ package cpu
 
 import "golang.org/x/sys/cpu"
 
-func detect() Kernel {
+func detect() []Kernel {
 	x := &cpu.X86
 	switch {
 	case !x.HasAVX2 || !x.HasFMA || !x.HasBMI2:
-		return Go
+		return []Kernel{Go}
 	case !x.HasAVX512F || !x.HasAVX512DQ || !x.HasAVX512BW || !x.HasAVX512VL:
-		return AVX2
+		return []Kernel{Go, AVX2}
 	}
-	return AVX512
+	return []Kernel{Go, AVX2, AVX512}
 }

@@ -1,5 +1,5 @@
-//go:build !amd64 || purego
+//go:build (!amd64 && !arm64) || purego
 
 package cpu
 
-func detect() Kernel { return Go }
+func detect() []Kernel { return []Kernel{Go} }

@@ -1,0 +1,5 @@
+//go:build !purego
+
+package cpu
+
+func detect() []Kernel { return []Kernel{Go, NEON} }
