@@ -16,7 +16,7 @@ quick: build
 # Go's cache of test results does not see a change in the binary that a test builds, hence -count 1.
 test:
 	go test -count 1 -timeout 20m ./...
-	go test -tags purego ./spectral/vector/... ./spectral/eigen/...
+	go test -tags purego ./spectral/vector/... ./spectral/eigen/... ./spectral/embedding
 	cd tests && go test -count 1 -timeout 20m ./...
 
 race:
@@ -38,6 +38,7 @@ bench: build
 	go run ./scripts/validate adaptive
 	go run ./scripts/bench/lanczos
 	go run ./scripts/bench/lanczos -dimension
+	go run ./scripts/bench/embedding
 	go run ./scripts/bench/grid
 	go run ./scripts/bench/reading
 

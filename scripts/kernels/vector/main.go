@@ -1,5 +1,5 @@
-// Command vector generates the assembly of spectral/vector and, with -lanes, of the Lanczos solver.
-// The go:generate lines of those packages run it.
+// Command vector generates the assembly of spectral/vector, of the Lanczos solver with -lanes, and of
+// spectral/embedding with -verse. The go:generate lines of those packages run it.
 package main
 
 import (
@@ -10,21 +10,27 @@ import (
 
 func main() {
 	lanes := flag.Bool("lanes", false, "generate the kernels of the Lanczos solver")
+	verse := flag.Bool("verse", false, "generate the kernels of the embedding")
 	flag.Parse()
 	ConstraintExpr("!purego")
+	constants := quads{}
 	for _, s := range []isa{{"AVX2", 4}, {"AVX512", 8}} {
-		if *lanes {
+		switch {
+		case *lanes:
 			s.gather()
 			s.addTile()
 			s.advance()
 			s.orthogonalize()
 			s.overlaps()
-			continue
+		case *verse:
+			s.descend(constants)
+			s.sweep()
+		default:
+			s.rows("dotRows", product)
+			s.rows("l1Rows", distance)
+			s.blockL1()
+			s.addBlend()
 		}
-		s.rows("dotRows", product)
-		s.rows("l1Rows", distance)
-		s.blockL1()
-		s.addBlend()
 	}
 	Generate()
 }
