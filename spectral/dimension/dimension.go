@@ -21,7 +21,11 @@ const (
 	// ExactLimit is the size of the largest component whose dimension comes from its exact spectrum.
 	ExactLimit = 5000
 
+	// DefaultCutoff is the share of the spectrum that is fitted.
+	DefaultCutoff = 0.01
+
 	fewestVertices = 50
+	fewestRanks    = 10
 	samples        = 100
 	// leastEigenvalue stands well clear of rounding, which is about 1e-15.
 	leastEigenvalue = 1e-13
@@ -43,12 +47,33 @@ type Result struct {
 	Vertices int
 	// Approximate says whether it has more than ExactLimit vertices.
 	Approximate bool
+	// Cutoff is the share of the spectrum at which the fit ends.
+	Cutoff float64
+	// Shares and Eigenvalues are the fitted points. A share is a rank over Vertices.
+	Shares, Eigenvalues []float64
+	intercept           float64
+}
+
+// Fitted returns the eigenvalue that the fitted line gives at a share of the spectrum.
+func (r Result) Fitted(share float64) float64 {
+	return math.Exp(r.intercept + 2/r.Dimension*math.Log(share))
+}
+
+// CheckCutoff says whether a fit can end at that share of the spectrum.
+func CheckCutoff(cutoff float64) error {
+	if !(cutoff > 0 && cutoff <= 1) {
+		return fmt.Errorf("the cutoff is a share of the spectrum, above 0 and at most 1, not %g", cutoff)
+	}
+	return nil
 }
 
 // Of returns the spectral dimension of g. It depends on the graph alone. A negative weight gives
 // graph.ErrNegativeWeight.
-func Of(ctx context.Context, g *graph.Graph) (Result, error) {
-	if err := graph.NormalizedLaplacian.Check(g); err != nil {
+func Of(ctx context.Context, g *graph.Graph) (Result, error) { return Below(ctx, g, DefaultCutoff) }
+
+// Below is Of for another share of the spectrum. The fit never ends before the tenth eigenvalue.
+func Below(ctx context.Context, g *graph.Graph, cutoff float64) (Result, error) {
+	if err := cmp.Or(CheckCutoff(cutoff), graph.NormalizedLaplacian.Check(g)); err != nil {
 		return Result{}, err
 	}
 	if g.N > 0 {
@@ -58,24 +83,30 @@ func Of(ctx context.Context, g *graph.Graph) (Result, error) {
 	if g.N < fewestVertices {
 		return result, fmt.Errorf("the largest component has %d vertices: %w", g.N, ErrTooSmall)
 	}
+	w := newWindow(g.N, cutoff)
 	var eigenvalue func(rank int) float64
 	var err error
 	if result.Approximate {
-		eigenvalue, err = lowest(ctx, g)
+		eigenvalue, err = lowest(ctx, g, w)
 	} else {
 		eigenvalue, err = all(ctx, g)
 	}
-	if err == nil && g.Weights != nil && eigenvalue(max(2, g.N/(100*samples))) < leastEigenvalue {
+	if err == nil && g.Weights != nil && eigenvalue(w.firstRank()) < leastEigenvalue {
 		err = ErrUnresolved
 	}
 	if err == nil {
-		result.Dimension, err = fit(g.N, eigenvalue)
+		err = result.fit(w, eigenvalue)
 	}
 	return result, cmp.Or(ctx.Err(), err)
 }
 
-// highestRank is where the fit ends: at 1% of the spectrum, but not before the tenth eigenvalue.
-func highestRank(n int) float64 { return max(float64(n)/100, 10) }
+// window is the rank at which the fit ends. Ranks count from 1.
+type window float64
+
+// newWindow divides by 1/cutoff, which is exact for 0.01, so that 1% of a round number is a whole rank.
+func newWindow(n int, cutoff float64) window { return window(max(float64(n)/(1/cutoff), fewestRanks)) }
+
+func (w window) firstRank() int { return max(2, int(w/samples)) }
 
 func all(ctx context.Context, g *graph.Graph) (func(rank int) float64, error) {
 	values := make([]float64, g.N)
@@ -85,20 +116,21 @@ func all(ctx context.Context, g *graph.Graph) (func(rank int) float64, error) {
 
 // lowest counts eigenvalues by elimination where that is cheap. Those are the thin graphs, whose lowest
 // eigenvalues are too close to zero for the Lanczos method, which takes the others.
-func lowest(ctx context.Context, g *graph.Graph) (func(rank int) float64, error) {
+func lowest(ctx context.Context, g *graph.Graph, w window) (func(rank int) float64, error) {
 	if f, ok := planFactor(g); ok {
-		return newSlicer(ctx, f).eigenvalue, nil
+		return newSlicer(ctx, f, w).eigenvalue, nil
 	}
-	values := make([]float64, int(highestRank(g.N))+1)
+	values := make([]float64, min(int(w)+1, g.N))
 	err := (&lanczos.Solver{Context: ctx}).Lowest(g, 1, values)
 	return func(rank int) float64 { return values[rank-1] }, err
 }
 
-// fit returns 2 over the slope of log eigenvalue on log rank. Ranks count from 1.
-func fit(n int, eigenvalue func(rank int) float64) (float64, error) {
+// fit sets the dimension to 2 over the slope of log eigenvalue on log rank.
+func (r *Result) fit(w window, eigenvalue func(rank int) float64) error {
+	n := float64(r.Vertices)
 	var logRanks, logValues []float64
 	for j := 1; j <= samples; j++ {
-		rank := highestRank(n) * float64(j) / samples
+		rank := float64(w) * float64(j) / samples
 		if rank < 2-1e-9 {
 			continue
 		}
@@ -107,11 +139,13 @@ func fit(n int, eigenvalue func(rank int) float64) (float64, error) {
 		if share := rank - float64(below); share > 1e-9 {
 			value += share * (eigenvalue(below+1) - value)
 		}
+		r.Shares, r.Eigenvalues = append(r.Shares, rank/n), append(r.Eigenvalues, value)
 		logRanks, logValues = append(logRanks, math.Log(rank)), append(logValues, math.Log(value))
 	}
-	_, slope := stat.LinearRegression(logRanks, logValues, nil, false)
+	intercept, slope := stat.LinearRegression(logRanks, logValues, nil, false)
 	if !(slope > 1e-9) {
-		return 0, ErrFlat
+		return ErrFlat
 	}
-	return 2 / slope, nil
+	r.Dimension, r.Cutoff, r.intercept = 2/slope, float64(w)/n, intercept+slope*math.Log(n)
+	return nil
 }

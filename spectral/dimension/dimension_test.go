@@ -44,6 +44,13 @@ func sparseGraph(n, more int) *graph.Graph {
 	return g
 }
 
+// fitted returns the dimension of a spectrum, or 0.
+func fitted(n int, eigenvalue func(rank int) float64) float64 {
+	r := Result{Vertices: n}
+	_ = r.fit(newWindow(n, DefaultCutoff), eigenvalue)
+	return r.Dimension
+}
+
 func expect(t *testing.T, g *graph.Graph, vertices int, dimension float64) {
 	t.Helper()
 	got, err := Of(context.Background(), g)
@@ -67,7 +74,7 @@ func TestLattices(t *testing.T) {
 		want             float64
 	}{{10000, 1, 0.9702}, {100, 2, 1.9904}, {316, 2, 2.0148}, {22, 3, 3.0682}, {46, 3, 3.0701}} {
 		g, values := torus(c.side, c.dimensions)
-		if got, _ := fit(g.N, func(rank int) float64 { return values[rank-1] }); math.Abs(got-c.want) > 1e-4 {
+		if got := fitted(g.N, func(rank int) float64 { return values[rank-1] }); math.Abs(got-c.want) > 1e-4 {
 			t.Errorf("the closed form of torus %d^%d gives %v, want %v", c.side, c.dimensions, got, c.want)
 		}
 		if g.N < 20000 || os.Getenv("SPECGRID_SLOW") != "" {

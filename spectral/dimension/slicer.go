@@ -21,11 +21,11 @@ type count struct {
 	below    int
 }
 
-func newSlicer(ctx context.Context, f *factor) *slicer {
+func newSlicer(ctx context.Context, f *factor, w window) *slicer {
 	n := len(f.degrees)
 	s := &slicer{ctx: ctx, factor: f, counts: []count{{math.Log(1e-15), 1}, {math.Log(2.1), n}}, tolerance: 1e-10}
 	// What the fit needs is the logarithms to a small share of their range.
-	s.tolerance = 2e-3 * math.Log(s.eigenvalue(int(highestRank(n)))/s.eigenvalue(max(2, n/(100*samples))))
+	s.tolerance = 2e-3 * math.Log(s.eigenvalue(int(w))/s.eigenvalue(w.firstRank()))
 	s.tolerance = max(s.tolerance, 1e-10)
 	return s
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -34,7 +35,7 @@ func TestWeightedTorus(t *testing.T) {
 				values = append(values, 1-(math.Cos(angle*float64(v%side))+30*math.Cos(angle*float64(v/side)))/31)
 			}
 			slices.Sort(values)
-			want, _ := fit(g.N, func(rank int) float64 { return values[rank-1] })
+			want := fitted(g.N, func(rank int) float64 { return values[rank-1] })
 			expect(t, g, g.N, want)
 		}
 	}
@@ -55,11 +56,11 @@ func TestApproximateWeightedDimensionsMatchExactOnes(t *testing.T) {
 			t.Fatalf("%d edges take the other method", len(c.g.Edges))
 		}
 		want, err := Of(context.Background(), c.g)
-		eigenvalue, lowestErr := lowest(context.Background(), c.g)
+		eigenvalue, lowestErr := lowest(context.Background(), c.g, newWindow(c.g.N, DefaultCutoff))
 		if err != nil || lowestErr != nil {
 			t.Fatal(err, lowestErr)
 		}
-		if got, _ := fit(c.g.N, eigenvalue); !(math.Abs(got/want.Dimension-1) <= c.tolerance) {
+		if got := fitted(c.g.N, eigenvalue); !(math.Abs(got/want.Dimension-1) <= c.tolerance) {
 			t.Errorf("%d edges: got %v, want %v", len(c.g.Edges), got, want.Dimension)
 		}
 	}
@@ -69,7 +70,7 @@ func TestAnEdgeOfWeightZeroJoinsNothing(t *testing.T) {
 	g := logNormal(sparseGraph(200, 50), 1, 1)
 	want, _ := Of(context.Background(), g)
 	g.N, g.Edges, g.Weights = 201, append(g.Edges, graph.Edge{U: 0, V: 200}), append(g.Weights, 0)
-	if got, err := Of(context.Background(), g); err != nil || got != want {
+	if got, err := Of(context.Background(), g); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
 }
