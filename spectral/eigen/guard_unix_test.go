@@ -5,34 +5,12 @@ package eigen
 import (
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"testing"
-	"unsafe"
-
-	"golang.org/x/sys/unix"
 
 	"specgrid/spectral/graph"
+	"specgrid/spectral/internal/guard"
 )
-
-// guarded returns n numbers with an inaccessible page directly after them, or else directly before.
-func guarded(t *testing.T, n int, after bool) []float64 {
-	t.Helper()
-	page := os.Getpagesize()
-	size := roundUp(8*n, page)
-	pages, err := unix.Mmap(-1, 0, size+2*page, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = unix.Munmap(pages) })
-	if err := unix.Mprotect(pages[page:page+size], unix.PROT_READ|unix.PROT_WRITE); err != nil {
-		t.Fatal(err)
-	}
-	if after {
-		page += size - 8*n
-	}
-	return unsafe.Slice((*float64)(unsafe.Pointer(&pages[page])), n)
-}
 
 // fence moves every buffer that a kernel sees into guarded storage of exactly the length in use. Apart from
 // the one that holds constants they are filled with NaN, which would spread from any number read before it is set.
@@ -45,7 +23,7 @@ func fence(t *testing.T, s *Solver, after bool) {
 		if len(*buffer) == 0 {
 			continue
 		}
-		moved := guarded(t, len(*buffer), after)
+		moved := guard.Slice[float64](t, len(*buffer), after)
 		for i := range moved {
 			moved[i] = math.NaN()
 		}

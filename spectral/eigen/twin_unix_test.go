@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"specgrid/spectral/graph"
+	"specgrid/spectral/internal/guard"
 )
 
 // A call draws its operands, each of the least length that the kernel may touch, and runs one kernel on them.
@@ -21,7 +22,7 @@ func operandsAfter(t *testing.T, c call, k *kernels, guardAfter bool) []float64 
 	random := seeded(1)
 	var operands [][]float64
 	c(k, func(n int) []float64 {
-		x := guarded(t, n, guardAfter)
+		x := guard.Slice[float64](t, n, guardAfter)
 		for i := range x {
 			x[i] = random.NormFloat64()
 		}

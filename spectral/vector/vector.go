@@ -1,10 +1,11 @@
 // Package vector holds the inner loops of densities, distances and iterative solvers.
 //
-// Each has an AVX-512, an AVX2 and a plain Go kernel, chosen by cpu.Level. A result depends on the kernel
+// Each has an AVX-512, an AVX2, a NEON and a plain Go kernel, chosen by cpu.Level. A result depends on the kernel
 // in its last bits, and never on where the operands lie in memory. Operands whose lengths disagree cause a panic.
 package vector
 
 //go:generate go run -C ../../scripts/kernels ./vector -pkg vector -out ../../spectral/vector/kernels_amd64.s -stubs ../../spectral/vector/kernels_amd64.go
+//go:generate go run -C ../../scripts/kernels ./vector -neon -pkg vector -out ../../spectral/vector/kernels_arm64.s -stubs ../../spectral/vector/kernels_arm64.go
 
 // Dot returns Σ a[i]·b[i].
 func Dot(a, b []float64) float64 {

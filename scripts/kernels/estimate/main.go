@@ -60,7 +60,11 @@ func main() {
 			fmt.Printf("| %s | %d | %d |", symbol[1], fused, count(arithmetic, loop)-fused)
 			for _, core := range cores {
 				turn := cycles(core, loop)
-				fmt.Printf(" %.1f, %.0f%% |", turn, 100*float64(fused)/turn/peak[core])
+				fmt.Printf(" %.1f", turn)
+				if fused > 0 {
+					fmt.Printf(", %.0f%%", 100*float64(fused)/turn/peak[core])
+				}
+				fmt.Print(" |")
 			}
 			fmt.Println()
 		}

@@ -12,16 +12,21 @@ type isa struct {
 	width int
 }
 
+func (s isa) neon() bool { return s.width == 2 }
+
 func (s isa) function(name, signature string) {
 	TEXT(name+s.name, NOSPLIT, signature)
 	Pragma("noescape")
 }
 
 func (s isa) vector() reg.VecVirtual {
-	if s.width == 8 {
+	switch s.width {
+	case 8:
 		return ZMM()
+	case 4:
+		return YMM()
 	}
-	return YMM()
+	return XMM()
 }
 
 func (s isa) zero() reg.VecVirtual {
@@ -38,7 +43,11 @@ func (s isa) load(from Mem) reg.VecVirtual {
 
 func (s isa) broadcast(from Op) reg.VecVirtual {
 	v := s.vector()
-	VBROADCASTSD(from, v)
+	if s.neon() {
+		VMOVDDUP(from, v)
+	} else {
+		VBROADCASTSD(from, v)
+	}
 	return v
 }
 
@@ -48,8 +57,11 @@ type tail struct {
 	mask reg.Register
 }
 
-// tailOf masks the first length mod width elements.
+// tailOf masks the first length mod width elements. With NEON a tail is one element, and needs no mask.
 func (s isa) tailOf(length reg.Register) tail {
+	if s.neon() {
+		return tail{isa: s}
+	}
 	count, bits := GP64(), GP64()
 	MOVQ(length, count)
 	ANDQ(Imm(uint64(s.width-1)), count)
@@ -70,29 +82,38 @@ func (s isa) tailOf(length reg.Register) tail {
 
 func (t tail) load(from Mem) reg.VecVirtual {
 	v := t.vector()
-	if t.width == 8 {
+	switch t.width {
+	case 8:
 		VMOVUPD_Z(from, t.mask, v)
-	} else {
+	case 4:
 		VMASKMOVPD(from, t.mask, v)
+	default:
+		VMOVSD(from, v)
 	}
 	return v
 }
 
 func (t tail) store(v reg.VecVirtual, to Mem) {
-	if t.width == 8 {
+	switch t.width {
+	case 8:
 		VMOVUPD(v, t.mask, to)
-	} else {
+	case 4:
 		VMASKMOVPD(v, t.mask, to)
+	default:
+		VMOVSD(v, to)
 	}
 }
 
 // keep returns v with zeros beyond the tail.
 func (t tail) keep(v reg.VecVirtual) reg.VecVirtual {
 	kept := t.vector()
-	if t.width == 8 {
+	switch t.width {
+	case 8:
 		VMOVAPD_Z(v, t.mask, kept)
-	} else {
+	case 4:
 		VANDPD(v, t.mask, kept)
+	default:
+		VMOVQ(v, kept)
 	}
 	return kept
 }

@@ -14,7 +14,7 @@ const (
 	lookahead = 32
 )
 
-// row is eight float64s in one or two registers.
+// row is eight float64s in one, two or four registers.
 type row []reg.VecVirtual
 
 func (s isa) newRow(part func(offset int) reg.VecVirtual) row {
@@ -178,11 +178,12 @@ func (s isa) orthogonalize() {
 
 func (s isa) overlaps() {
 	s.function("overlaps", "func(out *[8][8]float64, x, z [][8]float64)")
-	// AVX2 has registers for only half of the result at a time.
-	for first := 0; first < 8; first += s.width {
+	// AVX2 and NEON have registers for only half of the result at a time.
+	held := max(4, s.width)
+	for first := 0; first < 8; first += held {
 		x, z, i := base("x"), base("z"), counter()
 		var sums []row
-		for range s.width {
+		for range held {
 			sums = append(sums, s.zeroRow())
 		}
 		loop("from_"+string(rune('0'+first)), i, length("x"), 1, func() {

@@ -6,15 +6,20 @@ import (
 	"flag"
 
 	. "github.com/mmcloughlin/avo/build"
+
+	"specgrid/scripts/kernels/neon"
 )
 
 func main() {
 	lanes := flag.Bool("lanes", false, "generate the kernels of the Lanczos solver")
 	verse := flag.Bool("verse", false, "generate the kernels of the embedding")
-	flag.Parse()
+	sets := []isa{{"AVX2", 4}, {"AVX512", 8}}
+	if neon.Selected() {
+		sets = []isa{{"NEON", 2}}
+	}
 	ConstraintExpr("!purego")
 	constants := quads{}
-	for _, s := range []isa{{"AVX2", 4}, {"AVX512", 8}} {
+	for _, s := range sets {
 		switch {
 		case *lanes:
 			s.gather()

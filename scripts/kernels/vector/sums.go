@@ -4,6 +4,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"specgrid/scripts/kernels/neon"
 )
 
 // term adds a function of x and y to sum, and may overwrite y. It is zero where both are.
@@ -14,6 +16,12 @@ func product(isa) term {
 }
 
 func distance(s isa) term {
+	if s.neon() {
+		return func(x, y, sum reg.VecVirtual) {
+			neon.AbsoluteDifference(x, y, y)
+			VADDPD(y, sum, sum)
+		}
+	}
 	bits, scalar := GP64(), XMM()
 	MOVQ(U64(1<<63-1), bits)
 	VMOVQ(bits, scalar)
@@ -66,8 +74,10 @@ func (s isa) total(chains [unroll]reg.VecVirtual) reg.Register {
 		VEXTRACTF64X4(Imm(1), sum, upper)
 		VADDPD(upper, sum.AsY(), sum.AsY())
 	}
-	VEXTRACTF128(Imm(1), sum.AsY(), upper.AsX())
-	VADDPD(upper.AsX(), sum.AsX(), sum.AsX())
+	if s.width >= 4 {
+		VEXTRACTF128(Imm(1), sum.AsY(), upper.AsX())
+		VADDPD(upper.AsX(), sum.AsX(), sum.AsX())
+	}
 	VUNPCKHPD(sum.AsX(), sum.AsX(), upper.AsX())
 	VADDSD(upper.AsX(), sum.AsX(), sum.AsX())
 	return sum.AsX()

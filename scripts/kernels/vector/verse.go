@@ -6,6 +6,8 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"specgrid/scripts/kernels/neon"
 )
 
 // These repeat the constants of spectral/embedding, whose descendGo the kernel must match bit for bit.
@@ -92,6 +94,9 @@ func (s isa) dots(p stepPoints) reg.Register {
 			}
 		}
 	}
+	if s.neon() {
+		return quarterTotals(sums)
+	}
 	var halves [targets]reg.Register
 	for k, sum := range sums {
 		upper := sum[len(sum)-1]
@@ -109,6 +114,20 @@ func (s isa) dots(p stepPoints) reg.Register {
 	VEXTRACTF128(Imm(1), first, dots)
 	VADDPS(first.AsX(), dots, dots)
 	return dots
+}
+
+// quarterTotals ends dots for rows of four registers, with the same additions as for wider ones.
+func quarterTotals(sums [targets]row) reg.Register {
+	for i, total := range sums[0][:2] {
+		for _, sum := range sums {
+			VADDPS(sum[i+2], sum[i], sum[i])
+		}
+		VHADDPS(sums[1][i], total, total)
+		VHADDPS(sums[3][i], sums[2][i], sums[2][i])
+		VHADDPS(sums[2][i], total, total)
+	}
+	VADDPS(sums[0][1], sums[0][0], sums[0][0])
+	return sums[0][0]
 }
 
 // gains is the function gain of spectral/embedding, on four dot products at once.
@@ -147,6 +166,10 @@ func (s isa) move(p stepPoints, gains reg.Register, prefetch []Mem) {
 	var g [targets]reg.VecVirtual
 	for k := range g {
 		g[k] = s.vector()
+		if s.neon() {
+			neon.Duplicate(k, gains, g[k])
+			continue
+		}
 		VPERMILPS(Imm(uint64(k)), gains, g[k].AsX())
 		VBROADCASTSS(g[k].AsX(), g[k])
 	}

@@ -3,6 +3,7 @@
 package lanes
 
 //go:generate go run -C ../../../../../scripts/kernels ./vector -lanes -pkg lanes -out ../../spectral/eigen/lanczos/internal/lanes/kernels_amd64.s -stubs ../../spectral/eigen/lanczos/internal/lanes/kernels_amd64.go
+//go:generate go run -C ../../../../../scripts/kernels ./vector -lanes -neon -pkg lanes -out ../../spectral/eigen/lanczos/internal/lanes/kernels_arm64.s -stubs ../../spectral/eigen/lanczos/internal/lanes/kernels_arm64.go
 
 // Count is the number of vectors.
 const Count = 8

@@ -1,6 +1,6 @@
-//go:build !purego
+//go:build (amd64 || arm64) && !purego
 
-package vector
+package lanes
 
 import (
 	"testing"
@@ -10,7 +10,7 @@ import (
 
 func eachKernel(t *testing.T, test func(*testing.T)) {
 	defer func() { level = cpu.Level() }()
-	for level = range cpu.Level() + 1 {
+	for _, level = range cpu.Supported() {
 		t.Run(level.String(), test)
 	}
 }

@@ -1,0 +1,52 @@
+//go:build !purego
+
+package lanes
+
+import "specgrid/spectral/vector/cpu"
+
+var level = cpu.Level()
+
+func gather(sums, x []Row, ends []int, neighbors []int32) {
+	switch level {
+	case cpu.NEON:
+		gatherNEON(sums, x, ends, neighbors)
+	default:
+		gatherGo(sums, x, ends, neighbors)
+	}
+}
+
+func addTile(sums []Row, words []uint64, x *[64]Row, subsets *[256]Row) {
+	switch level {
+	case cpu.NEON:
+		addTileNEON(sums, words, x, subsets)
+	default:
+		addTileGo(sums, words, x, subsets)
+	}
+}
+
+func advance(dot *Row, y, x, sums []Row, diagonal, link, mass []float64, scale, carry *Row) {
+	switch level {
+	case cpu.NEON:
+		advanceNEON(dot, y, x, sums, diagonal, link, mass, scale, carry)
+	default:
+		advanceGo(dot, y, x, sums, diagonal, link, mass, scale, carry)
+	}
+}
+
+func orthogonalize(square *Row, y, x []Row, mass []float64, amount *Row) {
+	switch level {
+	case cpu.NEON:
+		orthogonalizeNEON(square, y, x, mass, amount)
+	default:
+		orthogonalizeGo(square, y, x, mass, amount)
+	}
+}
+
+func overlaps(out *[Count]Row, x, z []Row) {
+	switch level {
+	case cpu.NEON:
+		overlapsNEON(out, x, z)
+	default:
+		overlapsGo(out, x, z)
+	}
+}
