@@ -16,7 +16,7 @@ import (
 
 var (
 	cores    = []string{"apple-m1", "neoverse-v2"}
-	packages = []string{"spectral/eigen", "spectral/vector", "spectral/eigen/lanczos/internal/lanes"}
+	packages = []string{"spectral/eigen", "spectral/vector", "spectral/eigen/lanczos/internal/lanes", "spectral/embedding"}
 
 	kernelSymbol = regexp.MustCompile(`specgrid/\S+\.(\w+)NEON\.abi0`)
 	instruction  = regexp.MustCompile(`(?m)^ *([0-9a-f]+):\s+([^<\n]+)`)

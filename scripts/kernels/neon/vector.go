@@ -25,7 +25,7 @@ func (v vector) float() string                { return fmt.Sprintf("F%d", v.whol
 
 // native holds the instructions of the form dst = x op y that Go's assembler knows, with their arrangements.
 var native = map[string][2]string{
-	"VANDPD": {"VAND", "B16"}, "VORPD": {"VORR", "B16"}, "VXORPD": {"VEOR", "B16"},
+	"VANDPD": {"VAND", "B16"}, "VANDPS": {"VAND", "B16"}, "VORPD": {"VORR", "B16"}, "VXORPD": {"VEOR", "B16"},
 	"VPADDQ": {"VADD", "D2"}, "VUNPCKLPD": {"VZIP1", "D2"}, "VUNPCKHPD": {"VZIP2", "D2"},
 }
 
@@ -39,6 +39,9 @@ var encoded = map[string]operation{
 	"VADDPS": fadd.single(), "VSUBPS": fsub.single(), "VMULPS": fmul.single(), "VDIVPS": fdiv.single(),
 	"VMAXPS": fmaxnm.single(), "VMINPS": fminnm.single(), "VHADDPS": faddp.single(),
 }
+
+// These are predicates of comparisons. All are false for a NaN.
+const greater, atLeast, atMost operand.U8 = 0x1e, 13, 2
 
 // vector translates an instruction on vector registers, and reports whether it was one.
 func (t *translator) vector(i *ir.Instruction) bool {
@@ -72,8 +75,12 @@ func (t *translator) vector(i *ir.Instruction) bool {
 		t.word(fsqrt, at(1), at(0))
 	case opcode == "VPSRLQ":
 		t.emit("VUSHR", t.value(o[0]), at(1).as("D2"), at(2).as("D2"))
-	case opcode == "VCMPPD" && o[0] == operand.U8(0x1e):
+	case opcode == "VCMPPD" && o[0] == greater:
 		t.word(fcmgt, at(3), at(2), at(1))
+	case opcode == "VCMPPS" && o[0] == atLeast:
+		t.word(fcmge.single(), at(3), at(2), at(1))
+	case opcode == "VCMPPS" && o[0] == atMost:
+		t.word(fcmge.single(), at(3), at(1), at(2))
 	case opcode == "VBLENDVPD" && o[2] == o[3]:
 		t.emit("VBIT", at(0).as("B16"), at(1).as("B16"), at(3).as("B16"))
 	case opcode == "VFMSUB231PD":

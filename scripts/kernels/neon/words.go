@@ -21,6 +21,7 @@ var (
 	fmaxnm = operation{"fmaxnm", "2d", 0x4e60c400, 0}
 	fminnm = operation{"fminnm", "2d", 0x4ee0c400, 0}
 	fcmgt  = operation{"fcmgt", "2d", 0x6ee0e400, 0}
+	fcmge  = operation{"fcmge", "2d", 0x6e60e400, 0}
 	fneg   = operation{"fneg", "2d", 0x6ee0f800, 0}
 	fsqrt  = operation{"fsqrt", "2d", 0x6ee1f800, 0}
 )
