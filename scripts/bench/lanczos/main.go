@@ -20,11 +20,12 @@ func main() {
 	million := flag.Bool("million", false, "time and memory for 1 million vertices and 10 million edges")
 	speed := flag.Bool("speed", false, "speed against the exact solver")
 	accuracy := flag.Bool("accuracy", false, "estimates from approximate against exact spectra at n = 2000")
+	dense := flag.Bool("dense", false, "the same for 60 dense graphs at n = 5000")
 	dimension := flag.Bool("dimension", false, "spectral dimension of 100,000 vertices (not run unless named)")
 	n := flag.Int("n", 10000, "vertices for -speed")
 	replicates := flag.Int("replicates", 40, "graphs a row for -accuracy")
 	flag.Parse()
-	all := !*million && !*speed && !*accuracy && !*dimension
+	all := !*million && !*speed && !*accuracy && !*dense && !*dimension
 
 	fmt.Printf("Kernel: %v.\n", cpu.Level())
 	// First, because the peak memory is the whole process's.
@@ -36,6 +37,9 @@ func main() {
 	}
 	if all || *accuracy {
 		measureAccuracy(*replicates)
+	}
+	if all || *dense {
+		measureDense(60)
 	}
 	if *dimension {
 		measureDimension()

@@ -41,6 +41,12 @@ func AbsoluteDifference(y, x, dst reg.Register) { extra("FABD", y, x, dst) }
 // Duplicate sets all four float32s of dst to one of x.
 func Duplicate(lane int, x, dst reg.Register) { extra("DUP", operand.U8(lane), x, dst) }
 
+// CountBits replaces each byte of v by the number of its bits.
+func CountBits(v reg.Register) { extra("CNT", v, v, v) }
+
+// AddBytes replaces each half of v by the sum of its bytes.
+func AddBytes(v reg.Register) { extra("UADDLP", v, v, v) }
+
 // extra adds an instruction that x86 lacks.
 func extra(opcode string, a, b, dst operand.Op) {
 	build.Instruction(&ir.Instruction{

@@ -58,6 +58,10 @@ func (t *translator) vector(i *ir.Instruction) bool {
 		t.emit("VDUP", low(0).as("D[0]"), at(1).as("D2"))
 	case opcode == "DUP":
 		t.emit("VDUP", at(1).as(fmt.Sprintf("S[%d]", o[0])), at(2).as("S4"))
+	case opcode == "CNT":
+		t.emit("VCNT", at(0).as("B16"), at(0).as("B16"))
+	case opcode == "UADDLP":
+		t.addBytes(at(0))
 	case opcode == "VXORPD" && o[0] == o[1]:
 		t.emit("VMOVI", "$0", at(2).as("B16"))
 	case native[opcode][0] != "":

@@ -54,3 +54,12 @@ func (t *translator) word(o operation, operands ...vector) {
 	}
 	t.emit("WORD", fmt.Sprintf("$%#08x // %s", code, mnemonic))
 }
+
+// addBytes adds neighbouring parts of v, which double in size each time.
+func (t *translator) addBytes(v vector) {
+	parts, n := []string{"16b", "8h", "4s", "2d"}, v.whole()
+	for size := range 3 {
+		code := 0x6e202800 | size<<22 | n<<5 | n
+		t.emit("WORD", fmt.Sprintf("$%#08x // uaddlp v%d.%s, v%d.%s", code, n, parts[size+1], n, parts[size]))
+	}
+}

@@ -27,6 +27,7 @@ func main() {
 			s.advance()
 			s.orthogonalize()
 			s.overlaps()
+			s.commonBits()
 		case *verse:
 			s.descend(constants)
 			s.sweep()

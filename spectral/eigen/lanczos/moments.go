@@ -2,11 +2,11 @@ package lanczos
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"specgrid/spectral/eigen/lanczos/internal/lanes"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/vector"
 )
@@ -33,12 +33,21 @@ func (r *recurrence) traces() moments {
 	return m
 }
 
-// extend appends the third and fourth moments of an adjacency matrix, if the budget pays for them.
+// momentsLimit is the size up to which an unweighted graph gets four exact moments whatever they cost.
+// With two, the fits of a dense graph are biased by more than their sd.
+const momentsLimit = 10_000
+
+// extend appends the third and fourth moments of an adjacency matrix, if it is within momentsLimit or the budget pays for them.
 func (o *operator) extend(m moments, budget float64) moments {
-	if o.matrix != graph.Adjacency || o.walksCost(o.degrees) > budget {
+	cost, small := o.walksCost(o.degrees), o.n <= momentsLimit && o.product != &o.weighted
+	if o.matrix != graph.Adjacency || (cost > budget && !small) {
 		return m
 	}
-	three, four := o.walks(o.degrees)
+	walks := o.walks
+	if small && o.product == &o.sparse && cost > bitWalksCost(o.n) {
+		walks = o.sparse.bits(o.n).walks
+	}
+	three, four := walks(o.degrees)
 	return append(m, three, four)
 }
 
@@ -106,36 +115,48 @@ func (s *sparse) walks(degrees []float64) (three, four float64) {
 	return three, four + vector.Dot(degrees, degrees)
 }
 
-func (d *dense) walksCost(degrees []float64) float64 {
-	return math.Pow(float64(len(degrees)), 3) / 200
-}
+func (d *dense) walksCost(degrees []float64) float64 { return bitWalksCost(len(degrees)) }
 
-func (d *dense) walks(degrees []float64) (three, four float64) {
-	n, width := len(degrees), d.rows/64
-	rows := make([]uint64, n*width)
-	for i := range rows {
-		rows[i] = d.words[i%width*d.rows+i/width]
-	}
-	for u := range n {
-		row := rows[u*width:][:width]
-		var triangles, squares int64
-		for v := range u {
-			common := int64(commonBits(row, rows[v*width:]))
-			triangles += common * int64(row[v>>6]>>(v&63)&1)
-			squares += common * common
+func bitWalksCost(n int) float64 { return math.Pow(float64(n), 3) / 2000 }
+
+// walks counts the common neighbours of all pairs, which are the entries of A².
+func (d *dense) walks([]float64) (three, four float64) {
+	// A group holds the words of eight vertices side by side.
+	groups := slices.Collect(slices.Chunk(make([]lanes.Words, d.rows/8*d.rows/64), d.rows/64))
+	for g, group := range groups {
+		for t := range group {
+			group[t] = lanes.Words(d.words[t*d.rows+8*g:])
 		}
-		three, four = three+2*float64(triangles), four+2*float64(squares)
 	}
-	return three, four + vector.Dot(degrees, degrees)
+	// So many groups stay in the cache while all the later ones pass.
+	const cached = 32
+	var triangles, squares uint64
+	for first := 0; first < len(groups); first += cached {
+		for g := first; g < len(groups); g++ {
+			for h := first; h < min(g+1, first+cached); h++ {
+				// Pairs from different groups stand for their mirror images too.
+				copies, counts := uint64(min(g-h, 1)+1), lanes.CommonBits(groups[g], groups[h])
+				for i := range counts {
+					joined := groups[g][h/8][i] >> (h % 8 * 8)
+					for j, common := range &counts[i] {
+						triangles += copies * common * (joined >> j & 1)
+						squares += copies * common * common
+					}
+				}
+			}
+		}
+	}
+	return float64(triangles), float64(squares)
 }
 
-func commonBits(a, b []uint64) (count int) {
-	for ; len(a) >= 4; a, b = a[4:], b[4:] {
-		count += bits.OnesCount64(a[3]&b[3]) + bits.OnesCount64(a[2]&b[2]) +
-			bits.OnesCount64(a[1]&b[1]) + bits.OnesCount64(a[0]&b[0])
+// bits returns the same graph as a bit matrix, for its walks.
+func (s *sparse) bits(n int) *dense {
+	rows := padded(n)
+	d := &dense{rows: rows, words: make([]uint64, rows*rows/64)}
+	for v := range n {
+		for _, u := range s.Of(v) {
+			d.words[int(u>>6)*rows+v] |= 1 << (u & 63)
+		}
 	}
-	for i, word := range a {
-		count += bits.OnesCount64(word & b[i])
-	}
-	return count
+	return d
 }

@@ -23,6 +23,18 @@ import (
 // ExactLimit is the size of the largest component that Spectrum solves exactly.
 const ExactLimit = 400
 
+// Revision counts the changes to the approximation, so that stored results of different ones are kept apart.
+const Revision = 1
+
+// LastChange returns the last revision, up to a given one, that may have changed the spectrum of a graph of n vertices.
+func LastChange(revision int, m graph.Matrix, n int) int {
+	// Revision 1 added momentsLimit. Up to 750 vertices the budget pays for four moments of any unweighted graph.
+	if revision >= 1 && m == graph.Adjacency && n > 750 {
+		return 1
+	}
+	return 0
+}
+
 // Work is planned in nominal nanoseconds, never by the clock, so that a result depends only on graph and seed.
 const (
 	budgetPerVertex = 5e4
@@ -45,11 +57,13 @@ type Solver struct {
 
 // Workspace bounds the bytes that a Solver needs for a graph of n vertices and that many edges.
 func Workspace(n, edges int) int64 {
-	matrix := 8 * int64(edges)
+	bitMatrix := func(n int) int64 { return int64(padded(n)) * int64(padded(n)) / 8 }
+	matrix := 8*int64(edges) + 2*bitMatrix(min(n, momentsLimit))
 	if denseCost(n) < sparseCost(n, edges) {
-		matrix = int64(padded(n)) * int64(padded(n)) / 4
+		matrix = bitMatrix(n) + bitMatrix(min(n, momentsLimit))
 	}
-	// The rules; the vectors and coefficients; the lists or bits; and a copy of the edges if the graph is not connected.
+	// The rules; the vectors and coefficients; the lists or bits, and the bits for the moments;
+	// and a copy of the edges if the graph is not connected.
 	return 32<<20 + eigen.Workspace(min(n, ExactLimit)) + 360*int64(n) + matrix + 8*int64(edges)
 }
 

@@ -182,6 +182,22 @@ func TestDependsOnlyOnEdgeSetAndSeed(t *testing.T) {
 	}
 }
 
+// Disjoint cliques of c vertices have the eigenvalue c − 1 once each, and otherwise −1.
+func TestLargeGraphsGetFourMomentsWithoutABudget(t *testing.T) {
+	for _, c := range []struct{ n, clique int }{{3500, 1750}, {5000, 250}, {momentsLimit, 4}} {
+		var r recurrence
+		cliques := c.n / c.clique
+		r.load(where(c.n, func(u, v int) bool { return u%cliques == v%cliques }), graph.Adjacency)
+		var want moments
+		for k := range 5 {
+			want = append(want, float64(cliques)*math.Pow(float64(c.clique-1), float64(k))+float64(c.n-cliques)*math.Pow(-1, float64(k)))
+		}
+		if got := r.extend(r.traces(), 0); !slices.Equal(got, want) {
+			t.Errorf("%+v as %T: moments %v, want %v", c, r.product, got, want)
+		}
+	}
+}
+
 func TestExactMoments(t *testing.T) {
 	for _, g := range []*graph.Graph{randomGraph(333, 0.5, 1), randomGraph(333, 0.04, 1)} {
 		for _, m := range graph.Matrices() {

@@ -14,3 +14,6 @@ func detect() []Kernel {
 	}
 	return []Kernel{Go, AVX2, AVX512}
 }
+
+// HasVectorPopcount reports AVX-512 VPOPCNTDQ, which the first processors with AVX-512 lack.
+func HasVectorPopcount() bool { return cpu.X86.HasAVX512VPOPCNTDQ }

@@ -60,3 +60,14 @@ func overlaps(out *[Count]Row, x, z []Row) {
 		overlapsGo(out, x, z)
 	}
 }
+
+func commonBits(out *[Count]Words, x, z []Words) {
+	switch {
+	case level == cpu.AVX512 && cpu.HasVectorPopcount():
+		commonBitsAVX512(out, x, z)
+	case level >= cpu.AVX2:
+		commonBitsAVX2(out, x, z)
+	default:
+		commonBitsGo(out, x, z)
+	}
+}

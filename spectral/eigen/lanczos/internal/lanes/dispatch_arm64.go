@@ -50,3 +50,12 @@ func overlaps(out *[Count]Row, x, z []Row) {
 		overlapsGo(out, x, z)
 	}
 }
+
+func commonBits(out *[Count]Words, x, z []Words) {
+	switch level {
+	case cpu.NEON:
+		commonBitsNEON(out, x, z)
+	default:
+		commonBitsGo(out, x, z)
+	}
+}

@@ -21,3 +21,7 @@ func orthogonalize(square *Row, y, x []Row, mass []float64, amount *Row) {
 func overlaps(out *[Count]Row, x, z []Row) {
 	overlapsGo(out, x, z)
 }
+
+func commonBits(out *[Count]Words, x, z []Words) {
+	commonBitsGo(out, x, z)
+}

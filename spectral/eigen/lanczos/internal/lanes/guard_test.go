@@ -65,3 +65,26 @@ func TestKernelsAgreeWithTheirPlainTwins(t *testing.T) {
 		}
 	})
 }
+
+func TestCommonBitsWithGuardPages(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(6, 7))
+		for n := range 70 {
+			x, z := guard.Slice[Words](t, n, n%2 == 0), guard.Slice[Words](t, n, n%2 == 0)
+			var want [Count]Words
+			for k := range n {
+				// The first sets are full, for the largest counts.
+				x[k][0], z[k][0] = 1<<64-1, 1<<64-1
+				for i := 1; i < Count; i++ {
+					x[k][i], z[k][i] = random.Uint64(), random.Uint64()
+				}
+				for i := range Count * Count * 64 {
+					want[i%8][i/8%8] += (x[k][i%8] & z[k][i/8%8]) >> (i / 64) & 1
+				}
+			}
+			if got := CommonBits(x, z); got != want {
+				t.Fatalf("%d words: got %v, want %v", n, got, want)
+			}
+		}
+	})
+}

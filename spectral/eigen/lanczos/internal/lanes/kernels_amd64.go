@@ -20,6 +20,9 @@ func orthogonalizeAVX2(square *[8]float64, y [][8]float64, x [][8]float64, mass 
 func overlapsAVX2(out *[8][8]float64, x [][8]float64, z [][8]float64)
 
 //go:noescape
+func commonBitsAVX2(out *[8][8]uint64, x [][8]uint64, z [][8]uint64)
+
+//go:noescape
 func gatherAVX512(sums [][8]float64, x [][8]float64, ends []int, neighbors []int32)
 
 //go:noescape
@@ -33,3 +36,6 @@ func orthogonalizeAVX512(square *[8]float64, y [][8]float64, x [][8]float64, mas
 
 //go:noescape
 func overlapsAVX512(out *[8][8]float64, x [][8]float64, z [][8]float64)
+
+//go:noescape
+func commonBitsAVX512(out *[8][8]uint64, x [][8]uint64, z [][8]uint64)

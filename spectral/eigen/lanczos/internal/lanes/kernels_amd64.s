@@ -443,6 +443,261 @@ from_4_done:
 	VZEROUPPER
 	RET
 
+// func commonBitsAVX2(out *[8][8]uint64, x [][8]uint64, z [][8]uint64)
+// Requires: AVX, AVX2
+TEXT ·commonBitsAVX2(SB), NOSPLIT, $0-56
+	VBROADCASTSD   nibbles<>+16(SB), Y0
+	VBROADCASTF128 nibbles<>+0(SB), Y1
+	MOVQ           x_base+8(FP), AX
+	MOVQ           z_base+32(FP), CX
+	VXORPD         Y2, Y2, Y2
+	VXORPD         Y3, Y3, Y3
+	VXORPD         Y4, Y4, Y4
+	VXORPD         Y5, Y5, Y5
+	VXORPD         Y6, Y6, Y6
+	VXORPD         Y7, Y7, Y7
+	VXORPD         Y8, Y8, Y8
+	VXORPD         Y9, Y9, Y9
+	XORQ           DX, DX
+	MOVQ           x_len+16(FP), BX
+	CMPQ           DX, BX
+	JGE            from_0_done
+
+from_0:
+	VMOVUPD      (CX), Y10
+	VMOVUPD      32(CX), Y11
+	VPSRLQ       $0x04, Y10, Y12
+	VANDPD       Y0, Y12, Y12
+	VANDPD       Y0, Y10, Y10
+	VPSRLQ       $0x04, Y11, Y13
+	VANDPD       Y0, Y13, Y13
+	VANDPD       Y0, Y11, Y11
+	VBROADCASTSD (AX), Y14
+	VANDPD       Y14, Y10, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y2, Y2
+	VANDPD       Y14, Y11, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y3, Y3
+	VPSRLQ       $0x04, Y14, Y14
+	VANDPD       Y14, Y12, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y2, Y2
+	VANDPD       Y14, Y13, Y14
+	VPSHUFB      Y14, Y1, Y14
+	VPADDQ       Y14, Y3, Y3
+	VBROADCASTSD 8(AX), Y14
+	VANDPD       Y14, Y10, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y4, Y4
+	VANDPD       Y14, Y11, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y5, Y5
+	VPSRLQ       $0x04, Y14, Y14
+	VANDPD       Y14, Y12, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y4, Y4
+	VANDPD       Y14, Y13, Y14
+	VPSHUFB      Y14, Y1, Y14
+	VPADDQ       Y14, Y5, Y5
+	VBROADCASTSD 16(AX), Y14
+	VANDPD       Y14, Y10, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y6, Y6
+	VANDPD       Y14, Y11, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y7, Y7
+	VPSRLQ       $0x04, Y14, Y14
+	VANDPD       Y14, Y12, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y6, Y6
+	VANDPD       Y14, Y13, Y14
+	VPSHUFB      Y14, Y1, Y14
+	VPADDQ       Y14, Y7, Y7
+	VBROADCASTSD 24(AX), Y14
+	VANDPD       Y14, Y10, Y10
+	VPSHUFB      Y10, Y1, Y10
+	VPADDQ       Y10, Y8, Y8
+	VANDPD       Y14, Y11, Y10
+	VPSHUFB      Y10, Y1, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x04, Y14, Y14
+	VANDPD       Y14, Y12, Y10
+	VPSHUFB      Y10, Y1, Y10
+	VPADDQ       Y10, Y8, Y8
+	VANDPD       Y14, Y13, Y10
+	VPSHUFB      Y10, Y1, Y10
+	VPADDQ       Y10, Y9, Y9
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	ADDQ         $0x01, DX
+	CMPQ         DX, BX
+	JL           from_0
+
+from_0_done:
+	MOVQ           out+0(FP), AX
+	VXORPD         Y0, Y0, Y0
+	VPSADBW        Y0, Y2, Y2
+	VPADDQ         (AX), Y2, Y2
+	VXORPD         Y0, Y0, Y0
+	VPSADBW        Y0, Y3, Y3
+	VPADDQ         32(AX), Y3, Y3
+	VMOVUPD        Y2, (AX)
+	VMOVUPD        Y3, 32(AX)
+	VXORPD         Y0, Y0, Y0
+	VPSADBW        Y0, Y4, Y4
+	VPADDQ         64(AX), Y4, Y4
+	VXORPD         Y0, Y0, Y0
+	VPSADBW        Y0, Y5, Y5
+	VPADDQ         96(AX), Y5, Y5
+	VMOVUPD        Y4, 64(AX)
+	VMOVUPD        Y5, 96(AX)
+	VXORPD         Y0, Y0, Y0
+	VPSADBW        Y0, Y6, Y6
+	VPADDQ         128(AX), Y6, Y6
+	VXORPD         Y0, Y0, Y0
+	VPSADBW        Y0, Y7, Y7
+	VPADDQ         160(AX), Y7, Y7
+	VMOVUPD        Y6, 128(AX)
+	VMOVUPD        Y7, 160(AX)
+	VXORPD         Y0, Y0, Y0
+	VPSADBW        Y0, Y8, Y8
+	VPADDQ         192(AX), Y8, Y8
+	VXORPD         Y0, Y0, Y0
+	VPSADBW        Y0, Y9, Y9
+	VPADDQ         224(AX), Y9, Y9
+	VMOVUPD        Y8, 192(AX)
+	VMOVUPD        Y9, 224(AX)
+	VBROADCASTSD   nibbles<>+16(SB), Y0
+	VBROADCASTF128 nibbles<>+0(SB), Y1
+	MOVQ           x_base+8(FP), AX
+	MOVQ           z_base+32(FP), CX
+	VXORPD         Y2, Y2, Y2
+	VXORPD         Y3, Y3, Y3
+	VXORPD         Y4, Y4, Y4
+	VXORPD         Y5, Y5, Y5
+	VXORPD         Y6, Y6, Y6
+	VXORPD         Y7, Y7, Y7
+	VXORPD         Y8, Y8, Y8
+	VXORPD         Y9, Y9, Y9
+	XORQ           DX, DX
+	MOVQ           x_len+16(FP), BX
+	CMPQ           DX, BX
+	JGE            from_4_done
+
+from_4:
+	VMOVUPD      (CX), Y10
+	VMOVUPD      32(CX), Y11
+	VPSRLQ       $0x04, Y10, Y12
+	VANDPD       Y0, Y12, Y12
+	VANDPD       Y0, Y10, Y10
+	VPSRLQ       $0x04, Y11, Y13
+	VANDPD       Y0, Y13, Y13
+	VANDPD       Y0, Y11, Y11
+	VBROADCASTSD 32(AX), Y14
+	VANDPD       Y14, Y10, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y2, Y2
+	VANDPD       Y14, Y11, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y3, Y3
+	VPSRLQ       $0x04, Y14, Y14
+	VANDPD       Y14, Y12, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y2, Y2
+	VANDPD       Y14, Y13, Y14
+	VPSHUFB      Y14, Y1, Y14
+	VPADDQ       Y14, Y3, Y3
+	VBROADCASTSD 40(AX), Y14
+	VANDPD       Y14, Y10, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y4, Y4
+	VANDPD       Y14, Y11, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y5, Y5
+	VPSRLQ       $0x04, Y14, Y14
+	VANDPD       Y14, Y12, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y4, Y4
+	VANDPD       Y14, Y13, Y14
+	VPSHUFB      Y14, Y1, Y14
+	VPADDQ       Y14, Y5, Y5
+	VBROADCASTSD 48(AX), Y14
+	VANDPD       Y14, Y10, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y6, Y6
+	VANDPD       Y14, Y11, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y7, Y7
+	VPSRLQ       $0x04, Y14, Y14
+	VANDPD       Y14, Y12, Y15
+	VPSHUFB      Y15, Y1, Y15
+	VPADDQ       Y15, Y6, Y6
+	VANDPD       Y14, Y13, Y14
+	VPSHUFB      Y14, Y1, Y14
+	VPADDQ       Y14, Y7, Y7
+	VBROADCASTSD 56(AX), Y14
+	VANDPD       Y14, Y10, Y10
+	VPSHUFB      Y10, Y1, Y10
+	VPADDQ       Y10, Y8, Y8
+	VANDPD       Y14, Y11, Y10
+	VPSHUFB      Y10, Y1, Y10
+	VPADDQ       Y10, Y9, Y9
+	VPSRLQ       $0x04, Y14, Y14
+	VANDPD       Y14, Y12, Y10
+	VPSHUFB      Y10, Y1, Y10
+	VPADDQ       Y10, Y8, Y8
+	VANDPD       Y14, Y13, Y10
+	VPSHUFB      Y10, Y1, Y10
+	VPADDQ       Y10, Y9, Y9
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	ADDQ         $0x01, DX
+	CMPQ         DX, BX
+	JL           from_4
+
+from_4_done:
+	MOVQ    out+0(FP), AX
+	VXORPD  Y0, Y0, Y0
+	VPSADBW Y0, Y2, Y2
+	VPADDQ  256(AX), Y2, Y2
+	VXORPD  Y0, Y0, Y0
+	VPSADBW Y0, Y3, Y3
+	VPADDQ  288(AX), Y3, Y3
+	VMOVUPD Y2, 256(AX)
+	VMOVUPD Y3, 288(AX)
+	VXORPD  Y0, Y0, Y0
+	VPSADBW Y0, Y4, Y4
+	VPADDQ  320(AX), Y4, Y4
+	VXORPD  Y0, Y0, Y0
+	VPSADBW Y0, Y5, Y5
+	VPADDQ  352(AX), Y5, Y5
+	VMOVUPD Y4, 320(AX)
+	VMOVUPD Y5, 352(AX)
+	VXORPD  Y0, Y0, Y0
+	VPSADBW Y0, Y6, Y6
+	VPADDQ  384(AX), Y6, Y6
+	VXORPD  Y0, Y0, Y0
+	VPSADBW Y0, Y7, Y7
+	VPADDQ  416(AX), Y7, Y7
+	VMOVUPD Y6, 384(AX)
+	VMOVUPD Y7, 416(AX)
+	VXORPD  Y0, Y0, Y0
+	VPSADBW Y0, Y8, Y8
+	VPADDQ  448(AX), Y8, Y8
+	VXORPD  Y0, Y0, Y0
+	VPSADBW Y0, Y9, Y9
+	VPADDQ  480(AX), Y9, Y9
+	VMOVUPD Y8, 448(AX)
+	VMOVUPD Y9, 480(AX)
+	VZEROUPPER
+	RET
+
+DATA nibbles<>+0(SB)/8, $0x0302020102010100
+DATA nibbles<>+8(SB)/8, $0x0403030203020201
+DATA nibbles<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL nibbles<>(SB), RODATA|NOPTR, $24
+
 // func gatherAVX512(sums [][8]float64, x [][8]float64, ends []int, neighbors []int32)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
 TEXT ·gatherAVX512(SB), NOSPLIT, $0-96
@@ -757,6 +1012,85 @@ from_0_done:
 	VMOVUPD Z4, 256(AX)
 	VMOVUPD Z5, 320(AX)
 	VMOVUPD Z6, 384(AX)
+	VMOVUPD Z7, 448(AX)
+	VZEROUPPER
+	RET
+
+// func commonBitsAVX512(out *[8][8]uint64, x [][8]uint64, z [][8]uint64)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VPOPCNTDQ
+TEXT ·commonBitsAVX512(SB), NOSPLIT, $0-56
+	MOVQ   x_base+8(FP), AX
+	MOVQ   z_base+32(FP), CX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	VXORPD Z5, Z5, Z5
+	VXORPD Z6, Z6, Z6
+	VXORPD Z7, Z7, Z7
+	XORQ   DX, DX
+	MOVQ   x_len+16(FP), BX
+	CMPQ   DX, BX
+	JGE    from_0_done
+
+from_0:
+	VMOVUPD      (CX), Z8
+	VBROADCASTSD (AX), Z9
+	VANDPD       Z9, Z8, Z9
+	VPOPCNTQ     Z9, Z9
+	VPADDQ       Z9, Z0, Z0
+	VBROADCASTSD 8(AX), Z9
+	VANDPD       Z9, Z8, Z9
+	VPOPCNTQ     Z9, Z9
+	VPADDQ       Z9, Z1, Z1
+	VBROADCASTSD 16(AX), Z9
+	VANDPD       Z9, Z8, Z9
+	VPOPCNTQ     Z9, Z9
+	VPADDQ       Z9, Z2, Z2
+	VBROADCASTSD 24(AX), Z9
+	VANDPD       Z9, Z8, Z9
+	VPOPCNTQ     Z9, Z9
+	VPADDQ       Z9, Z3, Z3
+	VBROADCASTSD 32(AX), Z9
+	VANDPD       Z9, Z8, Z9
+	VPOPCNTQ     Z9, Z9
+	VPADDQ       Z9, Z4, Z4
+	VBROADCASTSD 40(AX), Z9
+	VANDPD       Z9, Z8, Z9
+	VPOPCNTQ     Z9, Z9
+	VPADDQ       Z9, Z5, Z5
+	VBROADCASTSD 48(AX), Z9
+	VANDPD       Z9, Z8, Z9
+	VPOPCNTQ     Z9, Z9
+	VPADDQ       Z9, Z6, Z6
+	VBROADCASTSD 56(AX), Z9
+	VANDPD       Z9, Z8, Z8
+	VPOPCNTQ     Z8, Z8
+	VPADDQ       Z8, Z7, Z7
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, CX
+	ADDQ         $0x01, DX
+	CMPQ         DX, BX
+	JL           from_0
+
+from_0_done:
+	MOVQ    out+0(FP), AX
+	VPADDQ  (AX), Z0, Z0
+	VMOVUPD Z0, (AX)
+	VPADDQ  64(AX), Z1, Z1
+	VMOVUPD Z1, 64(AX)
+	VPADDQ  128(AX), Z2, Z2
+	VMOVUPD Z2, 128(AX)
+	VPADDQ  192(AX), Z3, Z3
+	VMOVUPD Z3, 192(AX)
+	VPADDQ  256(AX), Z4, Z4
+	VMOVUPD Z4, 256(AX)
+	VPADDQ  320(AX), Z5, Z5
+	VMOVUPD Z5, 320(AX)
+	VPADDQ  384(AX), Z6, Z6
+	VMOVUPD Z6, 384(AX)
+	VPADDQ  448(AX), Z7, Z7
 	VMOVUPD Z7, 448(AX)
 	VZEROUPPER
 	RET

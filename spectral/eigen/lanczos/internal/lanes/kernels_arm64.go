@@ -18,3 +18,6 @@ func orthogonalizeNEON(square *[8]float64, y [][8]float64, x [][8]float64, mass 
 
 //go:noescape
 func overlapsNEON(out *[8][8]float64, x [][8]float64, z [][8]float64)
+
+//go:noescape
+func commonBitsNEON(out *[8][8]uint64, x [][8]uint64, z [][8]uint64)

@@ -71,3 +71,18 @@ func overlapsGo(out *[Count]Row, x, z []Row) {
 		}
 	}
 }
+
+func commonBitsGo(out *[Count]Words, x, z []Words) {
+	for i := range out {
+		s := &out[i]
+		a, b, c, d, e, f, g, h := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
+		for t := range x {
+			w, r := x[t][i], &z[t]
+			a, b, c, d = a+ones(w&r[0]), b+ones(w&r[1]), c+ones(w&r[2]), d+ones(w&r[3])
+			e, f, g, h = e+ones(w&r[4]), f+ones(w&r[5]), g+ones(w&r[6]), h+ones(w&r[7])
+		}
+		*s = Words{a, b, c, d, e, f, g, h}
+	}
+}
+
+func ones(word uint64) uint64 { return uint64(bits.OnesCount64(word)) }
