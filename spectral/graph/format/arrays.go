@@ -12,8 +12,8 @@ import (
 
 // Limits for all arrays of a NumPy or MATLAB file together.
 const (
-	maxArrayCells = 2 * graph.MaxEdges // of the full matrices: one of 20,000 vertices
-	maxArrays     = 1_000_000          // with the cells and fields of MATLAB
+	maxArrayCells = 400_000_000 // of the full matrices: one of 20,000 vertices
+	maxArrays     = 1_000_000   // with the cells and fields of MATLAB
 )
 
 // arrayFile makes a graph of each square matrix among the arrays of a file, and says what it passed over.
@@ -202,10 +202,13 @@ func (f *arrayFile) sparse(name string, shape []int, stored int64, entries func(
 }
 
 func (f *arrayFile) finish() error {
+	const affineRows = 4
 	others := strings.Join(f.others, ", ")
 	switch {
 	case f.otherCount == 0:
 		return nil
+	case len(f.in.networks) > 0 && f.in.asked == "" && all(f.in.networks, func(n Network) bool { return n.Graph.N <= affineRows }):
+		return fmt.Errorf("the only square matrix is as small as an affine, and the network may be among these: %s; use --format matrix if it is not, or save the network as an adjacency matrix", others)
 	case len(f.in.networks) > 0:
 		f.in.remarkOnAll("passed over, as no square matrix of real numbers: " + others)
 		return nil

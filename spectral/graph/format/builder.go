@@ -49,9 +49,6 @@ func tooManyEdges(line int) error {
 	return errorAt(line, "this makes more than %d edges, which is the limit for a file", graph.MaxEdges)
 }
 
-// join takes an edge without a weight.
-func (b *builder) join(u, v int) error { return b.joinWeighted(u, v, 1) }
-
 // joinWeighted takes a listed edge, or an arc from u to v. A weight that is not finite is an error only
 // if the options use weights.
 func (b *builder) joinWeighted(u, v int, weight float64) error {

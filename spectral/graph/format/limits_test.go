@@ -48,7 +48,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"lists are nested deeper":     forever("graph [ ", "a [ "),
 		"elements are nested deeper":  forever("<graphml>", "<a>"),
 		"more than 50000000 vertices": forever("", "*Vertices 1000000\n"),
-		"more than 200000000 edges":   strings.NewReader("%%MatrixMarket matrix coordinate\n9 9 99999999999999999999\n"),
+		"more than 500000000 edges":   strings.NewReader("%%MatrixMarket matrix coordinate\n9 9 99999999999999999999\n"),
 		"times its size":              &endless{text: string(comments)},
 		"damaged or cut short":        bytes.NewReader(whole[:len(whole)-4]),
 		"the file is empty":           strings.NewReader(" \r\n"),

@@ -87,8 +87,9 @@ func (r *metisReader) take(line int, text string) error {
 		if err != nil {
 			return err
 		}
-		weight, ok := 1.0, true
+		weight := 1.0
 		if r.step == 2 {
+			var ok bool
 			if weight, ok = number(neighbor[1]); !ok {
 				return errorAt(line, "expected a weight, found %s", shown(neighbor[1]))
 			}

@@ -213,14 +213,14 @@ func TestArchivesAndArraysPastALimitAreRefusedInLittleMemory(t *testing.T) {
 	for range maxDepth + 1 {
 		nested = matPart(matArrayType, matArrayStart(matCell, "c", 1, 1)+nested)
 	}
-	sparseStart := matTag(matArrayType, 1<<31) + matArrayStart(matSparse, "A", 9, 9)
+	sparseStart := matTag(matArrayType, 7<<29) + matArrayStart(matSparse, "A", 9, 9)
 	for phrase, r := range map[string]io.Reader{
 		"size 30000 × 30000 makes more than": bytes.NewReader(zipped(t, zip.Deflate, "a.npy", npyOf("<f8", []byte{}, 30000, 30000))),
 		"size 9 × 9 × 9000000 makes more":    text(matHeader + matPacked(t, matTag(matArrayType, 1<<31)+matArrayStart(6, "A", 9, 9, 9e6))),
 		"more than 1000000 graphs":           forever(npyOf("|u1", []byte{}, 2e6, 2, 2), "\x00"),
 		"NumPy header":                       forever(npyMagic+"\x02\x00\xff\xff\xff\xff", " "),
 		"more than 50000000 vertices":        bytes.NewReader(csrOf(t, 1e9, nil, nil, nil)),
-		"500000000 indices":                  text(matHeader + matPacked(t, sparseStart+matTag(5, 2e9))),
+		"750000000 indices":                  text(matHeader + matPacked(t, sparseStart+matTag(5, 3e9))),
 		"8388608 entries other than 0":       text(matHeader + matPacked(t, sparseStart+matTag(1, 1e8)+strings.Repeat("\x00", 9e6))),
 		"25 for each of its bytes":           bytes.NewReader(zipped(t, zip.Deflate, "a.npy", npyOf("|u1", bytes.Repeat([]byte{1}, 9e6), 3000, 3000))),
 		"more text than the limit":           bytes.NewReader(zipped(t, zip.Deflate, "xl/workbook.xml", "<si>"+strings.Repeat("x", 1<<20)+"</si>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 600))),
@@ -232,7 +232,7 @@ func TestArchivesAndArraysPastALimitAreRefusedInLittleMemory(t *testing.T) {
 		"JSON value is longer":               forever(`{"nodes": [{"id": "`, "x"),
 		"exceeded max depth":                 forever(`{"graph": `, "["),
 		"elements are nested deeper":         forever("<gexf>", "<a>"),
-		"more than 200000000 edges":          text("p edge 9 999999999\n"),
+		"more than 500000000 edges":          text("p edge 9 999999999\n"),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -241,5 +241,16 @@ func TestArchivesAndArraysPastALimitAreRefusedInLittleMemory(t *testing.T) {
 		if used := after.TotalAlloc - before.TotalAlloc; err == nil || !strings.Contains(err.Error(), phrase) || used > 512<<20 {
 			t.Errorf("got %v after %d MiB, want %q", err, used>>20, phrase)
 		}
+	}
+}
+
+func TestAnAffineIsNotTakenForTheNetworkBesideIt(t *testing.T) {
+	file := matHeader + matPart(matArrayType, matArrayStart(6, "affine", 4, 4)+matPart(2, strings.Repeat("\x01", 16))) +
+		matPart(matArrayType, matArrayStart(6, "edges", 8, 2)+matPart(2, strings.Repeat("\x02", 16)))
+	if _, err := Read(strings.NewReader(file), "file", Options{}); err == nil || !strings.Contains(err.Error(), `"edges" (size 8 × 2)`) {
+		t.Errorf("got %v", err)
+	}
+	if networks, err := Read(strings.NewReader(file), "file", Options{Format: matrix}); err != nil || networks[0].Graph.N != 4 {
+		t.Errorf("with --format matrix: %v", err)
 	}
 }

@@ -36,7 +36,7 @@ func TestOtherGraphsInEachFormatReadBack(t *testing.T) {
 			// By default, only a nearly complete graph with differing weights is refused.
 			got, err := Read(bytes.NewReader(data), name, Options{})
 			nearlyComplete := g.Weights != nil && float64(len(g.Edges)) >= nearlyCompleteShare*pairsOf(g.N)
-			if !(nearlyComplete && err != nil) && !holdsGraphs(got, &graph.Graph{N: g.N, Edges: g.Edges}) {
+			if (!nearlyComplete || err == nil) && !holdsGraphs(got, &graph.Graph{N: g.N, Edges: g.Edges}) {
 				t.Fatalf("without weights: %v", err)
 			}
 		}))
