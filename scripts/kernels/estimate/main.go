@@ -22,7 +22,7 @@ var (
 	instruction  = regexp.MustCompile(`(?m)^ *([0-9a-f]+):\s+([^<\n]+)`)
 	branch       = regexp.MustCompile(`^b\.\w+\s+0x([0-9a-f]+)`)
 	relative     = regexp.MustCompile(`^(b\.\w+\s+|adrp\s+\w+, )0x\w+`)
-	arithmetic   = regexp.MustCompile(`(?m)^f\w+\s+v`)
+	arithmetic   = regexp.MustCompile(`(?m)^(f\w+|add|and|cnt|eor|ushr)\s+v`)
 	multiplyAdd  = regexp.MustCompile(`(?m)^fml[as]\s`)
 	totalCycles  = regexp.MustCompile(`Total Cycles:\s+(\d+)`)
 )
