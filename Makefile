@@ -39,6 +39,7 @@ bench: build
 	go run ./scripts/bench/lanczos
 	go run ./scripts/bench/lanczos -dimension
 	go run ./scripts/bench/grid
+	go run ./scripts/bench/statistics
 	go run ./scripts/bench/reading
 
 validate:

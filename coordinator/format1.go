@@ -58,6 +58,7 @@ func decodeStudy(data []byte) (*design.Study, error) {
 			s.SetCandidates(&s.Cells[i], c.Candidates)
 		}
 	}
+	study.RestoreFormulas(s)
 	return s, nil
 }
 

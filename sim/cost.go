@@ -34,6 +34,10 @@ func (s *Series) estimateCost() {
 	if s.Source.Model != nil {
 		sampling = model.ComparisonSeconds(s.Source.Model, s.Source.N, s.Source.Values)
 	}
+	if s.Source.NoSpectrum {
+		s.Work = sampling + 2e-7 + 5e-9*(n+edges)
+		return
+	}
 	if s.Source.Approximate {
 		s.Memory += lanczos.Workspace(s.Source.N, int(edges))
 		s.Work = sampling + spectra*(1e-3+min(1e-6*edges, 1e-8*n*n)+1e-5*n)

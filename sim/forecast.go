@@ -32,6 +32,7 @@ func (p *Plan) Forecast(ctx context.Context) (Forecast, error) {
 		model                  string
 		n                      int
 		reference, approximate bool
+		statistic              string
 	}
 	var (
 		f       Forecast
@@ -39,7 +40,10 @@ func (p *Plan) Forecast(ctx context.Context) (Forecast, error) {
 	)
 	members := map[class][]*Series{}
 	for _, s := range p.Series {
-		k := class{s.Model, s.N, s.Reference, s.Source.Approximate}
+		k := class{s.Model, s.N, s.Reference, s.Source.Approximate, ""}
+		if s.Together != nil {
+			k.statistic = s.Together[0].Identity.Statistic
+		}
 		if members[k] == nil {
 			classes = append(classes, k)
 		}
@@ -82,7 +86,7 @@ func (f *Forecast) count(s *Series) {
 	graphs := int64(s.Limit())
 	if s.Reference {
 		f.ReferencePoints, f.ReferenceGraphs = f.ReferencePoints+1, f.ReferenceGraphs+graphs
-	} else {
+	} else if s.Together == nil || s == s.Together[0] && !s.Source.NoSpectrum {
 		f.Replicates += graphs
 	}
 	f.Resamples += graphs * int64(s.Resamples)
@@ -111,6 +115,9 @@ type calibration struct {
 func (c *calibration) perGraph(ctx context.Context, series []*Series) (float64, error) {
 	const enough = 0.3
 	middle := series[len(series)/2]
+	if middle.Together != nil {
+		return c.perGraphTogether(ctx, middle)
+	}
 	alone := *middle
 	alone.Resamples = 0
 	alone.estimateCost()

@@ -71,6 +71,10 @@ func (p *Plan) Named(words []string, reference bool) (*Series, error) {
 			matches = append(matches, s)
 		}
 	}
+	// Words that fit a cell also fit the series of its statistics.
+	if cells := slices.DeleteFunc(slices.Clone(matches), func(s *Series) bool { return !slices.Contains(p.SeriesOf, s) }); len(cells) == 1 {
+		matches = cells
+	}
 	if len(matches) == 1 {
 		return matches[0], nil
 	}

@@ -32,7 +32,8 @@ func init() {
 		Use:   "replay DIR [MODEL] [NAME=VALUE...] --replicate R",
 		Short: "Compute one replicate of a run again, with its graph",
 		Long: "Compute one replicate of a run again, and compare it with the stored result.\n" +
-			"Name its cell by as many of the model, n=… and its parameters as set it apart, or by a network's name.",
+			"Name its cell by as many of the model, n=… and its parameters as set it apart, or by a network's name.\n" +
+			"Add statistic=NAME for one of the study's statistics.",
 		Example: "  specgrid replay results/quick er n=50 --replicate 7 --graph er.mtx",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -47,7 +48,7 @@ func init() {
 	command.Flags().StringVar(&flags.graph, "graph", "", "write the graph to this new `file`, in Matrix Market format")
 	command.Flags().BoolVar(&flags.reference, "reference", false, "replay a reference graph")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print one JSON object, with the eigenvalues and edges")
-	command.Flags().BoolVar(&flags.allowCommands, "allow-commands", false, "run the commands of the study's own models")
+	command.Flags().BoolVar(&flags.allowCommands, "allow-commands", false, "run the commands of the study's own models and statistics")
 	root.AddCommand(command)
 }
 
@@ -121,8 +122,11 @@ func (f replayFlags) replay(cmd *cobra.Command, stored *coordinator.Stored, word
 
 func (r replayed) print(out io.Writer) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%s, replicate %d: %d vertices, %d edges, %s eigenvalues from %.6g to %.6g\n",
-		text.Printable(r.series.Label), r.index, r.Graph.N, len(r.Graph.Edges), r.series.Row().Spectrum(), slices.Min(r.Spectrum), slices.Max(r.Spectrum))
+	fmt.Fprintf(w, "%s, replicate %d: %d vertices, %d edges", text.Printable(r.series.Label), r.index, r.Graph.N, len(r.Graph.Edges))
+	if len(r.Spectrum) > 0 {
+		fmt.Fprintf(w, ", %s eigenvalues from %.6g to %.6g", r.series.Row().Spectrum(), slices.Min(r.Spectrum), slices.Max(r.Spectrum))
+	}
+	fmt.Fprintln(w)
 	if len(r.rows) > 0 {
 		fmt.Fprintln(w, strings.Join(r.columns, "\t"))
 	}

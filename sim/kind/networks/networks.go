@@ -11,6 +11,7 @@ import (
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/kind/internal/fitted"
+	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/model"
 	"specgrid/sim/network"
 	"specgrid/sim/table"
@@ -38,7 +39,7 @@ type Options struct {
 var Kind = &sim.Kind{
 	Kind: design.Kind{
 		Name: "networks", NewOptions: func() any { return new(Options) }, AddNetwork: add,
-		Keys: slices.Concat(design.Fields{design.Penalty, design.Test}, design.Networks, design.Fields{{
+		Keys: slices.Concat(design.Fields{design.Penalty, design.Test, design.Statistics}, design.Networks, design.Fields{{
 			Name: "candidates", Doc: "A networks study lists names.", Schema: design.OneOrList(design.Enum(Models()...)), Read: readCandidates,
 		}}),
 		Finish: func(p *design.Parser) {
@@ -51,7 +52,7 @@ var Kind = &sim.Kind{
 			}
 		},
 	},
-	Plan: plan,
+	Plan: measured.After(plan),
 }
 
 // Models lists the models that can be fitted to a network, in the order in which ties are decided.
