@@ -99,12 +99,13 @@ func (r *Reader) load() error {
 		}
 	}
 	// The costs of earlier runs are not worth refusing a store for.
-	if err := r.getJSON(usageBucket, usageKey, &r.usage); errors.Is(err, ErrDamaged) {
-		r.usageDamaged = true
-	} else if err != nil {
-		return err
+	unread := r.getJSON(usageBucket, usageKey, &r.usage)
+	if unread != nil && !errors.Is(unread, ErrDamaged) {
+		return unread
 	}
-	return r.loadLog()
+	err = r.loadLog()
+	r.usageDamaged = unread != nil && r.end > 0
+	return err
 }
 
 // Began returns the format in which the store was created.
@@ -241,7 +242,7 @@ func (r *Reader) Superseded() bool {
 	return r.getJSON(usageBucket, usageKey, &now) == nil && now.Ended != r.Usage().Ended
 }
 
-// UsageDamaged says that the record of earlier runs' costs failed verification.
+// UsageDamaged says that the record of earlier runs' costs failed verification. It first comes with the first results.
 func (r *Reader) UsageDamaged() bool { return r.usageDamaged }
 
 // Damaged counts the records and pages that failed verification. Their results count as missing.

@@ -77,7 +77,9 @@ func statusOf(t testing.TB, dir, out string) (s runStatus) {
 func cleanRun(t testing.TB, study string, flags ...string) string {
 	t.Helper()
 	dir := t.TempDir()
-	runStudy(t, dir, "clean", study, flags...).expect(t, 0)
+	if o := runStudy(t, dir, "clean", study, flags...).expect(t, 0); strings.Contains(o.stderr, "damaged") {
+		t.Errorf("a new store is called damaged:\n%s", o.stderr)
+	}
 	return filepath.Join(dir, "clean")
 }
 
