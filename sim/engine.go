@@ -67,6 +67,9 @@ func (e *Engine) Compute(ctx context.Context, s *Series, first, count, threads i
 }
 
 func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads int, in Inputs, emit func(Draw, Result) error) (err error) {
+	if study := e.plan.Study; s.Source.Approximate && lanczos.LastChange(lanczos.Revision, study.Matrix, s.Source.N) > study.Approximation {
+		return fmt.Errorf("the spectra of %s come from the Lanczos method of an earlier release; run the study again to compute them anew", s.Label)
+	}
 	w := e.acquire()
 	defer e.release(w)
 	w.exact.Threads, w.exact.Context, w.lanczos.Context = threads, ctx, ctx

@@ -37,6 +37,8 @@ type Identity struct {
 	Inputs []Key `json:"inputs,omitzero"`
 	// Statistic names what is measured on each graph, with its arguments or the digest of its command.
 	Statistic string `json:"statistic,omitzero"`
+	// Approximation is the revision of the Lanczos method that last changed such spectra. Plan.Add sets it.
+	Approximation int `json:"approximation,omitzero"`
 }
 
 // SearchIdentity is what each graph of a series is fitted to, and how.

@@ -11,6 +11,7 @@ import (
 	"specgrid/internal/document"
 	"specgrid/internal/group"
 	"specgrid/sim/network"
+	"specgrid/spectral/eigen/lanczos"
 	"specgrid/spectral/graph"
 )
 
@@ -75,7 +76,7 @@ func (ks Kinds) generatorKeys() Fields {
 
 // NewStudy returns a study of the kind with the default settings and no cells.
 func (k *Kind) NewStudy(name string) *Study {
-	s := &Study{Name: name, Kind: k.Name, Seed: 1, Criteria: []string{DefaultCriterion}, Matrix: graph.Adjacency}
+	s := &Study{Name: name, Kind: k.Name, Seed: 1, Criteria: []string{DefaultCriterion}, Matrix: graph.Adjacency, Approximation: lanczos.Revision}
 	if k.NewOptions != nil {
 		s.Options = k.NewOptions()
 	}

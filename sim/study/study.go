@@ -74,7 +74,8 @@ func Decode(data []byte) (*Study, error) {
 	if kind == nil {
 		return nil, fmt.Errorf("this release of specgrid knows no study of kind %q: upgrade it", head.Kind)
 	}
-	s := kind.NewStudy("")
+	// A field that the stored study lacks stays zero, and does not take the default of this release.
+	s := &Study{Options: kind.NewStudy("").Options}
 	return s, json.Unmarshal(data, s)
 }
 

@@ -3,6 +3,7 @@
 package embedding
 
 //go:generate go run -C ../../scripts/kernels ./vector -verse -pkg embedding -out ../../spectral/embedding/kernels_amd64.s -stubs ../../spectral/embedding/kernels_amd64.go
+//go:generate go run -C ../../scripts/kernels ./vector -verse -neon -pkg embedding -out ../../spectral/embedding/kernels_arm64.s -stubs ../../spectral/embedding/kernels_arm64.go
 
 import (
 	"context"

@@ -109,7 +109,7 @@ func TestDivergenceMatchesDenseAlgebra(t *testing.T) {
 		s.Apply(func(u, v int, p float64) float64 {
 			return p * math.Log(p*mat.Sum(softmax.RowView(u))/softmax.At(u, v))
 		}, s)
-		for kernel := range cpu.Level() + 1 {
+		for _, kernel := range cpu.Supported() {
 			got, err := divergence(context.Background(), newPageRank(newChain(g), kernel), points, sources(n, 1))
 			if want := mat.Sum(s) / n; err != nil || !(math.Abs(got/want-1) < 2e-5) {
 				t.Errorf("weighted %v, %v: got %v, %v, want %v", weighted, kernel, got, err, want)

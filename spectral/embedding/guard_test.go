@@ -34,7 +34,7 @@ func guarded[T any](t *testing.T, atEnd bool, values []T) []T {
 }
 
 func TestGuardPages(t *testing.T) {
-	for kernel := range cpu.Level() + 1 {
+	for _, kernel := range cpu.Supported() {
 		for _, atEnd := range []bool{false, true} {
 			for n := 2; n < 12; n++ {
 				want, last := randomPoints(make([]point, n)), int32(n-1)

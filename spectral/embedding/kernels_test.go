@@ -53,7 +53,7 @@ func TestKernelsAgreeBitForBit(t *testing.T) {
 		}
 		want := slices.Clone(start)
 		descendGo(want, steps, odds)
-		for kernel := range cpu.Level() + 1 {
+		for _, kernel := range cpu.Supported() {
 			got := slices.Clone(start)
 			if descend(kernel, got, steps, odds); !slices.Equal(got, want) || slices.Equal(got, start) {
 				t.Fatalf("%v differs on %d points", kernel, count)
@@ -65,7 +65,7 @@ func TestKernelsAgreeBitForBit(t *testing.T) {
 // Workers on any processor must train the same embedding, and so must later releases, since stores keep the values.
 func TestTrainingIsPinned(t *testing.T) {
 	for weighted, want := range map[bool]uint32{false: 0x08bcd026, true: 0x9b991d92} {
-		for kernel := range cpu.Level() + 1 {
+		for _, kernel := range cpu.Supported() {
 			points, err := Training{500, kernel}.train(context.Background(), newChain(sparseGraph(50, weighted)), 1)
 			if err != nil {
 				t.Fatal(err)
