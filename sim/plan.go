@@ -10,6 +10,7 @@ import (
 
 	"specgrid/sim/design"
 	"specgrid/sim/model"
+	"specgrid/spectral/eigen/lanczos"
 )
 
 // Plan is the work of a study. The same Study always gives the same Plan.
@@ -140,6 +141,9 @@ func Scope(s *Series, c *design.Cell) string {
 // Add keys a series by its Identity and adds it, after those that it needs. If the plan has that series already,
 // Add returns it instead, with the longer of the two lists of Stages.
 func (p *Plan) Add(s *Series) *Series {
+	if id := &s.Identity; id.Approximate {
+		id.Approximation = lanczos.LastChange(p.Study.Approximation, p.Study.Matrix, id.N)
+	}
 	s.Key = s.Identity.Key()
 	if known := p.byKey[s.Key]; known != nil {
 		if s.Limit() > known.Limit() {

@@ -24,6 +24,8 @@ type Study struct {
 	Locations []string     `json:"locations,omitzero"`
 	Criteria  []string     `json:"criteria"`
 	Matrix    graph.Matrix `json:"matrix"`
+	// Approximation is the revision of the Lanczos method in the release that read the study file.
+	Approximation int `json:"approximation,omitzero"`
 	// Penalty is added to a distance once for each searched parameter when models are compared.
 	Penalty float64 `json:"penalty,omitzero"`
 	// Precision, if positive, is the width of the 95% intervals at which a cell stops short of its Replicates.

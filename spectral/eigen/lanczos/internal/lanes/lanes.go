@@ -3,6 +3,7 @@
 package lanes
 
 //go:generate go run -C ../../../../../scripts/kernels ./vector -lanes -pkg lanes -out ../../spectral/eigen/lanczos/internal/lanes/kernels_amd64.s -stubs ../../spectral/eigen/lanczos/internal/lanes/kernels_amd64.go
+//go:generate go run -C ../../../../../scripts/kernels ./vector -lanes -neon -pkg lanes -out ../../spectral/eigen/lanczos/internal/lanes/kernels_arm64.s -stubs ../../spectral/eigen/lanczos/internal/lanes/kernels_arm64.go
 
 // Count is the number of vectors.
 const Count = 8
@@ -41,5 +42,19 @@ func Orthogonalize(y, x []Row, mass []float64, amount Row) (square Row) {
 // Overlaps returns the dot product of vector i of x with vector j of z as out[i][j].
 func Overlaps(x, z []Row) (out [Count]Row) {
 	overlaps(&out, x, z[:len(x)])
+	return out
+}
+
+// Words holds 64 bits of each of eight sets.
+type Words = [Count]uint64
+
+// CommonBits returns the number of members that set i of x shares with set j of z as out[i][j].
+func CommonBits(x, z []Words) (out [Count]Words) {
+	// A kernel that counts by the byte would overflow on more.
+	const longest = 255 / 8
+	for first := 0; first < len(x); first += longest {
+		end := min(first+longest, len(x))
+		commonBits(&out, x[first:end], z[first:end])
+	}
 	return out
 }
