@@ -42,9 +42,11 @@ bench: build
 	go run ./scripts/bench/grid
 	go run ./scripts/bench/statistics
 	go run ./scripts/bench/reading
+	go run ./scripts/bench/cohort
 
 validate:
 	go run ./scripts/validate
+	go run ./scripts/validate-groups
 
 paper: build
 	for section in $(PAPER); do bin/specgrid run configs/paper-$$section.yaml || exit; done

@@ -100,6 +100,9 @@ func (f replayFlags) replay(cmd *cobra.Command, stored *coordinator.Stored, word
 	if r.Result.Failure != "" && r.Graph == nil {
 		return fmt.Errorf("%s, replicate %d, failed: %s", text.Printable(series.Label), r.index, text.Printable(r.Result.Failure))
 	}
+	if r.Graph == nil {
+		return badInput(fmt.Errorf("%s is computed from other results, and has no graph to replay; name a network or a model", text.Printable(series.Label)))
+	}
 	if f.graph != "" {
 		file, err := os.OpenFile(f.graph, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err != nil {

@@ -107,7 +107,7 @@ func (s *Store) open(dir string, c Contents) (err error) {
 	if bytes.Equal(old, c.Study) && len(c.Settings) == len(stored) && len(missing) == 0 {
 		return nil
 	}
-	return s.named(s.db.Update(func(tx *bbolt.Tx) error { return c.put(tx, s.began) }))
+	return s.named(c.commit(s.db, s.began))
 }
 
 func openBolt(path string) (*bbolt.DB, error) {
@@ -141,8 +141,11 @@ func create(path string, c Contents) error {
 				return err
 			}
 		}
-		return c.put(tx, Format)
+		return putJSON(tx, usageBucket, usageKey, Usage{})
 	})
+	if err == nil {
+		err = c.commit(db, Format)
+	}
 	if err := errors.Join(err, db.Close()); err != nil {
 		return err
 	}
@@ -204,12 +207,32 @@ func merge(stored, wanted []Setting) ([]Setting, error) {
 	return stored, nil
 }
 
-func (c Contents) put(tx *bbolt.Tx, began int) error {
-	for hash, graph := range c.Graphs {
-		if err := put(tx, graphsBucket, hash[:], bytes.Clone(graph)); err != nil {
+// commit stores the graphs a few at a time, since a transaction holds them twice more, and with the last the study that names them.
+func (c Contents) commit(db *bbolt.DB, began int) error {
+	const bytesAtOnce = 32 << 20
+	// In this order no commit rewrites the pages of another.
+	hashes := slices.SortedFunc(maps.Keys(c.Graphs), func(a, b Key) int { return bytes.Compare(a[:], b[:]) })
+	for {
+		err := db.Update(func(tx *bbolt.Tx) error {
+			for size := 0; len(hashes) > 0; hashes = hashes[1:] {
+				if size >= bytesAtOnce {
+					return nil
+				}
+				graph := c.Graphs[hashes[0]]
+				if err := put(tx, graphsBucket, hashes[0][:], bytes.Clone(graph)); err != nil {
+					return err
+				}
+				size += len(graph)
+			}
+			return c.put(tx, began)
+		})
+		if err != nil || len(hashes) == 0 {
 			return err
 		}
 	}
+}
+
+func (c Contents) put(tx *bbolt.Tx, began int) error {
 	return errors.Join(put(tx, studyBucket, []byte(studyKey), bytes.Clone(c.Study)), putJSON(tx, studyBucket, settingsKey, c.Settings),
 		putJSON(tx, studyBucket, formatKey, Format), putJSON(tx, studyBucket, beganKey, began))
 }

@@ -127,6 +127,9 @@ func (ks Kinds) Load(path string) (s *Study, err error) {
 	if p.Study.Files != nil {
 		p.findNetworks(path)
 	}
+	if options, ok := p.Study.Options.(Locator); ok {
+		options.Locate(p.Study, filepath.Dir(path))
+	}
 	return p.Study, nil
 }
 
