@@ -104,7 +104,7 @@ func (r *Reader) load() error {
 		return unread
 	}
 	err = r.loadLog()
-	r.usageDamaged = unread != nil && r.end > 0
+	r.usageDamaged = unread != nil && r.end > 0 // Format 1 has none before its first results.
 	return err
 }
 
@@ -242,7 +242,7 @@ func (r *Reader) Superseded() bool {
 	return r.getJSON(usageBucket, usageKey, &now) == nil && now.Ended != r.Usage().Ended
 }
 
-// UsageDamaged says that the record of earlier runs' costs failed verification. It first comes with the first results.
+// UsageDamaged says that the record of earlier runs' costs failed verification.
 func (r *Reader) UsageDamaged() bool { return r.usageDamaged }
 
 // Damaged counts the records and pages that failed verification. Their results count as missing.

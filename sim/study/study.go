@@ -11,9 +11,11 @@ import (
 	"specgrid/internal/document"
 	"specgrid/sim"
 	"specgrid/sim/design"
+	"specgrid/sim/kind/cohort"
 	"specgrid/sim/kind/density"
 	"specgrid/sim/kind/estimation"
 	"specgrid/sim/kind/networks"
+	"specgrid/sim/kind/power"
 	"specgrid/sim/kind/selection"
 	"specgrid/sim/kind/statistics"
 	"specgrid/sim/network"
@@ -26,6 +28,8 @@ func init() {
 		selection.Kind,
 		networks.Kind,
 		statistics.Kind,
+		cohort.Kind,
+		power.Kind,
 	)
 }
 

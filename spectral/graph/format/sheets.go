@@ -7,8 +7,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // maxSheetCells bounds the cells of a file that ReadSheets holds.
@@ -75,20 +73,11 @@ func readSheets(file *os.File) ([]Sheet, error) {
 }
 
 func workbookSheets(in *input, room *int) (sheets []Sheet, err error) {
-	archive, err := openZip(in)
-	if err == nil {
-		err = checkWorkbook(archive)
-	}
+	book, err := openWorkbook(in)
 	if err != nil {
 		return nil, err
 	}
-	book, err := excelize.OpenReader(archive.whole, excelize.Options{RawCellValue: true})
-	if book != nil {
-		defer func() { _ = book.Close() }()
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the workbook is damaged: %w", err)
-	}
+	defer func() { _ = book.Close() }()
 	for _, name := range book.GetSheetList() {
 		err := withRows(book, name, func(next func() ([]string, error)) error {
 			in.line = 0

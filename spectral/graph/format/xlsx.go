@@ -22,23 +22,32 @@ func isWorkbook(s fileStart) bool {
 	return workbookPart.MatchString(first) || first != "" && (s.extension == ".xlsx" || s.extension == ".xlsm")
 }
 
-// readWorkbook reads each sheet as a table. A sheet that cannot be read stops all, since one that can
-// may be no more than a legend.
-func readWorkbook(in *input) error {
+func openWorkbook(in *input) (*excelize.File, error) {
 	archive, err := openZip(in)
 	if err == nil {
 		err = checkWorkbook(archive)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	book, err := excelize.OpenReader(archive.whole, excelize.Options{RawCellValue: true})
+	if err == nil {
+		return book, nil
+	}
 	if book != nil {
-		defer func() { _ = book.Close() }()
+		_ = book.Close() // It may have made temporary files.
 	}
+	return nil, fmt.Errorf("the workbook is damaged: %w", err)
+}
+
+// readWorkbook reads each sheet as a table. A sheet that cannot be read stops all, since one that can
+// may be no more than a legend.
+func readWorkbook(in *input) error {
+	book, err := openWorkbook(in)
 	if err != nil {
-		return fmt.Errorf("the workbook is damaged: %w", err)
+		return err
 	}
+	defer func() { _ = book.Close() }()
 	if !slices.Contains([]string{edgeList, edgeListHeader, matrix, bipartite, adjacencyList, sif}, in.asked) {
 		in.asked = ""
 	}
