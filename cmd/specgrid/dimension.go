@@ -113,7 +113,7 @@ func (f *dimensionFlags) printDimensions(cmd *cobra.Command, graphs []network.Gr
 // dimensionFigure marks the sampled eigenvalues of each graph, and draws the line that was fitted to them.
 func dimensionFigure(measured []graphDimension) table.Figure {
 	var f table.Figure
-	panel := table.Panel{Title: "Spectral dimension d = 2 / slope"}
+	panel := table.Panel{Title: "Lowest eigenvalues of the normalized Laplacian"}
 	var shares, values []float64
 	for i, d := range measured {
 		ends := []float64{d.fit.Shares[0], d.Cutoff}
@@ -121,13 +121,13 @@ func dimensionFigure(measured []graphDimension) table.Figure {
 		marks := table.Line{Style: table.Style{Colour: i, Shape: i, Radius: 1}, X: d.fit.Shares, Y: d.fit.Eigenvalues}
 		panel.Lines = append(panel.Lines, marks, line)
 		shares, values = append(shares, ends...), append(append(values, line.Y...), marks.Y...)
-		f.Legend = append(f.Legend, table.Key{Label: fmt.Sprintf("%s: d = %.2f", d.File, d.Dimension), Style: table.Marked(i)})
+		f.Legend = append(f.Legend, table.Key{Label: fmt.Sprintf("d = %.2f, %s", d.Dimension, d.File), Style: table.Marked(i)})
 		if d.Approximate {
 			f.Notices = []string{fmt.Sprintf("Above %d vertices the eigenvalues are approximate.", dimension.ExactLimit)}
 		}
 	}
 	panel.X = table.Axis{Label: "rank / vertices", Log: true}.Around(shares, 0.04)
-	panel.Y = table.Axis{Label: "eigenvalue of the normalized Laplacian", Log: true}.Around(values, 0.04)
+	panel.Y = table.Axis{Label: "eigenvalue", Log: true}.Around(values, 0.04)
 	f.Panels = []table.Panel{panel}
 	return f
 }

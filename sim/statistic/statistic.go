@@ -23,6 +23,7 @@ var registry = []*Statistic{
 	Energy,
 	Entropy,
 	Dimension,
+	EmbeddingKL,
 }
 
 // Statistic is one built-in statistic. Stored values are found by Name, so another definition needs another name.

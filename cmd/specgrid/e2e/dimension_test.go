@@ -16,7 +16,7 @@ func TestDimensionPlotsItsFitUpToTheCutoff(t *testing.T) {
 	if got := graphLines(t, o, 1)[0].Dimension; math.Abs(got-0.9770197) > 1e-6 {
 		t.Errorf("got %v", got)
 	}
-	if figure := readFile(t, dir, "line.svg"); !strings.Contains(figure, fmt.Sprintf("ring: d = %.2f", 0.9770197)) || strings.Contains(figure, "small") {
+	if figure := readFile(t, dir, "line.svg"); !strings.Contains(figure, fmt.Sprintf("d = %.2f, ring", 0.9770197)) || strings.Contains(figure, "small") {
 		t.Errorf("the legend is wrong in %s", figure)
 	}
 }
