@@ -1,6 +1,7 @@
 package embedding
 
 import (
+	"bytes"
 	"context"
 	"encoding/csv"
 	"errors"
@@ -86,7 +87,8 @@ func TestStepsFollowPageRankAndNegativesAreUniform(t *testing.T) {
 				if k == 0 {
 					expected *= n * want.At(u, v)
 				}
-				chiSquare += math.Pow(counts[k][u][v]-expected, 2) / expected
+				excess := counts[k][u][v] - expected
+				chiSquare += excess * excess / expected
 			}
 			if chiSquare > 215 {
 				t.Errorf("weighted %v, target %d: χ² = %.0f on 143 degrees of freedom", weighted, k, chiSquare)
@@ -175,12 +177,11 @@ func TestCancelling(t *testing.T) {
 // The expected values are those of the authors' program. All of them take five minutes.
 func TestPublishedNetworks(t *testing.T) {
 	const shared = "../../../shared"
-	file, err := os.Open(filepath.Join(shared, "reference", "embedding.csv"))
+	file, err := os.ReadFile(filepath.Join(shared, "reference", "embedding.csv"))
 	if err != nil || cpu.Level() == cpu.Go {
 		t.Skip("this needs the networks and a vector kernel")
 	}
-	defer file.Close()
-	rows, err := csv.NewReader(file).ReadAll()
+	rows, err := csv.NewReader(bytes.NewReader(file)).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}
