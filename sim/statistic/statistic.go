@@ -33,6 +33,8 @@ type Statistic struct {
 	CheckK func(k int) error
 	// Spectral says that it reads Input.Spectrum. Any other statistic depends on the graph and its seed alone.
 	Spectral bool
+	// ExactLimit, if positive, is the most vertices at which a statistic that solves its own eigenproblem is sure to be exact.
+	ExactLimit int
 	// Cost, if set, guesses the seconds and the bytes that one graph takes. It only steers the size of tasks.
 	Cost func(n, edges float64) (seconds, bytes float64)
 	// New returns a Measure for one goroutine.

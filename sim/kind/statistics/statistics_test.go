@@ -246,3 +246,12 @@ func TestPowerIsDrawnAgainstTheParameterThatVaries(t *testing.T) {
 		t.Errorf("a row is called %q", label)
 	}
 }
+
+func TestTheDimensionOfALargeGraphIsMarkedApproximate(t *testing.T) {
+	tables := run(t, "{kind: statistics, replicates: 1, n: [100, 5001], statistics: [edges, dimension], generate: {model: ws, p: 0}}")
+	for _, r := range rows(t, tables, "values", 4) {
+		if (r["spectrum"].Text == "lanczos") != (r["statistic"].Text == "dimension" && r["n"].Number == 5001) {
+			t.Errorf("got %v", r)
+		}
+	}
+}

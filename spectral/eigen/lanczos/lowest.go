@@ -19,7 +19,7 @@ const (
 var ErrUnresolved = errors.New("the weights are so uneven that the graph is all but disconnected, and its lowest eigenvalues cannot be told from 0")
 
 // Lowest writes approximations of the len(out) lowest eigenvalues of the normalized Laplacian of g to out, ascending.
-// g must be connected, and have many more vertices than out has room for.
+// g must be connected.
 func (s *Solver) Lowest(g *graph.Graph, seed uint64, out []float64) error {
 	if err := graph.NormalizedLaplacian.Check(g); err != nil {
 		return err

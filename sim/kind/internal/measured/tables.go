@@ -12,6 +12,7 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/kind/internal/estimates"
 	"specgrid/sim/kind/internal/trend"
+	"specgrid/sim/statistic"
 	"specgrid/sim/table"
 )
 
@@ -31,6 +32,11 @@ type gathered struct {
 	statistic design.Statistic
 	series    *sim.Series
 	count     int
+}
+
+func (g *gathered) approximate() bool {
+	builtIn := statistic.Lookup(g.statistic.BuiltIn)
+	return g.series.Source.Approximate || builtIn != nil && builtIn.ExactLimit > 0 && g.row.N > builtIn.ExactLimit
 }
 
 // summary describes one named number in one cell.
@@ -89,7 +95,7 @@ func (p *report) gather(c *cell) error {
 	wanted, missing := fits, fitsMissing
 	for i, s := range p.plan.Study.Statistics {
 		g := &gathered{row: c.Cell, cell: c, statistic: s, series: c.series[i], count: fits}
-		if g.row.Approximate = g.series.Source.Approximate; c.fitted == nil {
+		if g.row.Approximate = g.approximate(); c.fitted == nil {
 			if g.count, err = g.series.Wanted(c.replicates, p.results); err != nil {
 				return err
 			}
