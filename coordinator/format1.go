@@ -91,6 +91,9 @@ func inFormat1(id sim.Identity) bool {
 		Result: id.Result, Sampling: 1, Seed: id.Seed, Role: id.Role, Model: id.Model, Command: id.Command, Parameters: id.Parameters, N: id.N,
 		Network: id.Network, Matrix: id.Matrix, Approximate: id.Approximate, Count: id.Count, Search: id.Search, Resamples: id.Resamples,
 	}
+	if id.Search != nil && slices.ContainsFunc(id.Search.Candidates, func(c sim.CandidateIdentity) bool { return c.Points > 0 || c.Neighbors > 0 }) {
+		return false
+	}
 	return reflect.DeepEqual(id, known) &&
 		slices.Contains([]string{"spectrum", "spectrum and centred spectrum", "estimation", "selection", "networks"}, id.Result)
 }

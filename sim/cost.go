@@ -31,8 +31,13 @@ func (s *Series) estimateCost() {
 	}
 	s.Memory = int64(held*(edges*bytesPerEdge+8*n)) + 8*int64(s.Width)
 	sampling := 0.0
+	if s.Needs == nil {
+		// An analysis that needs no references keeps its resamples' spectra, in three forms.
+		s.Memory += 3 * 8 * int64(s.Resamples*s.Source.N)
+		sampling = 2e-10 * s.Numbers
+	}
 	if s.Source.Model != nil {
-		sampling = model.ComparisonSeconds(s.Source.Model, s.Source.N, s.Source.Values)
+		sampling += model.ComparisonSeconds(s.Source.Model, s.Source.N, s.Source.Values)
 	}
 	if s.Source.Approximate {
 		s.Memory += lanczos.Workspace(s.Source.N, int(edges))

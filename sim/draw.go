@@ -58,12 +58,20 @@ func (w *workspace) draw(ctx context.Context, b *batch, from Source, first, coun
 		return Failed(err)
 	}
 	family := model.NewFamily(w.study.Seed, from.Role, from.Model, from.Values, from.N)
+	return w.drawWith(ctx, b, from, family, first, count, func(_ int, stream *model.Stream, g *graph.Graph) error { return sampler.Sample(stream, g) }, visit)
+}
+
+// Sample makes the graph of an index from its stream.
+type Sample func(index int, stream *model.Stream, g *graph.Graph) error
+
+// drawWith takes only the size and the kind of spectrum from a Source.
+func (w *workspace) drawWith(ctx context.Context, b *batch, from Source, family model.Family, first, count int, sample Sample, visit func(Draw) error) error {
 	for end := first + count; first < end; first += from.batchSize() {
 		graphs := b.take(min(from.batchSize(), end-first), from.N)
 		for i := range graphs {
 			d := &graphs[i]
 			b.stream.Reset(family, first+i)
-			err := sampler.Sample(&b.stream, d.Graph)
+			err := sample(first+i, &b.stream, d.Graph)
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}

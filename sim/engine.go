@@ -137,7 +137,25 @@ func (t *Task) Resample(from Source, first, count int, visit func(Draw)) error {
 	})
 }
 
+// Model returns the form of a model whose samplers run in this task.
+func (t *Task) Model(m *model.Model) *model.Model { return t.workspace.runnable(t.Context, m) }
+
+// Simulate is Resample for graphs that the analysis makes itself, of the size of like and with its kind of spectrum.
+// It makes and visits them in order, and passes over those for which sample returns model.ErrImpossible.
+func (t *Task) Simulate(like Source, family model.Family, count int, sample Sample, visit func(Draw)) error {
+	return t.workspace.drawWith(t.Context, &t.workspace.resampled, like, family, 0, count, sample, func(d Draw) error {
+		if d.err == nil {
+			visit(d)
+		} else if !errors.Is(d.err, model.ErrImpossible) {
+			return d.err
+		}
+		return nil
+	})
+}
+
 type failure struct{ error }
+
+func (f failure) Unwrap() error { return f.error }
 
 // Failed makes an error the failure of one graph, which is recorded as that graph's result. It passes nil through.
 func Failed(err error) error {

@@ -70,6 +70,8 @@ func (p *Plan) Forecast(ctx context.Context) (Forecast, error) {
 		seconds := perSpectrum[s]
 		if s.Needs != nil {
 			seconds += c.perNumber*s.Numbers + float64(s.Resamples)*perSpectrum[s.Needs.Series[len(s.Needs.Series)/2]]
+		} else {
+			seconds += c.perNumber*s.Numbers + float64(s.Resamples)*seconds
 		}
 		f.CoreSeconds += seconds * float64(s.Limit())
 	}
@@ -112,7 +114,7 @@ func (c *calibration) perGraph(ctx context.Context, series []*Series) (float64, 
 	const enough = 0.3
 	middle := series[len(series)/2]
 	alone := *middle
-	alone.Resamples = 0
+	alone.Resamples, alone.Numbers = 0, 0
 	alone.estimateCost()
 	if middle.Source.Model == nil || c.engine.plan.Command(middle.Model) != (Key{}) || alone.Work*float64(alone.Batch) > longestBatch || time.Now().After(c.deadline) {
 		ratio, err := c.yardstick(ctx, middle.Source.Approximate)

@@ -55,6 +55,11 @@ type CandidateIdentity struct {
 	Fixed   string         `json:"fixed,omitzero"`
 	Graphs  int            `json:"graphs,omitzero"`
 	Axes    []AxisIdentity `json:"axes,omitzero"`
+	// The rest are as in design.Candidate.
+	Points       int    `json:"points,omitzero"`
+	Neighbors    int    `json:"neighbors,omitzero"`
+	Matched      string `json:"matched,omitzero"`
+	DropIsolated bool   `json:"drop_isolated,omitzero"`
 }
 
 // AxisIdentity is one searched parameter.

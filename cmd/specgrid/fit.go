@@ -13,20 +13,24 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"go.yaml.in/yaml/v3"
 
+	"specgrid/internal/document"
+	"specgrid/internal/group"
 	"specgrid/internal/progress"
 	"specgrid/report"
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/kind/networks"
+	"specgrid/sim/model"
 	"specgrid/spectral/graph"
 )
 
 type fitFlags struct {
 	graphFlags
-	criterion, seed, plot string
-	models                []string
-	penalty               float64
+	criterion, seed, resamples, plot string
+	models, candidates               []string
+	penalty                          float64
 }
 
 func init() {
@@ -34,17 +38,22 @@ func init() {
 	cmd := &cobra.Command{
 		Use:   "fit FILE...",
 		Short: "Find the model and parameters that fit each network, and test the fit",
-		Long: "Fit er, grg, ws and ba to each network, and dr to a regular one, and select the closest.\n" +
-			"Each fit gets the p-value of a goodness-of-fit test.\n\n" + graphFilesHelp,
+		Long: "Fit models to each network, and test each fit. The candidates are er, grg, ws and ba, and dr for a regular\n" +
+			"network; then degrees; then degrees-geometry, degrees-blocks and cliques. The nearest model that fits is\n" +
+			"selected from the first of these rungs where one does, and otherwise the nearest of all.\n\n" + graphFilesHelp,
 		Example: "  specgrid fit karate.gml\n" +
-			"  specgrid fit networks/ --criterion likelihood --models er,ws --plot figures",
+			"  specgrid fit networks/ --criterion likelihood --models er,grg,ws,ba --plot figures\n" +
+			"  specgrid fit karate.gml --models bm --candidate '{model: bm, name: three, blocks: 3}'",
 		RunE: f.run,
 	}
 	f.register(cmd)
 	f.registerSpectrum(cmd, networks.ExactLimit)
 	flags := cmd.Flags()
+	names := group.Distinct(new(design.Study).Fittable(), func(m *model.Model) string { return m.Name })
 	flags.StringVar(&f.criterion, "criterion", design.DefaultCriterion, "`name` of the criterion: "+strings.Join(design.Criteria(), ", "))
-	flags.StringSliceVar(&f.models, "models", nil, "`names` of the candidates, among "+strings.Join(networks.Models(), ", "))
+	flags.StringSliceVar(&f.models, "models", nil, "`names` of the candidates, among "+strings.Join(names, ", "))
+	flags.StringArrayVar(&f.candidates, "candidate", nil, "a candidate with your own values and ranges, as a study's `mapping`; may be repeated")
+	flags.StringVar(&f.resamples, "resamples", "", "`number` of graphs in each test (default 99, and 39 above 500 vertices)")
 	flags.Float64Var(&f.penalty, "penalty", 0, "`distance` added for each searched parameter when models are compared")
 	flags.StringVar(&f.seed, "seed", "1", "seed of the reference graphs, a whole `number`")
 	flags.StringVar(&f.plot, "plot", "", "draw each network against its fits, and distance against parameter, into this `folder`")
@@ -64,16 +73,41 @@ func (f *fitFlags) study() (*design.Study, error) {
 	if !(f.penalty >= 0 && f.penalty <= math.MaxFloat32) {
 		return nil, fmt.Errorf("--penalty cannot be %v: give a number from 0 up", f.penalty)
 	}
-	var models []string
-	for _, name := range f.models {
-		if name = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(models, name) {
-			models = append(models, name)
-		}
-	}
 	s := networks.Kind.NewStudy("fit")
 	s.Seed, s.Criteria, s.Matrix, s.Penalty = seed, []string{criterion}, graph.Matrix(f.matrix), f.penalty
-	s.Files, s.Options = new(design.Files), &networks.Options{Models: models, Spectrum: f.spectrum}
-	return s, nil
+	s.Files, s.Options = new(design.Files), &networks.Options{Spectrum: f.spectrum}
+	if f.resamples != "" {
+		// Fewer could never reject.
+		resamples, err := wholeFlag("resamples", f.resamples, 1/design.DefaultLevel-1, design.MaxResamples)
+		if err != nil {
+			return nil, err
+		}
+		s.Test = &design.Bootstrap{Resamples: int(resamples), Level: design.DefaultLevel}
+	}
+	err = f.setCandidates(s)
+	if mistake := new(document.Error); errors.As(err, &mistake) {
+		err = printableError(errors.New(mistake.Message))
+	}
+	return s, err
+}
+
+// setCandidates reads the names and the mappings as one list of a study file.
+func (f *fitFlags) setCandidates(s *design.Study) (err error) {
+	defer document.Catch("", &err)
+	list := &yaml.Node{Kind: yaml.SequenceNode}
+	for _, name := range group.Distinct(f.models, func(name string) string { return strings.ToLower(strings.TrimSpace(name)) }) {
+		list.Content = append(list.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: name})
+	}
+	for _, candidate := range f.candidates {
+		if strings.TrimSpace(candidate) == "" {
+			return errors.New("--candidate is empty: give one such as '{model: bm, blocks: 3}'")
+		}
+		list.Content = append(list.Content, document.Read(candidate).Node)
+	}
+	if len(list.Content) > 0 {
+		networks.SetCandidates(s, document.Value{Key: "candidates", Node: list})
+	}
+	return nil
 }
 
 func (f *fitFlags) run(cmd *cobra.Command, args []string) error {

@@ -12,7 +12,8 @@ import (
 var (
 	againsts      = []string{"simulation", "law"}
 	fitKeys       = Fields{{Name: "against", Doc: "What graphs are compared with. Only some models have a law.", Schema: Enum(againsts...)}, Search}
-	candidateKeys = slices.Concat(Fields{modelKey, Sizes}, fitKeys)
+	nameKey       = &Key{Name: "name", Doc: "Tells two candidates of one model apart. The default is the model's name.", Schema: ref("name")}
+	candidateKeys = slices.Concat(Fields{modelKey, nameKey, Sizes}, fitKeys)
 
 	// Candidates lists the searches that Parser.ReadCandidates resolves. It precedes Generate.
 	Candidates = &Key{
@@ -56,6 +57,7 @@ func (p *Parser) setCandidates(g Generator, cell *Cell, candidates []Candidate) 
 type candidateEntry struct {
 	document.Mapping
 	model *model.Model
+	name  string
 	// sizes is nil if the entry applies at every n.
 	sizes map[int]bool
 }
@@ -67,6 +69,7 @@ func (p *Parser) readCandidateEntries(list document.Value) {
 		}
 		entry := candidateEntry{Mapping: item.Mapping(candidateExample)}
 		entry.model = p.readModel(entry.Mapping, candidateKeys)
+		entry.name = readCandidateName(entry.Mapping, entry.model)
 		if sizes := readSizes(entry.Get("n")); sizes != nil {
 			entry.sizes = map[int]bool{}
 			for _, n := range sizes {
@@ -77,14 +80,23 @@ func (p *Parser) readCandidateEntries(list document.Value) {
 	}
 }
 
+func readCandidateName(entry document.Mapping, m *model.Model) string {
+	if name := entry.Get("name"); name.Given() {
+		return readName(name, nil)
+	}
+	return m.Name
+}
+
+// isRange says whether a candidate searches a parameter.
+func isRange(v document.Value, parameter model.Parameter) bool {
+	return (v.IsMapping() || v.IsList()) && !IsArray(v, parameter)
+}
+
 // resolveCandidates returns the candidates of a selection study for graphs of n vertices.
 func (p *Parser) resolveCandidates(n int, adaptive bool) []Candidate {
 	key := selectionKey{n, adaptive}
 	if candidates, ok := p.selections[key]; ok {
 		return candidates
-	}
-	searched := func(v document.Value, parameter model.Parameter) bool {
-		return (v.IsMapping() || v.IsList()) && !IsArray(v, parameter)
 	}
 	var candidates []Candidate
 	lines := map[string]int{}
@@ -92,15 +104,19 @@ func (p *Parser) resolveCandidates(n int, adaptive bool) []Candidate {
 		if entry.sizes != nil && !entry.sizes[n] {
 			continue
 		}
-		if earlier, ok := lines[entry.model.Name]; ok {
-			document.Fail(entry.Line, "%s is already a candidate on line %d; join their ranges in one list", entry.model.Name, earlier)
+		if earlier, ok := lines[entry.name]; ok {
+			document.Fail(entry.Line, "%s is already a candidate on line %d; join their ranges in one list, or give one a name", entry.name, earlier)
 		}
-		lines[entry.model.Name] = entry.Line
-		candidates = append(candidates, p.readSearch(entry.Mapping, entry.model, n, nil, adaptive, searched))
+		lines[entry.name] = entry.Line
+		candidate := p.readSearch(entry.Mapping, entry.model, n, nil, adaptive, isRange)
+		if entry.name != candidate.Model {
+			candidate.Name = entry.name
+		}
+		candidates = append(candidates, candidate)
 	}
 	for _, entry := range p.candidates {
-		if lines[entry.model.Name] == 0 {
-			entry.Get("n").Fail("no candidate %s covers n = %d; add that size to one", entry.model.Name, n)
+		if lines[entry.name] == 0 {
+			entry.Get("n").Fail("no candidate %s covers n = %d; add that size to one", entry.name, n)
 		}
 	}
 	p.selections[key] = candidates
@@ -128,16 +144,51 @@ func (p *Parser) readSearch(entry document.Mapping, m *model.Model, n int, kept 
 			free = append(free, parameter)
 		}
 	}
-	candidate := Candidate{Model: m.Name, Axes: p.readAxes(entry, m, free, n, adaptive), Graphs: p.Graphs}
-	for _, axis := range candidate.Axes {
+	candidate := Candidate{Model: m.Name, Graphs: p.Graphs}
+	if needsDesign(entry, free, n) {
+		for _, parameter := range free {
+			candidate.Axes = append(candidate.Axes, readDesignAxis(entry.Get(parameter.Name), parameter, n))
+		}
+		candidate.Points = pointsPerAxis * len(free) * p.Graphs
+		candidate.fix(entry.Value, m, values)
+		p.checkDesign(entry.Value, m, n, candidate)
+		return candidate
+	}
+	candidate.Axes = p.readAxes(entry, m, free, n, adaptive)
+	candidate.fix(entry.Value, m, values)
+	p.checkGrid(entry.Value, m, n, candidate)
+	if kept != nil && slices.Contains(p.Study.Criteria, Likelihood) {
+		candidate.Neighbors = candidate.fewerNeighbors()
+	}
+	return candidate
+}
+
+// fix sets c.Fixed to values and the model's defaults, less what c searches or matches.
+func (c *Candidate) fix(at document.Value, m *model.Model, values model.Values) {
+	for _, axis := range c.Axes {
 		values[axis.Name] = model.Value{axis.Values[0]}
 	}
-	candidate.Fixed = complete(entry.Value, m, values)
-	for _, axis := range candidate.Axes {
-		delete(candidate.Fixed, axis.Name)
+	if parameter, ok := m.Parameter(c.Matched); ok {
+		values[c.Matched] = model.Value{parameter.Min}
 	}
-	p.checkGrid(entry.Value, m, n, candidate)
-	return candidate
+	c.Fixed = complete(at, m, values)
+	delete(c.Fixed, c.Matched)
+	for _, axis := range c.Axes {
+		delete(c.Fixed, axis.Name)
+	}
+}
+
+// fewerNeighbors keeps the regression of a coarse grid local. It returns 0 for a grid that can spare MostNeighbors.
+func (c *Candidate) fewerNeighbors() int {
+	const fewest = 80
+	graphs := c.Graphs
+	for _, axis := range c.Axes {
+		graphs *= axis.Knots()
+	}
+	if neighbors := max(fewest, 3*c.Graphs, graphs/5); neighbors < min(graphs, MostNeighbors) {
+		return neighbors
+	}
+	return 0
 }
 
 // checkLawUse refuses a law in a study whose other settings need simulated references.

@@ -17,7 +17,16 @@ import (
 )
 
 // An adaptive search simulates about this many intervals of each axis, by the number of axes.
-var adaptiveIntervals = [maxAxes + 1]float64{1: 170, 2: 20}
+var adaptiveIntervals = [gridAxes + 1]float64{1: 170, 2: 20}
+
+const (
+	// A search of more than gridAxes parameters is a grid only if that has at most smallGrid points.
+	gridAxes, smallGrid = 2, 1000
+	// pointsPerAxis, times the axes and the reference graphs, is the size of a space-filling design.
+	pointsPerAxis = 20
+	// MostNeighbors is the most reference graphs on which Likelihood regresses in a grid.
+	MostNeighbors = 500
+)
 
 // axisKey identifies a search that is expanded once for all the cells that share it.
 type axisKey struct {
@@ -55,12 +64,79 @@ func (p *Parser) readAxes(entry document.Mapping, m *model.Model, free []model.P
 	for i, parameter := range free {
 		key := axisKey{node: entry.Get(parameter.Name).Node, model: m.Name, parameter: parameter.Name, n: n}
 		axis := Axis{Name: parameter.Name, Values: p.expandAxis(key, spans[i], parameter), Stride: 1}
-		if adaptive && !parameter.Integer && len(spans[i]) == 1 {
+		if adaptive && len(free) <= gridAxes && !parameter.Integer && len(spans[i]) == 1 {
 			axis.Stride = max(1, int(math.Round(float64(len(axis.Values)-1)/adaptiveIntervals[len(free)])))
 		}
 		axes = append(axes, axis)
 	}
 	return axes
+}
+
+// needsDesign says whether a search has too many parameters for a grid.
+func needsDesign(entry document.Mapping, free []model.Parameter, n int) bool {
+	points := 1
+	for i := 0; i < len(free) && len(free) > gridAxes; i++ {
+		spans := readSpans(entry.Get(free[i].Name), n, free[i].Integer)
+		if isInterval(spans) {
+			return true
+		}
+		if points *= countValues(spans); points > smallGrid {
+			return true
+		}
+	}
+	return false
+}
+
+func isInterval(spans []span) bool { return len(spans) == 1 && spans[0].count == 0 }
+
+// readDesignAxis resolves a parameter of a space-filling design, whose range needs no step.
+func readDesignAxis(v document.Value, parameter model.Parameter, n int) Axis {
+	spans := readSpans(v, n, parameter.Integer)
+	if !isInterval(spans) {
+		if count := countValues(spans); count > maxGridPoints {
+			failGrid(v, count)
+		}
+		return Axis{Name: parameter.Name, Values: slices.Compact(slices.Sorted(slices.Values(expand(spans, parameter)))), Stride: 1}
+	}
+	from, to := spans[0].from, spans[0].to
+	checkValue(v, parameter, model.Value{from})
+	checkValue(v, parameter, model.Value{to})
+	// A range over orders of magnitude is filled evenly in its logarithm.
+	knots := []float64{from}
+	for x := 2 * from; from > 0 && to >= 50*from && x < to/1.4; x *= 2 {
+		knots = append(knots, x)
+	}
+	return intervalAxis(parameter.Name, append(knots, to))
+}
+
+func intervalAxis(name string, knots []float64) Axis {
+	knots = slices.Compact(knots)
+	return Axis{Name: name, Values: knots, Continuous: len(knots) > 1, Stride: 1}
+}
+
+// checkDesign counts a design's points once, however many cells share it.
+func (p *Parser) checkDesign(at document.Value, m *model.Model, n int, c Candidate) {
+	if key := sha256.Sum256(fmt.Append(nil, n, c)); !p.grids[key] {
+		p.grids[key] = true
+		p.countPoints(at, c.Points)
+		checkCorners(at, m, n, c)
+	}
+}
+
+// checkCorners checks the least and the greatest point of a design. Others may still turn out impossible.
+func checkCorners(at document.Value, m *model.Model, n int, c Candidate) {
+	for corner := range 2 {
+		values := maps.Clone(c.Fixed)
+		for _, axis := range c.Axes {
+			values[axis.Name] = model.Value{axis.Values[corner*(len(axis.Values)-1)]}
+		}
+		if parameter, ok := m.Parameter(c.Matched); ok {
+			values[c.Matched] = model.Value{parameter.Min}
+		}
+		if err := checkPoint(m, values, n); err != nil && (len(c.Axes) == 0 || !errors.Is(err, model.ErrImpossible)) {
+			document.Fail(at.Line, "%.200s: %v", describe(m, values, n), err)
+		}
+	}
 }
 
 func failGrid(at document.Value, points int) {

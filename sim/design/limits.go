@@ -8,6 +8,9 @@ const (
 	MaxEdges    = graph.MaxEdges
 )
 
+// MaxResamples bounds the size of a goodness-of-fit test.
+const MaxResamples = maxResamples
+
 // The other limits of a study. Each is checked before the lists and ranges that it bounds are expanded.
 const (
 	maxFileBytes = 1 << 20
@@ -21,7 +24,7 @@ const (
 	maxResamples       = 100_000
 
 	maxCandidates = 200
-	maxAxes       = 2
+	maxAxes       = 6
 	maxGridPoints = 1_100_000
 	// maxTotalPoints counts a grid once, however many cells share it.
 	maxTotalPoints = 2_500_000

@@ -2,6 +2,7 @@
 package design
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -90,20 +91,33 @@ type Network struct {
 // Candidate is a model with the parameter points that a fit may choose from.
 type Candidate struct {
 	Model string `json:"model"`
+	// Name, if set, tells two candidates of one model apart.
+	Name string `json:"name,omitzero"`
 	// Fixed holds the parameters that are not searched.
 	Fixed model.Values `json:"fixed"`
 	// Axes holds the searched parameters, in the model's order.
 	Axes []Axis `json:"axes,omitzero"`
 	// Graphs is the number of simulated graphs a point, or 0 for a fit against the model's limit law.
 	Graphs int `json:"graphs,omitzero"`
+	// Points, if positive, replaces the grid by so many points of a space-filling design, with one graph each.
+	Points int `json:"points,omitzero"`
+	// Neighbors is the number of reference graphs on which Likelihood regresses. Zero means MostNeighbors.
+	Neighbors int `json:"neighbors,omitzero"`
+	// In a fit to a network, Matched is the parameter that gives the graphs its edges, and DropIsolated says that
+	// they lose their isolated vertices as it has.
+	Matched      string `json:"matched,omitzero"`
+	DropIsolated bool   `json:"drop_isolated,omitzero"`
 }
+
+// Label names a candidate in the results.
+func (c Candidate) Label() string { return cmp.Or(c.Name, c.Model) }
 
 // Axis is the range of one searched parameter.
 type Axis struct {
 	Name string `json:"name"`
 	// Values ascend and are distinct.
 	Values []float64 `json:"values"`
-	// Continuous, only against a law, means every number between the two Values.
+	// Continuous means every number between the Values too. A grid has no such axis.
 	Continuous bool `json:"continuous,omitzero"`
 	// Stride is at least 1. Every Stride-th point and the last are knots, which are simulated; the others are interpolated.
 	Stride int `json:"stride"`
@@ -118,6 +132,9 @@ func (a Axis) Size() int {
 	}
 	return len(a.Values)
 }
+
+// Knots returns the number of knots.
+func (a Axis) Knots() int { return (a.Size()+a.Stride-2)/a.Stride + 1 }
 
 // At returns the value of a point.
 func (a Axis) At(point int) float64 {
@@ -143,11 +160,16 @@ func (a Axis) Expanded() Axis {
 	return a
 }
 
-// Model returns the model of that name: one of s.Commands, a built-in one or a registered one.
+// Model returns the model of that name: one of s.Commands, one that is built on a network, or a generator.
 func (s *Study) Model(name string) (*model.Model, bool) {
 	for _, command := range s.Commands {
 		if command.Name == name {
 			return command.Model(), true
+		}
+	}
+	for _, m := range model.OnNetworks() {
+		if m.Name == name {
+			return m, true
 		}
 	}
 	return model.Lookup(name)

@@ -13,6 +13,10 @@ func (s *Search) eachReference(visit func(knots, fine, coarse int)) {
 		if c.Graphs == 0 {
 			continue
 		}
+		if c.Points > 0 {
+			visit(c.Points, 0, s.N+cells)
+			continue
+		}
 		lattice := Lattice(c.Axes)
 		for _, name := range s.Criteria {
 			switch distance := spectral.CriterionNamed(name); {

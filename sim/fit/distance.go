@@ -32,7 +32,7 @@ func newDistance(r *ReferenceSet, criterion *spectral.Criterion) *distance {
 		d.width, r.smoothed = r.coarse.Count(), append(r.smoothed, d)
 	}
 	for i := range r.candidates {
-		if c := &r.candidates[i]; !c.byLaw() {
+		if c := &r.candidates[i]; !c.byLaw() && c.cloud == nil {
 			lattice := c.lattice.seenBy(criterion)
 			knots := lattice.Knots()
 			d.candidates[i] = references{lattice, make([][]float64, knots), make([][]float64, knots), make([]float64, knots*d.width)}

@@ -12,14 +12,12 @@ import (
 // with the last axis fastest. Without an axis it has one point.
 type Lattice []design.Axis
 
-func knotsOf(a design.Axis) int { return (a.Size()+a.Stride-2)/a.Stride + 1 }
-
 func indexOf(a design.Axis, knot int) int { return min(knot*a.Stride, a.Size()-1) }
 
 // around returns the knot at or below an index, and the weight of the knot after it.
 func around(a design.Axis, index int) (knot int, weight float64) {
 	if index == a.Size()-1 {
-		return knotsOf(a) - 1, 0
+		return a.Knots() - 1, 0
 	}
 	knot = index / a.Stride
 	below, above := a.At(indexOf(a, knot)), a.At(indexOf(a, knot+1))
@@ -30,7 +28,7 @@ func around(a design.Axis, index int) (knot int, weight float64) {
 func (l Lattice) Knots() int {
 	knots := 1
 	for _, a := range l {
-		knots *= knotsOf(a)
+		knots *= a.Knots()
 	}
 	return knots
 }
@@ -60,7 +58,7 @@ func (l Lattice) interpolated() bool {
 func (l Lattice) pointOf(knot int) (point int) {
 	spacing := 1
 	for _, a := range slices.Backward(l) {
-		knots := knotsOf(a)
+		knots := a.Knots()
 		point, knot, spacing = point+spacing*indexOf(a, knot%knots), knot/knots, spacing*a.Size()
 	}
 	return point
@@ -94,7 +92,7 @@ func (l Lattice) corners(storage []corner, point int) []corner {
 	for a, axis := range l {
 		knot, weight := around(axis, l.index(point, a))
 		for i := len(corners) - 1; i >= 0; i-- {
-			c := corner{corners[i].knot*knotsOf(axis) + knot, corners[i].weight}
+			c := corner{corners[i].knot*axis.Knots() + knot, corners[i].weight}
 			if corners[i] = (corner{c.knot, c.weight * (1 - weight)}); weight > 0 {
 				corners = slices.Insert(corners, i+1, corner{c.knot + 1, c.weight * weight})
 			}

@@ -1,11 +1,13 @@
 package fit
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"specgrid/sim/design"
 	"specgrid/spectral/vector"
 )
 
@@ -20,6 +22,7 @@ type likelihood struct {
 type posterior struct {
 	observed, offset, white features
 	terms, evidence         []float64
+	groups                  int
 }
 
 // decisive is a gap in log evidence that leaving out a group of reference graphs does not close.
@@ -27,8 +30,10 @@ const decisive = 15
 
 func newLikelihood(r *ReferenceSet) *likelihood {
 	l := &likelihood{set: r}
-	for _, c := range r.candidates {
-		l.candidates = append(l.candidates, synthetic{lattice: c.lattice, features: make([][]features, len(c.graphs))})
+	for i, c := range r.candidates {
+		l.candidates = append(l.candidates, synthetic{
+			lattice: c.lattice, cloud: c.cloud, neighbors: cmp.Or(r.Candidates[i].Neighbors, design.MostNeighbors), features: make([][]features, len(c.graphs)),
+		})
 	}
 	return l
 }
@@ -51,6 +56,7 @@ func (l *likelihood) seal(candidate int) {
 
 func (l *likelihood) observe(f *Fitter) *posterior {
 	f.posterior.observed = featuresOf(f.eigenvalues, l.set.Matrix)
+	f.posterior.groups = l.set.Groups
 	return &f.posterior
 }
 
@@ -62,7 +68,9 @@ func (l *likelihood) choose(f *Fitter, from, to, groups int, choice *Choice) {
 		c := &candidates[i]
 		if p.evidence[i] = p.logEvidence(c, 0); -p.evidence[i] < choice.Distance {
 			choice.Candidate, choice.Distance = from+i, -p.evidence[i]
-			c.lattice.locate(choice.Estimates, c.lattice.pointOf(floats.MaxIdx(p.terms)))
+			if c.cloud == nil {
+				c.lattice.locate(choice.Estimates, c.lattice.pointOf(floats.MaxIdx(p.terms)))
+			}
 		}
 	}
 	choice.Probability = math.Exp(-choice.Distance - floats.LogSumExp(p.evidence))
@@ -70,6 +78,10 @@ func (l *likelihood) choose(f *Fitter, from, to, groups int, choice *Choice) {
 	if len(candidates) > 1 {
 		p.jackknife(candidates, from, groups, choice)
 		groups = 0
+	}
+	if cloud := l.candidates[choice.Candidate].cloud; cloud != nil {
+		cloud.estimate(&p.observed, groups, choice)
+		return
 	}
 	f.regression.estimate(&l.candidates[choice.Candidate], l.set.Models[choice.Candidate], &p.observed, groups, choice)
 }
@@ -120,6 +132,9 @@ func (*likelihood) compare(choices []Choice) (best int) {
 
 // logEvidence leaves the log likelihood of each knot in terms. Density 0 is that of all reference graphs.
 func (p *posterior) logEvidence(c *synthetic, density int) float64 {
+	if c.cloud != nil {
+		return c.cloud.logEvidence(&p.observed, density-1, p.groups)
+	}
 	p.terms = p.terms[:0]
 	var knots float64
 	for _, densities := range c.densities {

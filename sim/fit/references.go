@@ -42,6 +42,8 @@ type candidate struct {
 	graphs []int
 	// unmixed holds, until Seal, the density of each graph of each knot, if the points between get a mix of them.
 	unmixed [][][]float64
+	// cloud is set, and lattice is not, for a space-filling design. Its points then stand for knots.
+	cloud *Cloud
 }
 
 // NewReferenceSet returns an empty set.
@@ -53,6 +55,10 @@ func (s *Search) NewReferenceSet() *ReferenceSet {
 	r.coarse = r.fine.Coarse()
 	for _, spec := range s.Candidates {
 		var c candidate
+		if spec.Points > 0 {
+			r.candidates = append(r.candidates, candidate{graphs: make([]int, spec.Points), cloud: r.newDesign(spec)})
+			continue
+		}
 		for _, axis := range spec.Axes {
 			c.lattice = append(c.lattice, axis.Expanded())
 		}
@@ -71,12 +77,24 @@ func (s *Search) NewReferenceSet() *ReferenceSet {
 	return r
 }
 
+func (r *ReferenceSet) newDesign(spec design.Candidate) *Cloud {
+	cloud := NewCloud(NewView(r.Matrix, r.N, r.Criteria), spec.Axes)
+	for i := range spec.Points {
+		cloud.Add(cloud.Space.Design(i, nil, 1), nil)
+	}
+	return cloud
+}
+
 func (c *candidate) byLaw() bool { return c.graphs == nil }
 
 // Load gives a knot its reference graphs: their ascending, unscaled spectra, one after another.
 func (r *ReferenceSet) Load(candidate, knot int, spectra []float64) {
 	c := &r.candidates[candidate]
 	if c.graphs[knot] = len(spectra) / r.N; c.graphs[knot] == 0 {
+		return
+	}
+	if c.cloud != nil {
+		c.cloud.graphs[knot] = c.cloud.Summarise(spectra)
 		return
 	}
 	scaled := floats.ScaleTo(make([]float64, len(spectra)), r.scale, spectra)
@@ -106,6 +124,9 @@ func (r *ReferenceSet) Seal() error {
 		}
 		if slices.Max(c.graphs) == 0 {
 			return fmt.Errorf("every reference graph of %s failed", r.Candidates[i].Model)
+		}
+		if c.cloud != nil {
+			continue
 		}
 		if c.unmixed != nil {
 			r.mix(i)

@@ -12,22 +12,25 @@ import (
 )
 
 const (
-	neighbors = 500
 	// ridge steadies the slopes of features that nearly repeat one another.
 	ridge     = 1e-6
 	intercept = featureCount
 )
 
-// standardise scales each feature to unit variance over all of a candidate's reference graphs.
-// A feature that varies only by rounding is dropped.
-func (s *synthetic) standardise() {
+// scaleTo has each feature standardised to unit variance over graphs. One that varies only by rounding is dropped.
+func (s *synthetic) scaleTo(graphs []features) {
 	var covariance square
-	s.centre, covariance = moments(slices.Concat(s.features...), 0, 0)
+	s.centre, covariance = moments(graphs, 0, 0)
 	for j := range featureCount {
 		if sd := math.Sqrt(covariance[j][j]); sd > 1e-8 {
 			s.inverseSD[j] = 1 / sd
 		}
 	}
+}
+
+// standardise readies all of a candidate's reference graphs for the regression.
+func (s *synthetic) standardise() {
+	s.scaleTo(slices.Concat(s.features...))
 	for knot, graphs := range s.features {
 		for i := range graphs {
 			x := s.standardised(&graphs[i])
@@ -82,20 +85,15 @@ func (r *regression) estimate(s *synthetic, m *model.Model, observed *features, 
 	vector.DotRows(r.distances, r.observed[:], s.standard)
 	floats.AddScaledTo(r.distances, s.lengths, -2, r.distances)
 	r.ordered = append(r.ordered[:0], r.distances...)
-	radius := kthSmallest(r.ordered, min(neighbors, len(r.ordered))-1)
+	radius := kthSmallest(r.ordered, min(s.neighbors, len(r.ordered))-1)
 
 	for g := range r.byGroup {
 		r.byGroup[g].reset(axes)
 	}
 	for i, distance := range r.distances {
 		if distance <= radius {
-			x := features(s.standard[i*featureWidth:])
-			for j := range x {
-				x[j] -= r.observed[j]
-			}
-			x[intercept] = 1
 			s.lattice.locate(r.at, s.lattice.pointOf(int(s.origins[i].knot)))
-			r.byGroup[int(s.origins[i].graph)%max(1, groups)].add(&x, r.at)
+			r.add(int(s.origins[i].graph)%max(1, groups), features(s.standard[i*featureWidth:]), r.at)
 		}
 	}
 	solve := func(without int, estimates Point) {
@@ -118,8 +116,13 @@ func (r *regression) estimate(s *synthetic, m *model.Model, observed *features, 
 	}
 }
 
-func (s *sums) add(x *features, parameters Point) {
-	s.gram.addOuter(x, 1)
+func (r *regression) add(group int, x features, parameters Point) {
+	for j := range x {
+		x[j] -= r.observed[j]
+	}
+	x[intercept] = 1
+	s := &r.byGroup[group]
+	s.gram.addOuter(&x, 1)
 	for a, y := range parameters {
 		for j := range x {
 			s.cross[a][j] += y * x[j]

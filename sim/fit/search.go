@@ -14,6 +14,8 @@ import (
 // bound on its distance, so only the few knots whose bound is close to the best are compared in full.
 type search struct {
 	d *distance
+	// observed is made for the first candidate with a design.
+	observed *Summary
 	// The observed graph in the criterion's two forms, with the criterion's Offset for each.
 	fine, coarse             []float64
 	fineOffset, coarseOffset float64
@@ -21,6 +23,7 @@ type search struct {
 	slack float64
 
 	bounds  [][]float64 // by candidate and knot
+	refined []*Local    // by candidate, for those with a design
 	order   []ranked
 	trials  []trial
 	blend   []float64
@@ -40,6 +43,8 @@ type trial struct {
 	// estimate stands for the point of a candidate that is fitted by its law.
 	estimate        float64
 	distance, score float64 // without and with the penalty
+	// leftOut is set in the jackknife of a candidate with a design.
+	leftOut *Local
 }
 
 // roundoff covers what rounding and the floor of kl can add to a lower bound.
@@ -54,7 +59,7 @@ func compareTrials(a, b trial) int {
 
 func (s *search) begin(f *Fitter, d *distance, groups int) {
 	r := d.set
-	s.d = d
+	s.d, s.observed = d, nil
 	s.fine, s.coarse, s.fineOffset, s.coarseOffset = f.scaled, f.scaled, 0, 0
 	if s.d.Smoothed {
 		s.fine, s.coarse = f.fine, f.coarse
@@ -72,6 +77,7 @@ func (s *search) begin(f *Fitter, d *distance, groups int) {
 	s.trials, s.order = s.trials[:0], s.order[:0]
 	if s.bounds == nil {
 		s.bounds = make([][]float64, len(r.candidates))
+		s.refined = make([]*Local, len(r.candidates))
 	}
 }
 
@@ -89,6 +95,12 @@ func (s *search) minimise(f *Fitter, d *distance, from, to, groups int) trial {
 		case c.byLaw():
 			estimate, distance := f.laws.minimise(f, d.Criterion, i)
 			s.record(trial{candidate: i, estimate: estimate, distance: distance})
+		case c.cloud != nil:
+			if s.observed == nil {
+				s.observed = c.cloud.Summarise(f.eigenvalues)
+			}
+			s.refined[i] = c.cloud.Refine(d.Criterion, s.observed, c.cloud.neighbors())
+			s.record(trial{candidate: i, distance: s.refined[i].pooledDistance(s.observed)})
 		case d.candidates[i].lattice.interpolated():
 			// Its knots may all be far from its best point, so other candidates cannot rule it out.
 			s.scan(i, math.Inf(1))
@@ -110,6 +122,8 @@ func (s *search) describe(t trial, o *Outcome) {
 	o.Candidate = t.candidate
 	if c.lattice.locate(o.Estimates, t.point); c.byLaw() {
 		o.Estimates[0] = t.estimate
+	} else if c.cloud != nil {
+		copy(o.Estimates, cmp.Or(t.leftOut, s.refined[t.candidate]).Estimates())
 	}
 }
 
@@ -123,7 +137,7 @@ func (s *search) reach(t trial) float64 {
 
 // bound fills a candidate's lower bounds and returns the least.
 func (s *search) bound(candidate int) float64 {
-	if s.d.set.candidates[candidate].byLaw() {
+	if c := &s.d.set.candidates[candidate]; c.byLaw() || c.cloud != nil {
 		return 0
 	}
 	r := &s.d.candidates[candidate]
@@ -195,7 +209,9 @@ func (s *search) reference(candidate, point int) []float64 {
 func (s *search) jackknife(best trial, selecting bool, choice *Choice) {
 	reach := s.reach(best)
 	s.trials = slices.DeleteFunc(s.trials, func(t trial) bool { return t.score > reach })
-	rival := func(t trial) bool { return t.candidate != best.candidate || (!selecting && t.point != best.point) }
+	rival := func(t trial) bool {
+		return t.candidate != best.candidate || (!selecting && (t.point != best.point || s.refined[t.candidate] != nil))
+	}
 	if !slices.ContainsFunc(s.trials, rival) {
 		return
 	}
@@ -203,13 +219,18 @@ func (s *search) jackknife(best trial, selecting bool, choice *Choice) {
 	rows := s.rows[:1+s.d.set.Groups]
 	for i, t := range s.trials {
 		clear(rows)
-		if !s.d.set.candidates[t.candidate].byLaw() {
+		refined := s.refined[t.candidate]
+		if refined == nil && !s.d.set.candidates[t.candidate].byLaw() {
 			_, coarse := s.d.split(s.reference(t.candidate, t.point))
 			s.d.Rows(rows, s.coarse, coarse)
 		}
 		for g, without := range rows[1:] {
 			moved := t
 			moved.score += without - rows[0]
+			if refined != nil {
+				moved.leftOut = refined.without(g, len(rows)-1, s.observed)
+				moved.score += moved.leftOut.distance - refined.distance
+			}
 			if i == 0 || compareTrials(moved, winners[g]) < 0 {
 				winners[g] = moved
 			}

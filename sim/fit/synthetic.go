@@ -12,8 +12,11 @@ const (
 
 // synthetic is a candidate's synthetic likelihood: a Student-t density of the features at each knot.
 type synthetic struct {
-	lattice  Lattice
-	features [][]features // by knot and graph
+	lattice Lattice
+	// neighbors is the number of graphs in the regression. With a cloud, nothing else is used.
+	neighbors int
+	cloud     *Cloud
+	features  [][]features // by knot and graph
 	// densities holds, by knot, the density from all graphs and then one without each jackknife group.
 	densities [][]studentT
 	// The reference graphs, for the regression: standardised features in one block, their squared lengths,
@@ -63,6 +66,16 @@ func (a *square) addOuter(x *features, weight float64) {
 	}
 }
 
+// steady turns a covariance into the scale of a density.
+func (a *square) steady() {
+	for row := range featureCount {
+		for column := range row {
+			a[row][column] *= 1 - shrinkage
+		}
+		a[row][row] += varianceFloor
+	}
+}
+
 func (s *synthetic) fitDensities(groups int) {
 	s.densities = make([][]studentT, len(s.features))
 	for knot, graphs := range s.features {
@@ -74,12 +87,7 @@ func (s *synthetic) fitDensities(groups int) {
 	for knot, densities := range s.densities {
 		for i := range densities {
 			mean, scale := moments(s.features[knot], i-1, min(i, 1)*groups)
-			for row := range featureCount {
-				for column := range row {
-					scale[row][column] *= 1 - shrinkage
-				}
-				scale[row][row] += varianceFloor
-			}
+			scale.steady()
 			// A knot stands for the points up to half a step away.
 			for a := range s.lattice {
 				step := s.step(knot, a)
@@ -92,7 +100,7 @@ func (s *synthetic) fitDensities(groups int) {
 
 // step returns how far the mean features move from one knot to the next along an axis.
 func (s *synthetic) step(knot, axis int) (step features) {
-	knots, spacing := knotsOf(s.lattice[axis]), s.lattice[axis+1:].Knots()
+	knots, spacing := s.lattice[axis].Knots(), s.lattice[axis+1:].Knots()
 	index := knot / spacing % knots
 	ends, found := [2]int{knot, knot}, 0.0
 	for side, direction := range [2]int{-1, 1} {

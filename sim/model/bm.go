@@ -26,6 +26,7 @@ var blockModel = &Model{
 		{Name: "blocks", Doc: "number of equal blocks, instead of sizes", Integer: true, Min: 1, Max: maxBlocks, Optional: true},
 		withinParameter,
 		betweenParameter,
+		{Name: "shares", Doc: "with blocks: the share of the first block, while the others split the rest evenly", Max: 1, Optional: true},
 	},
 	New: func(n int, values Values) (Sampler, error) {
 		if err := checkSizes(n, values); err != nil {
@@ -40,6 +41,19 @@ var blockModel = &Model{
 	Edges:  func(n int, values Values) float64 { return blockEdges(blocksOf(n, values)) },
 	Blocks: blocksOf,
 	Size:   func(values Values) int { return int(sum(values["sizes"])) },
+	Search: blockSearch,
+}
+
+// blockSearch lets the probability between blocks run from none to past all of the edges.
+func blockSearch(g Network) Search {
+	s := Search{Matched: "within", Ranges: map[string][]float64{"between": {0, Round(min(1, 2*g.density()), 4)}}}
+	if g.Given("within") {
+		s = Search{Matched: "between"}
+	}
+	if !g.Given("sizes") && !g.Given("shares") {
+		s.Fixed = Values{"blocks": {2}}
+	}
+	return s
 }
 
 func blocksOf(n int, values Values) (sizes []int, p [][]float64) {
@@ -52,6 +66,8 @@ func checkSizes(n int, values Values) error {
 	switch {
 	case (sizes == nil) == (blocks == nil):
 		return errors.New("bm needs either sizes or blocks: give one of the two")
+	case values["shares"] != nil && blocks == nil:
+		return errors.New("shares goes with blocks: give blocks instead of sizes")
 	case len(sizes) > maxBlocks:
 		return fmt.Errorf("sizes has %d blocks: give at most %d", len(sizes), maxBlocks)
 	case sizes != nil && int(sum(sizes)) != n:
@@ -70,6 +86,10 @@ func blockSizes(n int, values Values) []int {
 	}
 	if sizes == nil {
 		count := int(values["blocks"][0])
+		if share := values["shares"]; share != nil && count > 1 {
+			first := min(n-count+1, max(1, int(math.Round(share[0]*float64(n)))))
+			sizes, n, count = []int{first}, n-first, count-1
+		}
 		for a := range count {
 			sizes = append(sizes, (n+count-1-a)/count)
 		}

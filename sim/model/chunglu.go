@@ -30,6 +30,12 @@ var chungLu = &Model{
 	},
 	Edges: degreeEdges,
 	Size:  degreeCount,
+	Search: func(g Network) Search {
+		if g.Given("degrees") {
+			return Search{}
+		}
+		return Search{Matched: "degrees", Ranges: map[string][]float64{"exponent": {2, 2.2, 2.5, 3, 4, 10}}}
+	},
 }
 
 type chungLuSampler struct {

@@ -36,17 +36,10 @@ var regular = &Model{
 	Search: drSearch,
 }
 
-// drSearch fixes the degree of a regular graph, and searches around the mean degree of any other.
+// drSearch takes the possible degree that is nearest to the mean degree.
 func drSearch(g Network) Search {
-	mean := math.Round(2 * float64(g.Edges) / float64(g.N))
-	if g.Regular {
-		return Search{Fixed: Values{"d": {mean}}}
-	}
-	s := Search{Parameter: "d", OnRequest: true}
-	for d := max(0, mean-4); d <= min(float64(g.N-1), mean+4); d++ {
-		s.Knots = append(s.Knots, d)
-	}
-	return s
+	step := float64(1 + g.N%2)
+	return Search{Fixed: Values{"d": {step * math.Round(2*float64(g.Edges)/float64(g.N)/step)}}}
 }
 
 // mixingRounds returns the length of the chain. What sets a circulant graph apart is a surplus of 4-cycles, of the

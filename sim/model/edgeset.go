@@ -2,6 +2,7 @@ package model
 
 import (
 	"math/bits"
+	"slices"
 
 	"specgrid/spectral/graph"
 )
@@ -17,15 +18,20 @@ type edgeSet struct {
 
 // load makes s hold the edges of g. Later changes must not raise their number.
 func (s *edgeSet) load(g *graph.Graph) {
-	if s.dense = g.N*g.N/512 <= len(g.Edges); s.dense {
-		s.matrix.load(g)
-		return
-	}
-	s.table = resize(s.table, 2*len(g.Edges)+1)
-	clear(s.table)
+	s.reset(g.N, len(g.Edges))
 	for _, e := range g.Edges {
 		s.add(int(e.U), int(e.V))
 	}
+}
+
+// reset empties s, and makes room for so many edges.
+func (s *edgeSet) reset(n, edges int) {
+	if s.dense = n*n/512 <= edges; s.dense {
+		s.matrix.load(&graph.Graph{N: n})
+		return
+	}
+	s.table = resize(s.table, 2*edges+1)
+	clear(s.table)
 }
 
 func (s *edgeSet) has(u, v int) bool {
@@ -103,4 +109,35 @@ func (s *edgeSet) next(i int) int {
 		return 0
 	}
 	return i
+}
+
+// join adds an edge to s and g, unless it would be a loop or a double edge.
+func (s *edgeSet) join(g *graph.Graph, u, v int32) bool {
+	if u == v || s.has(int(u), int(v)) {
+		return false
+	}
+	s.add(int(u), int(v))
+	g.Add(int(u), int(v))
+	return true
+}
+
+// joinLoose pairs ends at random. Two that cannot be joined take the ends of a random edge instead, which keeps the
+// other degrees. It reports whether every end found a place, which in a nearly complete graph some may not.
+func (s *edgeSet) joinLoose(stream *Stream, g *graph.Graph, ends []int32) (all bool) {
+	stream.shuffle(ends)
+	all = true
+	for pair := range slices.Chunk(ends, 2) {
+		u, v := pair[0], pair[1]
+		joined := s.join(g, u, v)
+		for try := 0; !joined && try < 200 && len(g.Edges) > 0; try++ {
+			e := &g.Edges[stream.IntN(len(g.Edges))]
+			if u, v = v, u; u != e.U && v != e.V && !s.has(int(u), int(e.U)) && !s.has(int(v), int(e.V)) {
+				s.remove(int(e.U), int(e.V))
+				s.add(int(u), int(e.U))
+				joined, *e = s.join(g, v, e.V), edge(u, e.U)
+			}
+		}
+		all = all && joined
+	}
+	return all
 }

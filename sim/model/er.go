@@ -1,9 +1,6 @@
 package model
 
 import (
-	"math"
-	"slices"
-
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
 )
@@ -29,17 +26,7 @@ var erdosRenyi = &Model{
 			return 1 - p
 		},
 	},
-	Search: erSearch,
-}
-
-// erSearch keeps to the side of ½ of a graph that is clearly sparse or dense. p and 1−p give the same bulk, so a
-// density criterion could otherwise call a sparse graph nearly complete.
-func erSearch(g Network) Search {
-	edges := func(p float64) float64 { return p * pairs(g.N) }
-	odds := func(step float64) float64 { return 1 / (1 + math.Exp2(-step/8)) }
-	return Search{Parameter: "p", Knots: slices.DeleteFunc(g.densityKnots(edges, odds, 6, 1), func(p float64) bool {
-		return g.density() < 0.35 && p > 0.5 || g.density() > 0.65 && p < 0.5
-	})}
+	Search: matching("p"),
 }
 
 type erSampler struct {

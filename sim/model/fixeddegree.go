@@ -34,8 +34,9 @@ var fixedDegree = &Model{
 		}
 		return &fixedDegreeSampler{degrees: values["degrees"]}, nil
 	},
-	Edges: degreeEdges,
-	Size:  degreeCount,
+	Edges:      degreeEdges,
+	Size:       degreeCount,
+	ExactEdges: true,
 }
 
 // checkGraphical applies the theorem of Erdős and Gallai.

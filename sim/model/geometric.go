@@ -21,5 +21,6 @@ func geometric(name, doc string, torus bool) *Model {
 		Edges: func(n int, values Values) float64 {
 			return pairs(n) * closeChance(int(values["dimension"][0]), values["r"][0], torus)
 		},
+		Search: matching("r"),
 	}
 }

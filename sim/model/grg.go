@@ -1,7 +1,5 @@
 package model
 
-import "math"
-
 // geometricSquare joins uniform points of the unit square that are closer than r, without wrap-around.
 // It costs O(n + edges).
 var geometricSquare = &Model{
@@ -10,10 +8,7 @@ var geometricSquare = &Model{
 	Parameters: []Parameter{radiusParameter},
 	New:        func(n int, values Values) (Sampler, error) { return newSpace(n, 2, values["r"][0], false), nil },
 	Edges:      func(n int, values Values) float64 { return squareEdges(n, values["r"][0]) },
-	Search: func(g Network) Search {
-		edges := func(r float64) float64 { return squareEdges(g.N, r) }
-		return Search{Parameter: "r", Knots: g.densityKnots(edges, func(step float64) float64 { return math.Exp2(step / 16) }, 4, 1.414)}
-	},
+	Search:     matching("r"),
 }
 
 func squareEdges(n int, r float64) float64 { return pairs(n) * closeChance(2, r, false) }

@@ -44,6 +44,10 @@ type Model struct {
 	// Blocks, if set, returns the sizes of fixed blocks, whose vertices are numbered block by block, and the
 	// probabilities of their independent edges. The centred spectrum of such a model has a law.
 	Blocks func(n int, values Values) (sizes []int, p [][]float64)
-	// Search, if set, lets the model be fitted to a network.
+	// Search, if set, fits the model to a network without the user's ranges.
 	Search func(Network) Search
+	// ExactEdges says that all graphs of one size and point have the same number of edges.
+	ExactEdges bool
+	// Built is set instead of New in a model that is built on a network.
+	Built *Built
 }

@@ -34,6 +34,8 @@ type Parameter struct {
 	Doc     string `json:"-"`
 	Shape   Shape  `json:"shape,omitzero"`
 	Integer bool   `json:"integer,omitzero"`
+	// Fractional lets an Integer, which ranges and searches step through by 1, take the numbers between too.
+	Fractional bool `json:"-"`
 	// Min and Max bound each number, inclusively.
 	Min float64 `json:"min"`
 	Max float64 `json:"max"`
@@ -41,6 +43,9 @@ type Parameter struct {
 	Default  Value `json:"default,omitzero"`
 	Optional bool  `json:"optional,omitzero"`
 }
+
+// Whole says whether the parameter takes whole numbers only.
+func (p Parameter) Whole() bool { return p.Integer && !p.Fractional }
 
 // Check reports whether v has the parameter's shape and range.
 func (p Parameter) Check(v Value) error {
@@ -53,7 +58,7 @@ func (p Parameter) Check(v Value) error {
 		return fmt.Errorf("%s has %d numbers: give one, or a square matrix", p.Name, len(v))
 	}
 	for _, x := range v {
-		if !(x >= p.Min && x <= p.Max) || math.IsInf(x, 0) || p.Integer && x != math.Trunc(x) {
+		if !(x >= p.Min && x <= p.Max) || math.IsInf(x, 0) || p.Whole() && x != math.Trunc(x) {
 			return fmt.Errorf("%s cannot be %s: give %s", p.Name, decimal(x), p.allowed())
 		}
 	}
@@ -63,7 +68,7 @@ func (p Parameter) Check(v Value) error {
 // allowed names the parameter's range in words.
 func (p Parameter) allowed() string {
 	kind := "a number"
-	if p.Integer {
+	if p.Whole() {
 		kind = "a whole number"
 	}
 	switch low, high := p.Min > -math.MaxFloat64, p.Max < math.MaxFloat64; {

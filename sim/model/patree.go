@@ -10,6 +10,10 @@ var attachmentTree = &Model{
 	Parameters: []Parameter{{Name: "a", Doc: "added to every weight: -1 gives a star, and large values a uniform choice", Min: -1, Max: 1e9}},
 	New:        func(n int, values Values) (Sampler, error) { return &treeSampler{n: n, base: 1 + values["a"][0]}, nil },
 	Edges:      func(n int, _ Values) float64 { return float64(n - 1) },
+	ExactEdges: true,
+	Search: func(Network) Search {
+		return Search{Ranges: map[string][]float64{"a": {-1, -.8, -.5, 0, 1, 3, 10, 100}}}
+	},
 }
 
 type treeSampler struct {

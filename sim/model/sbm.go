@@ -15,13 +15,17 @@ var stochasticBlocks = &Model{
 	Name: "sbm",
 	Doc:  "stochastic block model: as bm, but each vertex draws its block at random",
 	Parameters: []Parameter{
-		{Name: "shares", Doc: "chance of each block, or numbers in that proportion", Shape: Vector, Max: math.MaxInt32, Optional: true},
+		{Name: "shares", Doc: "chance of each block, or numbers in that proportion; with blocks, the chance of the first", Shape: Vector, Max: math.MaxInt32, Optional: true},
 		{Name: "blocks", Doc: "number of equally likely blocks, instead of shares", Integer: true, Min: 1, Max: maxBlocks, Optional: true},
 		withinParameter,
 		betweenParameter,
 	},
 	New: func(n int, values Values) (Sampler, error) {
 		switch shares := values["shares"]; {
+		case len(shares) == 1 && values["blocks"] != nil:
+			if shares[0] > 1 {
+				return nil, errors.New("with blocks, shares is the chance of the first block: give at most 1")
+			}
 		case (shares == nil) == (values["blocks"] == nil):
 			return nil, errors.New("sbm needs either shares or blocks: give one of the two")
 		case len(shares) > maxBlocks:
@@ -45,11 +49,16 @@ var stochasticBlocks = &Model{
 		}
 		return pairs(n) * chance
 	},
+	Search: blockSearch,
 }
 
 func blockShares(values Values) Value {
 	if blocks := values["blocks"]; blocks != nil {
-		return slices.Repeat(Value{1}, int(blocks[0]))
+		first, others := values["shares"], blocks[0]-1
+		if first == nil || others == 0 {
+			return slices.Repeat(Value{1}, int(blocks[0]))
+		}
+		return slices.Concat(first, slices.Repeat(Value{(1 - first[0]) / others}, int(others)))
 	}
 	return values["shares"]
 }

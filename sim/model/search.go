@@ -8,48 +8,50 @@ import (
 // Network is what a default search may know of an observed graph.
 type Network struct {
 	N, Edges int
-	Regular  bool
+	// Given says whether the user fixes or searches a parameter.
+	Given func(parameter string) bool
 }
 
-// Search is the range in which a model is fitted to a network unless the user gives one.
+// Search is how a model is fitted to a network, in each parameter that the user leaves out.
 type Search struct {
 	Fixed Values
-	// Parameter is empty if nothing is searched. It is simulated at Knots and, unless it is whole, interpolated between.
-	Parameter string
-	Knots     []float64
-	// OnRequest keeps the model from the default candidates of this network.
-	OnRequest bool
+	// Ranges holds ascending values of each searched parameter, about evenly spaced in their effect on the spectrum.
+	Ranges map[string][]float64
+	// Matched names the parameter that gives the graphs the network's number of edges.
+	Matched string
 }
 
 func (g Network) density() float64 { return float64(g.Edges) / pairs(g.N) }
 
-// edgesPerVertex is rounded up, as in section 7 of the paper.
-func (g Network) edgesPerVertex() float64 { return max(1, math.Ceil(float64(g.Edges)/float64(g.N))) }
+// matching is the search of a model whose only free parameter sets its edges.
+func matching(parameter string) func(Network) Search {
+	return func(Network) Search { return Search{Matched: parameter} }
+}
 
-// densityKnots returns the knots of a parameter that sets a model's density, from 0 up to top. They lie on one
-// geometric scale, so graphs of a size share them: every coarse-th step over the whole range, where a
-// second minimum may lie, and every step where the model has about as many edges as the graph.
-func (g Network) densityKnots(edgesAt, scale func(float64) float64, coarse int, top float64) []float64 {
-	edges := float64(g.Edges)
-	// Far denser graphs than a large one would cost most of the fit. No exact size is cut by this.
-	most := max(4e6, 4*edges)
-	odds := func(edges float64) float64 { return (edges + 1) / (pairs(g.N) - edges + 1) }
-	knots := []float64{0}
-	for step := -400; step <= 60; step++ {
-		value := Round(scale(float64(step)), 4)
-		if value >= top {
-			break
-		}
-		expected := edgesAt(value)
-		if expected > most {
-			return knots
-		}
-		near := math.Abs(math.Log2(odds(expected)/odds(edges))) < 0.6
-		if expected >= max(1, min(float64(g.N)/8, edges/2)) && (near || step%coarse == 0) {
-			knots = append(knots, value)
-		}
+// Match sets a parameter, with which the expected edges rise, to the least value that gives so many.
+// It returns ErrImpossible if the other values rule that out.
+func (m *Model) Match(n int, values Values, name string, edges float64) error {
+	p, _ := m.Parameter(name)
+	x := Value{p.Min}
+	values[name] = x
+	if _, err := m.New(n, values); err != nil {
+		return err
 	}
-	return append(knots, top)
+	if m.Edges(n, values) < edges {
+		low, high := p.Min, min(p.Max, float64(max(n, 16)))
+		for high-low > 1e-9*high {
+			if x[0] = (low + high) / 2; m.Edges(n, values) < edges {
+				low = x[0]
+			} else {
+				high = x[0]
+			}
+		}
+		x[0] = Round(high, 7)
+	}
+	if got := m.Edges(n, values); math.Abs(got-edges) > 1+edges/50 {
+		return impossible("no %s gives %s about %.0f edges; change its other parameters", name, m.Name, edges)
+	}
+	return nil
 }
 
 // Round keeps so many significant digits of x.

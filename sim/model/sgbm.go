@@ -41,6 +41,12 @@ var softGeometricBlocks = &Model{
 		return s, nil
 	},
 	Edges: sgbmEdges,
+	Search: func(g Network) Search {
+		if g.Given("r_within") {
+			return Search{Matched: "r_between"}
+		}
+		return Search{Matched: "r_within", Ranges: map[string][]float64{"r_between": {0, Round(g.density(), 4)}}}
+	},
 }
 
 // softRule holds the squared radius and the probability for a pair in one block, then for a pair across blocks.

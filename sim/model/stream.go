@@ -56,6 +56,16 @@ func (s *Stream) IntN(n int) int {
 	return int(high)
 }
 
+// pick returns 1 if the next of left items is among the wanted ones, which it counts down, and else 0.
+// It draws nothing when none is wanted.
+func (s *Stream) pick(wanted *int, left int) int {
+	if *wanted == 0 || s.IntN(left) >= *wanted {
+		return 0
+	}
+	*wanted--
+	return 1
+}
+
 // permutation returns 0 … n−1 in uniformly random order, in the storage of buffer if that is large enough.
 func (s *Stream) permutation(buffer []int32, n int) []int32 {
 	order := resize(buffer, n)
@@ -65,4 +75,11 @@ func (s *Stream) permutation(buffer []int32, n int) []int32 {
 		order[j] = int32(i)
 	}
 	return order
+}
+
+func (s *Stream) shuffle(items []int32) {
+	for i := range items {
+		j := s.IntN(i + 1)
+		items[i], items[j] = items[j], items[i]
+	}
 }

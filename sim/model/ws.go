@@ -8,7 +8,8 @@ import (
 )
 
 // wattsStrogatz starts from a ring and moves each end of each edge, with probability p, to a vertex drawn uniformly
-// from those that make no loop or double edge. Its own place is among them.
+// from those that make no loop or double edge. Its own place is among them. A fraction f in neighbors gives f·n random
+// vertices an edge to the next vertex further round the ring.
 //
 // Watts and Strogatz (1998) move one end only; this follows igraph. A ring with 2·neighbors ≥ n−1 is the complete
 // graph. It costs O(n + edges), and O(n/64) more for each move in a nearly complete graph.
@@ -17,34 +18,38 @@ var wattsStrogatz = &Model{
 	Doc:  "Watts-Strogatz graph: a ring in which each end of each edge is rewired with probability p",
 	Parameters: []Parameter{
 		{Name: "p", Doc: "probability that an end of an edge is rewired", Max: 1},
-		{Name: "neighbors", Doc: "neighbours on each side in the ring", Integer: true, Min: 1, Max: math.MaxInt32, Default: Value{2}},
+		{Name: "neighbors", Doc: "neighbours on each side in the ring", Integer: true, Fractional: true, Max: math.MaxInt32, Default: Value{2}},
 	},
 	New: func(n int, values Values) (Sampler, error) {
-		return &wsSampler{n: n, neighbors: int(values["neighbors"][0]), p: values["p"][0]}, nil
+		return &wsSampler{n: n, neighbors: values["neighbors"][0], p: values["p"][0]}, nil
 	},
-	Edges: func(n int, values Values) float64 { return min(pairs(n), float64(n)*values["neighbors"][0]) },
-	Search: func(g Network) Search {
-		return Search{
-			Fixed: Values{"neighbors": {min(g.edgesPerVertex(), float64((g.N-1)/2))}}, Parameter: "p",
-			Knots: []float64{0, .002, .005, .01, .02, .035, .05, .075, .1, .125, .15, .2, .25, .3, .35, .4, .5, .6, .7, .85, 1},
-		}
+	Edges:      func(n int, values Values) float64 { return min(pairs(n), float64(n)*values["neighbors"][0]) },
+	ExactEdges: true,
+	Search: func(Network) Search {
+		return Search{Matched: "neighbors", Ranges: map[string][]float64{"p": {0, .01, .035, .07, .115, .17, .24, .33, .45, .65, 1}}}
 	},
 }
 
 type wsSampler struct {
-	n, neighbors int
-	p            float64
+	n            int
+	neighbors, p float64
 	edges        edgeSet
 	places       []uint64
 }
 
 func (s *wsSampler) Sample(stream *Stream, g *graph.Graph) error {
-	if 2*s.neighbors >= s.n-1 {
+	if 2*s.neighbors >= float64(s.n-1) {
 		return (&erSampler{n: s.n, coin: newCoin(1)}).Sample(stream, g)
 	}
-	start(g, s.n, s.n*s.neighbors)
+	edges, whole, places := int(math.Round(float64(s.n)*s.neighbors)), int(s.neighbors), s.n
+	if 2*(whole+1) == s.n {
+		places /= 2 // Opposite vertices share their edge.
+	}
+	start(g, s.n, edges)
+	further := edges - s.n*whole
 	for u := range s.n {
-		for v := u + 1; v <= u+s.neighbors; v++ {
+		last := u + whole + stream.pick(&further, places-u)
+		for v := u + 1; v <= last; v++ {
 			if v < s.n {
 				g.Add(u, v)
 			} else {

@@ -1,72 +1,286 @@
 package networks
 
 import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"specgrid/sim"
+	"specgrid/sim/design"
 	"specgrid/sim/fit"
-	"specgrid/sim/kind/internal/fitted"
+	"specgrid/sim/model"
 	"specgrid/spectral"
+	"specgrid/spectral/graph"
 )
 
-// curvePoints is the number of points at which a network's densities are kept.
-const curvePoints = 400
-
-// unmeasured stands in a profile for a knot without reference graphs. Results hold no NaN.
-const unmeasured = math.MaxFloat64
-
-// curve returns one of an outcome's own values: 0 is x, 1 the network's density, and 2+k that of candidate k's fit
-// under the first criterion.
-func curve(o *fitted.Outcome, i int) []float64 { return o.Extra[i*curvePoints:][:curvePoints] }
-
-// analyse fits and tests every candidate.
-func analyse(c fitted.Cell, task *sim.Task) sim.Analysis {
+// describe gives a network's clustering and density.
+func describe(m graph.Matrix) sim.Analysis {
 	return func(d sim.Draw) ([]float64, error) {
-		fitter, o := c.NewFitter(task), c.NewOutcome()
-		fitter.Observe(d.Spectrum)
-		for i := range o.Verdicts {
-			fitEach(fitter, i, &o.Verdicts[i])
+		values, scaled := make([]float64, descriptionWidth(d.Graph.N)), fit.NewView(m, d.Graph.N, nil).Summarise(d.Spectrum).Values()
+		out, density := describedBy(values), spectral.Estimate(scaled)
+		*out.clustering = model.Clustering(d.Graph)
+		for i, x := range densityAxis(scaled) {
+			out.x[i], out.density[i] = x, density.At(x)
 		}
-		scaled := make([]float64, c.N)
-		addDensity := func(heights, spectrum []float64, weight float64) {
-			density := spectral.Estimate(floats.ScaleTo(scaled, spectral.Scale(c.Matrix, c.N), spectrum))
-			for i, x := range curve(o, 0) {
-				heights[i] += weight * density.At(x)
-			}
-		}
-		low, high := spectral.Bulk(floats.ScaleTo(scaled, spectral.Scale(c.Matrix, c.N), d.Spectrum))
-		floats.Span(curve(o, 0), low, high)
-		addDensity(curve(o, 1), d.Spectrum, 1)
-		for i, v := range o.Verdicts {
-			for k := range v.Fits {
-				err := c.Test(task, fitter, i, &v.Fits[k], d.Index, func(resample sim.Draw) {
-					if i == 0 {
-						addDensity(curve(o, 2+k), resample.Spectrum, 1/float64(c.Resamples))
-					}
-				})
-				if err != nil {
-					return nil, err
-				}
-			}
-		}
-		return c.Encode(nil, o), nil
+		return values, nil
 	}
 }
 
-func fitEach(fitter *fit.Fitter, criterion int, v *fitted.Verdict) {
-	var choices []fit.Choice
-	for _, f := range v.Fits {
-		choices = append(choices, f.Choice)
+func densityAxis(scaled []float64) []float64 {
+	low, high := spectral.Bulk(scaled)
+	return floats.Span(make([]float64, densityPoints(len(scaled))), low, high)
+}
+
+// testCriterion finds the fit that is tested, so that a verdict is the same under every criterion.
+var testCriterion = spectral.CriterionNamed(design.DefaultCriterion)
+
+// distanceFor returns the distance by which a criterion's search and misfit go.
+func distanceFor(criterion string) *spectral.Criterion {
+	return cmp.Or(spectral.CriterionNamed(criterion), testCriterion)
+}
+
+// fitting is the work on one network and one candidate.
+type fitting struct {
+	*search
+	task     *sim.Task
+	like     sim.Source
+	seed     uint64
+	view     *fit.View
+	network  *graph.Graph
+	observed *fit.Summary
+	edges    float64
+}
+
+// fittedModel is a candidate at its best point under one distance, with graphs from there.
+type fittedModel struct {
+	// cloud and local are nil if nothing is searched.
+	cloud *fit.Cloud
+	local *fit.Local
+	point fit.Point
+	sampler
+	graphs []*fit.Summary
+	// rebuilt holds, for a model that drifts, one graph of the model that is built on each of graphs.
+	rebuilt    []*fit.Summary
+	edges      []float64
+	clustering float64
+}
+
+func (s *search) analyse(t *sim.Task, like sim.Source, m graph.Matrix, d sim.Draw) ([]float64, error) {
+	f := &fitting{search: s, task: t, like: like, seed: d.Seed, view: fit.NewView(m, s.n, s.criteria), network: d.Graph, edges: float64(len(d.Graph.Edges))}
+	f.observed = f.view.Summarise(d.Spectrum)
+	values := make([]float64, s.outcomeIn(nil).width)
+	o := s.outcomeIn(values)
+	tested, err := f.fitUnder(testCriterion)
+	if err != nil {
+		return nil, err
 	}
-	v.Selected = fitter.Each(criterion, choices)
-	for k := range v.Fits {
-		f := &v.Fits[k]
-		f.Choice = choices[k]
-		for knot := range f.Profile {
-			f.Profile[knot] = unmeasured
+	refits, err := f.test(tested, o)
+	for i := 0; i < len(s.criteria) && err == nil; i++ {
+		best, distance := tested, distanceFor(s.criteria[i])
+		if distance != testCriterion && len(s.Axes) > 0 {
+			if best, err = f.fitUnder(distance); err != nil {
+				break
+			}
 		}
-		fitter.Profile(criterion, k, f.Profile)
+		if f.report(best, distance, o.fits[i]); i == 0 {
+			f.envelope(best.graphs, o)
+		}
+		if s.criteria[i] == design.Likelihood {
+			err = f.likelihood(tested, refits, o.fits[i])
+		}
 	}
+	return values, err
+}
+
+// family keeps apart the graphs that are drawn for different purposes. The criteria have no part in it.
+func (f *fitting) family(purpose string) model.Family {
+	return sha256.Sum256(fmt.Appendf(nil, "specgrid network fit %d %d %q %q", model.SamplingVersion, f.seed, f.Model, purpose))
+}
+
+// simulated is a graph of a design.
+type simulated struct {
+	*fit.Summary
+	index          int
+	edges, matched float64
+}
+
+// scatter draws one graph at each of count points, with about so many edges, and leaves out impossible ones.
+func (f *fitting) scatter(purpose string, count int, at func(i int) (fit.Point, float64)) (graphs []simulated, err error) {
+	matched := make([]float64, count)
+	err = f.task.Simulate(f.like, f.family(purpose), count, func(i int, stream *model.Stream, g *graph.Graph) error {
+		p, edges := at(i)
+		s, err := f.samplerAt(p, edges, 3, stream, g)
+		if err != nil {
+			return err
+		}
+		matched[i] = f.matched(s)
+		return s.Sample(stream, g)
+	}, func(d sim.Draw) {
+		graphs = append(graphs, simulated{f.view.Summarise(d.Spectrum), d.Index, float64(len(d.Graph.Edges)), matched[d.Index]})
+	})
+	return graphs, err
+}
+
+func (s *search) rounds() (rounds, graphs int) {
+	if len(s.Axes) == 0 {
+		return 0, 0
+	}
+	return 2 + len(s.Axes), max(4, s.Graphs) * len(s.Axes)
+}
+
+// find searches in rounds. Each fills a smaller box about the best place so far.
+func (f *fitting) find(criterion *spectral.Criterion, m *fittedModel) error {
+	space, levels, width, shrink := fit.Space(f.Axes), 1, 1.0, 0.5
+	if f.n <= 200 {
+		shrink = 0.7 // A small graph says less of where it lies.
+	}
+	for a := range space {
+		levels *= max(1, space.Levels(a))
+	}
+	m.cloud = fit.NewCloud(f.view, space)
+	var centre []float64
+	rounds, count := f.rounds()
+	for round := range rounds {
+		place := func(i int) []float64 { return space.Design(round*count+i, centre, width) }
+		graphs, err := f.scatter(fmt.Sprint("round ", round), count, func(i int) (fit.Point, float64) { return space.At(place(i)), f.edges })
+		if err != nil {
+			return err
+		}
+		for _, g := range graphs {
+			m.cloud.Add(place(g.index), g.Summary)
+		}
+		if m.cloud.Len() > 0 {
+			m.local = m.cloud.Refine(criterion, f.observed, max(6, m.cloud.Len()/2/levels))
+			centre, width = m.local.Best, max(0.15, width*shrink)
+		}
+	}
+	if m.local == nil {
+		return sim.Failed(errors.New("no point of the search gives a graph like the network in its vertices and edges; change the ranges"))
+	}
+	m.point = m.local.Estimates()
+	return nil
+}
+
+// fitUnder finds the best point and draws the resamples there.
+func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err error) {
+	const pilots, clustered = 24, 20
+	if m = new(fittedModel); len(f.Axes) > 0 {
+		if err := f.find(criterion, m); err != nil {
+			return nil, err
+		}
+	}
+	// Each resample of a model that drifts is followed by a graph of the model that is built on it.
+	each := 1
+	if f.model.Built != nil && f.model.Built.Drifts {
+		each = 2
+	}
+	var rebuilt model.Sampler
+	var failure error
+	err = f.task.Simulate(f.like, f.family("resamples"), each*f.resamples, func(i int, stream *model.Stream, g *graph.Graph) error {
+		if i == 0 {
+			if m.sampler, failure = f.samplerAt(m.point, f.edges, pilots, stream, g); errors.Is(failure, model.ErrImpossible) && m.local != nil {
+				m.point = m.cloud.Space.At(m.local.Nearest())
+				m.sampler, failure = f.samplerAt(m.point, f.edges, pilots, stream, g)
+			}
+		}
+		switch {
+		case failure != nil:
+			return failure
+		case i%each == 1:
+			return rebuilt.Sample(stream, g)
+		}
+		err := m.Sample(stream, g)
+		if each == 2 {
+			rebuilt = f.model.Built.New(g, m.values)
+		}
+		return err
+	}, func(d sim.Draw) {
+		if d.Index%each == 1 {
+			m.rebuilt = append(m.rebuilt, f.view.Summarise(d.Spectrum))
+			return
+		}
+		m.graphs, m.edges = append(m.graphs, f.view.Summarise(d.Spectrum)), append(m.edges, float64(len(d.Graph.Edges)))
+		if len(m.graphs) <= clustered {
+			m.clustering += model.Clustering(d.Graph) / float64(min(clustered, f.resamples))
+		}
+	})
+	return m, cmp.Or(err, sim.Failed(failure))
+}
+
+func (f *fitting) report(m *fittedModel, criterion *spectral.Criterion, out criterionFit) {
+	// A model that has only one graph is as near to it as rounding allows.
+	const rounding = 1e-9
+	distance, own := f.view.Compare(criterion, f.observed, m.graphs)
+	*out.distance, *out.misfit = distance, (distance+rounding)/(own+rounding)
+	*out.vertices, *out.edges, *out.clustering = float64(m.vertices), floats.Sum(m.edges)/float64(len(m.edges)), m.clustering
+	copy(out.estimates, append(slices.Clone(m.point), f.matched(m.sampler)))
+	if len(out.profileX) == 0 {
+		return
+	}
+	order := make([]int, m.cloud.Len())
+	for i := range order {
+		order[i] = i
+	}
+	at := func(i int) float64 { place, _ := m.cloud.Graph(i); return place[0] }
+	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(at(i), at(j)), i-j) })
+	for k := range out.profileX {
+		place, g := m.cloud.Graph(order[k*(len(order)-1)/(profilePoints-1)])
+		out.profileX[k], out.profileY[k] = m.cloud.Space.At(place)[0], f.view.Between(criterion, f.observed, g)
+	}
+}
+
+// envelope gives the mean density of graphs, and the range that holds 95% of them at each point.
+func (f *fitting) envelope(graphs []*fit.Summary, o outcome) {
+	const enough = 400
+	graphs = graphs[:min(enough, len(graphs))]
+	axis, heights := densityAxis(f.observed.Values()), make([]float64, len(o.density)*len(graphs))
+	var density spectral.Density
+	for k, g := range graphs {
+		density.Smooth(g.Values(), nil, spectral.Bandwidth(g.Values()))
+		for i, x := range axis {
+			heights[i*len(graphs)+k] = density.At(x)
+		}
+	}
+	// A further graph falls below the k-th least of B with chance k/(B+1).
+	outside := max(1, int(math.Round(0.025*float64(len(graphs)+1)-0.01)))
+	for i := range axis {
+		at := heights[i*len(graphs):][:len(graphs)]
+		slices.Sort(at)
+		o.density[i], o.low[i], o.high[i] = floats.Sum(at)/float64(len(at)), at[outside-1], at[len(at)-outside]
+	}
+}
+
+// spectra returns about how many graphs an analysis solves.
+func (s *search) spectra() int {
+	rounds, graphs := s.rounds()
+	each := rounds*graphs + s.resamples
+	total := each
+	if s.estimatesEdges() {
+		total += s.slopeGraphs()
+	}
+	if s.model.Built != nil && s.model.Built.Drifts {
+		total += s.resamples
+	}
+	for _, criterion := range s.criteria {
+		if criterion == design.Likelihood && (rounds > 0 || s.estimatesEdges()) {
+			total += s.windowGraphs()
+		} else if distanceFor(criterion) != testCriterion && rounds > 0 {
+			total += each
+		}
+	}
+	return total
+}
+
+// effort returns the work of an analysis beside its spectra, in numbers that a search would read in that time.
+func (s *search) effort(edges int) float64 {
+	perEdge := 300.0
+	if s.model.Built != nil {
+		perEdge = 12_000
+	}
+	return float64(s.spectra()) * (perEdge*float64(edges) + 1000*float64(s.n))
 }

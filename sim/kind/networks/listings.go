@@ -13,20 +13,46 @@ import (
 
 // details lists one network's candidates under each criterion, and says in words what was selected and what to watch.
 func details(results []Result) table.Listing {
-	l := table.Listing{Sheet: "fits", Labels: 4, Header: []string{"criterion", "candidate", "estimate", "fixed", "distance", "probability", "p-value"}}
+	l := table.Listing{Sheet: "fits", Labels: 4, Header: []string{
+		"criterion", "candidate", "estimate", "fixed", "edges", "clustering", "distance", "misfit", "probability", "p-value",
+	}}
 	first := results[0]
-	l.Title = fmt.Sprintf("%s: %d vertices, %d edges%s", first.File, first.Vertices, first.Edges, l.Mark(first.Approximate))
+	l.Title = fmt.Sprintf("%s: %d vertices, %d edges", first.File, first.Vertices, first.Edges)
+	if first.Clustering != nil {
+		l.Title += ", clustering " + decimals(first.Clustering, 3)
+	}
+	l.Title += l.Mark(first.Approximate)
 	for _, r := range results {
 		for i, m := range r.Models {
-			l.Add(i == 0, r.Criterion, m.Model, m.describeEstimates(), m.fixed, text.Rounded(m.Distance, 4), probability(m.probability), probability(m.PValue))
+			fixed, chance := m.fixed, probability(orNaN(m.Probability))
+			if m.Vertices > r.Vertices {
+				fixed = strings.TrimSpace(fmt.Sprintf("%s n=%d", fixed, m.Vertices))
+			}
+			if m.Rejected {
+				chance = ""
+			}
+			l.Add(i == 0, r.Criterion, m.Name, m.describeEstimates(), table.Label(fixed), decimals(m.Edges, 0), decimals(m.Clustering, 3),
+				text.Rounded(m.Distance, 4), text.Rounded(orNaN(m.Misfit), 2), chance, probability(m.PValue))
 			if row := &l.Rows[len(l.Rows)-1]; m.selected {
-				row.Entries[1], row.Strong = m.Model+" *", []int{1}
+				row.Entries[1], row.Strong = m.Name+" *", []int{1}
 			}
 		}
 		l.Notes = append(l.Notes, r.verdict()...)
 	}
+	for _, m := range first.Models {
+		if m.Off != "" {
+			l.Notes = append(l.Notes, fmt.Sprintf("%s is rejected: its %s.", m.Name, m.Off))
+		}
+	}
 	l.DropEmptyColumns()
 	return l
+}
+
+func decimals(x *float64, places int) string {
+	if x == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*x, 'f', places, 64)
 }
 
 func probability(p float64) string {
@@ -53,17 +79,26 @@ func (m ModelFit) describeEstimates() string {
 
 func (r Result) verdict() []string {
 	notes := []string{fmt.Sprintf("* %s selects %s.", r.Criterion, r.Selected)}
+	var fitting []string
 	for _, m := range r.Models {
-		if m.selected && !r.AnyFits {
+		switch {
+		case m.selected && !r.AnyFits:
 			notes[0] += " No candidate fits: the goodness-of-fit test rejects every one, so this is only the nearest."
-		} else if m.selected && m.Rejected {
+		case m.selected && m.Rejected:
 			notes[0] += " The goodness-of-fit test rejects it."
+		case m.selected:
+			notes[0] += " It fits: the goodness-of-fit test cannot tell the network from its graphs."
+		case !m.Rejected:
+			fitting = append(fitting, m.Name)
 		}
 		for _, e := range m.estimates {
 			if e.onEdge {
-				notes = append(notes, fmt.Sprintf("The estimate of %s in %s under %s lies on the edge of the range searched.", e.name, m.Model, r.Criterion))
+				notes = append(notes, fmt.Sprintf("The estimate of %s in %s under %s lies on the edge of the range searched.", e.name, m.Name, r.Criterion))
 			}
 		}
+	}
+	if len(fitting) > 0 {
+		notes[0] += " Not rejected either: " + strings.Join(fitting, ", ") + "."
 	}
 	return notes
 }
@@ -80,8 +115,8 @@ func overviews(all []Result) (listings []table.Listing) {
 		}
 		for _, r := range results {
 			for _, m := range r.Models {
-				if !slices.Contains(l.Header[l.Labels:], m.Model) {
-					l.Header = append(l.Header, m.Model)
+				if !slices.Contains(l.Header[l.Labels:], m.Name) {
+					l.Header = append(l.Header, m.Name)
 				}
 			}
 		}
@@ -89,7 +124,7 @@ func overviews(all []Result) (listings []table.Listing) {
 			row := table.ListingRow{Entries: make([]string, len(l.Header))}
 			row.Entries[0], row.Entries[1] = l.Label(r.cell), r.Selected
 			for _, m := range r.Models {
-				column := l.Labels + slices.Index(l.Header[l.Labels:], m.Model)
+				column := l.Labels + slices.Index(l.Header[l.Labels:], m.Name)
 				if row.Entries[column] = text.Rounded(m.Distance, 4); m.selected {
 					row.Strong = []int{column}
 				}

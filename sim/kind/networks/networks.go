@@ -2,18 +2,19 @@
 package networks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"specgrid/internal/document"
+	"specgrid/internal/group"
 	"specgrid/sim"
 	"specgrid/sim/design"
-	"specgrid/sim/kind/internal/fitted"
 	"specgrid/sim/model"
 	"specgrid/sim/network"
 	"specgrid/sim/table"
+	"specgrid/spectral/graph"
 )
 
 const (
@@ -21,25 +22,37 @@ const (
 	ExactLimit = 2500
 	// fewestVertices is the least size at which every default candidate exists.
 	fewestVertices = 4
-	// stride is the number of interpolated steps from one knot to the next.
-	stride = 64
 )
 
 // Options are the study's own settings. The zero of each leaves the choice to the network.
 type Options struct {
-	Models []string `json:"models,omitzero"`
-	// Graphs is the number of reference graphs a point.
+	// Requests are the candidates, and Models their names. Each network resolves them into its cell's search.
+	Requests []design.Request `json:"-"`
+	Models   []string         `json:"models,omitzero"`
+	// Graphs is the number of graphs in a round of a search, for each parameter.
 	Graphs int `json:"graphs,omitzero"`
 	// Spectrum is "exact" or "lanczos".
 	Spectrum string `json:"spectrum,omitzero"`
+	// KeepIsolated leaves the candidates' graphs their isolated vertices, even if the network could show none.
+	KeepIsolated bool `json:"keep_isolated,omitzero"`
+	// Ladder is set unless the study was stored with fits on grids: see grids.go.
+	Ladder bool `json:"ladder,omitzero"`
 }
+
+var isolatedChoices = []string{"as-network", "keep"}
 
 // Kind is the networks study.
 var Kind = &sim.Kind{
 	Kind: design.Kind{
 		Name: "networks", NewOptions: func() any { return new(Options) }, AddNetwork: add,
-		Keys: slices.Concat(design.Fields{design.Penalty, design.Test}, design.Networks, design.Fields{{
-			Name: "candidates", Doc: "A networks study lists names.", Schema: design.OneOrList(design.Enum(Models()...)), Read: readCandidates,
+		Keys: slices.Concat(design.Fields{design.Penalty, design.Test, design.Models}, design.Networks, design.Fields{{
+			Name: "candidates", Doc: "A networks study may list names alone.", Schema: design.Requests,
+			Read: func(p *design.Parser, list document.Value) { SetCandidates(p.Study, list) },
+		}, {
+			Name: "isolated", Doc: "Whether the candidates' graphs lose their isolated vertices when the network can show none.", Schema: design.Enum(isolatedChoices...),
+			Read: func(p *design.Parser, v document.Value) {
+				p.Study.Options.(*Options).KeepIsolated = document.Choice(v, isolatedChoices...) == "keep"
+			},
 		}}),
 		Finish: func(p *design.Parser) {
 			if p.Study.Files.Weights == "keep" {
@@ -54,27 +67,33 @@ var Kind = &sim.Kind{
 	Plan: plan,
 }
 
-// Models lists the models that can be fitted to a network, in the order in which ties are decided.
-func Models() (names []string) {
-	for _, m := range model.All() {
-		if m.Search != nil {
-			names = append(names, m.Name)
-		}
-	}
-	return names
+// SetCandidates reads a study's list of candidates. It fails as the parser does.
+func SetCandidates(s *design.Study, list document.Value) {
+	o := s.Options.(*Options)
+	o.Requests = s.ReadRequests(list)
+	o.Models = group.Distinct(o.Requests, func(r design.Request) string { return r.Name })
 }
 
-func readCandidates(p *design.Parser, list document.Value) {
-	if i := slices.IndexFunc(list.Items(), document.Value.IsMapping); i >= 0 {
-		list.Items()[i].Fail("a networks study chooses each model's range from the graph; list names only, such as [er, grg, ws, ba]")
+// defaultRequests lists the paper's models, with dr only for a regular graph, and those that are built on a network.
+func defaultRequests(s *design.Study, g *graph.Graph) (requests []design.Request) {
+	names, degrees := []string{"er", "dr", "grg", "ws", "ba"}, g.Degrees(nil)
+	if slices.Min(degrees) != slices.Max(degrees) {
+		names = slices.Delete(names, 1, 2)
 	}
-	p.Study.Options.(*Options).Models = design.ReadChoices(list, Models())
+	for _, m := range model.OnNetworks() {
+		names = append(names, m.Name)
+	}
+	for _, name := range names {
+		m, _ := s.Model(name)
+		requests = append(requests, design.Request{Name: name, Model: m})
+	}
+	return requests
 }
 
 // add makes a graph a cell, with the searches that suit it.
 func add(s *design.Study, g network.Graph) error {
 	o := s.Options.(*Options)
-	if g.Vertices < fewestVertices {
+	if o.Ladder = true; g.Vertices < fewestVertices {
 		return fmt.Errorf("%s: a fit needs at least %d vertices, and the graph has %d", g.File, fewestVertices, g.Vertices)
 	}
 	cell, err := s.NewNetworkCell(g)
@@ -84,74 +103,56 @@ func add(s *design.Study, g network.Graph) error {
 	if cell.Approximate, err = network.Approximate(o.Spectrum, cell.N, ExactLimit, false); err != nil {
 		return fmt.Errorf("%s: %w", g.File, err)
 	}
-	degrees, names, graphs := g.Graph.Degrees(nil), o.Models, o.Graphs
-	if len(names) == 0 {
-		names = Models()
+	requests := o.Requests
+	if len(requests) == 0 {
+		requests = defaultRequests(s, g.Graph)
 	}
-	if graphs == 0 {
-		graphs = defaultGraphs(cell.N, slices.Contains(s.Criteria, design.Likelihood))
-	}
+	// A vertex whose only edge was a loop is isolated even in an edge list.
+	dropIsolated := !o.KeepIsolated && !g.HoldsIsolated && slices.Min(g.Graph.Degrees(nil)) > 0
 	var candidates []design.Candidate
-	for _, name := range names {
-		m, ok := model.Lookup(name)
-		if !ok || m.Search == nil {
-			return fmt.Errorf("%q cannot be fitted to a network; choose among %s", name, strings.Join(Models(), ", "))
+	for _, r := range requests {
+		c, err := r.Resolve(cell.N, g.Edges)
+		if err != nil {
+			return fmt.Errorf("%s: %w", g.File, err)
 		}
-		search := m.Search(model.Network{N: cell.N, Edges: g.Edges, Regular: slices.Min(degrees) == slices.Max(degrees)})
-		c := design.Candidate{Model: m.Name, Graphs: graphs, Fixed: search.Fixed}
-		if parameter, searched := m.Parameter(search.Parameter); searched && parameter.Integer {
-			c.Axes = []design.Axis{{Name: parameter.Name, Values: search.Knots, Stride: 1}}
-		} else if searched {
-			c.Axes = []design.Axis{{Name: parameter.Name, Values: search.Knots, Stride: stride, KnotsOnly: true}}
-		}
-		if len(o.Models) > 0 || !search.OnRequest {
-			candidates = append(candidates, c)
-		}
+		c.Graphs, c.DropIsolated = cmp.Or(o.Graphs, defaultGraphs(cell.N, r.Model)), dropIsolated && r.Model.Built == nil
+		candidates = append(candidates, c)
 	}
 	s.SetCandidates(&cell, candidates)
 	s.Cells = append(s.Cells, cell)
 	return nil
 }
 
-// defaultGraphs falls with size, because a larger graph's spectrum varies less and costs more.
-func defaultGraphs(n int, likelihood bool) int {
+// defaultGraphs falls with size, because a larger graph's spectrum varies less and costs more. A chain costs more too.
+func defaultGraphs(n int, m *model.Model) int {
 	switch {
-	case n <= 200:
+	case n <= 200 && m.Built == nil:
 		return 50
-	case n <= 500 || likelihood:
+	case n <= 500:
 		return 20
-	case n <= 1200:
-		return 8
-	case n <= 100_000:
-		return 4
 	}
-	return 1
+	return 7
 }
 
-// defaultResamples falls with size too: 19 are the fewest that can reject at the default level.
 func defaultResamples(n int) int {
-	switch {
-	case n <= 500:
+	if n <= 500 {
 		return 99
-	case n <= 1200:
-		return 39
 	}
-	return 19
+	return 39
 }
 
 func plan(p *sim.Plan) (sim.Tabulator, error) {
 	o := p.Study.Options.(*Options)
-	p.Set("", "candidates", o.Models)
 	p.Set("", "drop-isolated", p.Study.Files.DropIsolated)
 	p.Set("", "reference.graphs", o.Graphs)
 	p.Set("", "spectrum", o.Spectrum)
-	cells, err := fitted.Plan(p, "networks", func(s *fitted.Search) {
-		if s.EveryCandidate, s.Extra = true, (2+len(s.Candidates))*curvePoints; s.Resamples == 0 {
-			s.Resamples = defaultResamples(s.N)
-		}
-	}, analyse)
 	for _, c := range p.Study.Cells {
 		p.Figures = append(p.Figures, table.FigureName("fit", c.Network.Name), table.FigureName("profile", c.Network.Name))
 	}
-	return func(_ context.Context, t *table.Tables, r sim.Results) error { return tabulate(p, cells, t, r) }, err
+	planFits := planLadder
+	if !o.Ladder {
+		planFits = planGrids
+	}
+	gather, err := planFits(p)
+	return func(_ context.Context, t *table.Tables, r sim.Results) error { return tabulate(p, gather, t, r) }, err
 }

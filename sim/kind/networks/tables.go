@@ -10,6 +10,7 @@ import (
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/kind/internal/fitted"
+	"specgrid/sim/model"
 	"specgrid/sim/network"
 	"specgrid/sim/table"
 	"specgrid/spectral/graph"
@@ -19,6 +20,8 @@ import (
 type Result struct {
 	Table string `json:"table"`
 	network.Graph
+	// Clustering, and each model's, is the share of paths of two edges that a third closes.
+	Clustering  *float64     `json:"clustering,omitempty"`
 	Matrix      graph.Matrix `json:"matrix"`
 	Criterion   string       `json:"criterion"`
 	Approximate bool         `json:"approximate"`
@@ -33,7 +36,8 @@ type Result struct {
 // ModelFit is the best fit of one candidate.
 type ModelFit struct {
 	Model string `json:"model"`
-	// Parameters holds the fixed and the estimated ones.
+	Name  string `json:"name"`
+	// Parameters holds the fixed and the estimated ones that are single numbers.
 	Parameters map[string]float64 `json:"parameters"`
 	Distance   float64            `json:"distance"`
 	PValue     float64            `json:"p_value"`
@@ -42,11 +46,19 @@ type ModelFit struct {
 	// Probability and Intervals come from the likelihood criterion.
 	Probability *float64              `json:"probability,omitempty"`
 	Intervals   map[string][2]float64 `json:"intervals,omitempty"`
+	// Rung is the model's place on the ladder, from 1. Fits on grids have neither it nor what follows.
+	Rung int `json:"rung,omitzero"`
+	// Misfit is the network's distance over that of the model's own graphs. Off says where a rejected model fails most.
+	Misfit *float64 `json:"misfit,omitempty"`
+	Off    string   `json:"off,omitempty"`
+	// Vertices counts those that the model's graphs have before they lose isolated ones. Edges and Clustering are means.
+	Vertices   int      `json:"vertices,omitzero"`
+	Edges      *float64 `json:"edges,omitempty"`
+	Clustering *float64 `json:"clustering,omitempty"`
 
-	selected    bool
-	probability float64
-	fixed       string
-	estimates   []estimate
+	selected  bool
+	fixed     string
+	estimates []estimate
 }
 
 type estimate struct {
@@ -57,81 +69,88 @@ type estimate struct {
 	onEdge bool
 }
 
-func newModelFit(c design.Candidate, f *fitted.Fit, level float64) ModelFit {
-	m := ModelFit{Model: c.Model, Parameters: map[string]float64{}, Distance: f.Distance, PValue: f.PValue, Rejected: f.PValue <= level, probability: f.Probability}
+// newModelFit takes the values of all parameters but the candidate's axes.
+func newModelFit(c design.Candidate, others model.Values, f *fitted.Fit, level float64) ModelFit {
+	m := ModelFit{Model: c.Model, Name: c.Label(), Parameters: map[string]float64{}, Distance: f.Distance, PValue: f.PValue, Rejected: f.PValue <= level}
 	var fixed []string
-	for _, name := range slices.Sorted(maps.Keys(c.Fixed)) {
-		m.Parameters[name], fixed = c.Fixed[name][0], append(fixed, name+"="+strconv.FormatFloat(c.Fixed[name][0], 'g', -1, 64))
+	for _, name := range slices.Sorted(maps.Keys(others)) {
+		var numbers []string
+		for _, x := range others[name] {
+			numbers = append(numbers, strconv.FormatFloat(x, 'g', -1, 64))
+		}
+		if fixed = append(fixed, name+"="+strings.Join(numbers, ",")); len(numbers) == 1 {
+			m.Parameters[name] = others[name][0]
+		}
 	}
 	if m.fixed = strings.Join(fixed, " "); !math.IsNaN(f.Probability) {
 		m.Probability, m.Intervals = new(f.Probability), map[string][2]float64{}
 	}
 	for a, axis := range c.Axes {
 		value := f.Estimates[a]
-		e := estimate{axis.Name, value, table.Interval{Low: f.Low[a], High: f.High[a]}, value == axis.Values[0] || value == axis.Values[len(axis.Values)-1]}
-		m.Parameters[e.name], m.OnEdge, m.estimates = value, m.OnEdge || e.onEdge, append(m.estimates, e)
-		if m.Intervals != nil {
-			m.Intervals[e.name] = [2]float64{f.Low[a], f.High[a]}
-		}
+		m.add(estimate{axis.Name, value, table.Interval{Low: f.Low[a], High: f.High[a]}, value == axis.Values[0] || value == axis.Values[len(axis.Values)-1]})
 	}
 	return m
 }
 
-// resultsOf returns the results of the study's cell i, one for each criterion.
-func resultsOf(p *sim.Plan, i int, c fitted.Cell, o *fitted.Outcome) (results []Result) {
-	n, cell := p.Study.Cells[i].Network, p.Row(i)
-	for criterion, v := range o.Verdicts {
-		r := Result{
-			Table: "networks", Graph: network.Graph{File: n.Name, Format: n.Format, Vertices: c.N, Edges: n.Edges, Notes: append([]string{}, n.Notes...)},
-			Matrix: c.Matrix, Criterion: c.Criteria[criterion], Approximate: cell.Approximate,
-			Selected: c.Candidates[v.Selected].Model, PValue: v.Best().PValue, cell: cell,
-		}
-		for k, candidate := range c.Candidates {
-			m := newModelFit(candidate, &v.Fits[k], c.Level)
-			m.selected = k == v.Selected
-			r.Models, r.AnyFits = append(r.Models, m), r.AnyFits || !m.Rejected
-		}
-		results = append(results, r)
+func (m *ModelFit) add(e estimate) {
+	m.Parameters[e.name], m.OnEdge, m.estimates = e.value, m.OnEdge || e.onEdge, append(m.estimates, e)
+	if m.Intervals != nil {
+		m.Intervals[e.name] = [2]float64{e.interval.Low, e.interval.High}
 	}
-	return results
 }
 
-// tabulate keeps only the fits in memory. The curves, which are most of a result, are read again when they are wanted.
-func tabulate(p *sim.Plan, cells []fitted.Cell, t *table.Tables, r sim.Results) error {
-	var gathered []fitted.Gathered
+// rows returns the estimates, or one without a parameter.
+func (m *ModelFit) rows() []estimate {
+	if len(m.estimates) == 0 {
+		return []estimate{{value: math.NaN(), interval: table.NoInterval}}
+	}
+	return m.estimates
+}
+
+// newResult returns the result of the study's cell i under a criterion, as yet without models.
+func newResult(p *sim.Plan, i, criterion int) Result {
+	c, cell := &p.Study.Cells[i], p.Row(i)
+	n := c.Network
+	return Result{
+		Table: "networks", Graph: network.Graph{File: n.Name, Format: n.Format, Vertices: c.N, Edges: n.Edges, Notes: append([]string{}, n.Notes...)},
+		Matrix: p.Study.Matrix, Criterion: p.Study.Criteria[criterion], Approximate: cell.Approximate, cell: cell,
+	}
+}
+
+func (r Result) selecting(k int) Result {
+	r.Models[k].selected, r.Selected, r.PValue = true, r.Models[k].Name, r.Models[k].PValue
+	r.AnyFits = slices.ContainsFunc(r.Models, func(m ModelFit) bool { return !m.Rejected })
+	return r
+}
+
+// fittedNetwork has a result for each criterion, or none while it is incomplete. The curves, which are most of what is
+// stored, are read again when they are wanted.
+type fittedNetwork struct {
+	results []Result
+	plots   func() (plots, error)
+}
+
+// gatherer reads the study's cell i, and enters its progress and failures in t.
+type gatherer func(t *table.Tables, i int, r sim.Results) (fittedNetwork, error)
+
+func tabulate(p *sim.Plan, gather gatherer, t *table.Tables, r sim.Results) error {
+	var networks []fittedNetwork
 	var all []Result
 	var figures []table.Figure
-	for i, c := range cells {
-		if n := p.Study.Cells[i].Network; len(n.Notes) > 0 {
-			t.Notes = append(t.Notes, n.Name+": "+strings.Join(n.Notes, "; "))
+	for i, c := range p.Study.Cells {
+		if len(c.Network.Notes) > 0 {
+			t.Notes = append(t.Notes, c.Network.Name+": "+strings.Join(c.Network.Notes, "; "))
 		}
-		g, _, err := fitted.Gather(p, t, cells, i, r, func(o *fitted.Outcome) {
-			results := resultsOf(p, i, c, o)
-			all, t.Details, figures = append(all, results...), append(t.Details, details(results)), append(figures, figuresOf(c, results, r)...)
-		})
+		n, err := gather(t, i, r)
 		if err != nil {
 			return err
 		}
-		gathered = append(gathered, g)
-	}
-	fitted.AddReplicates(t, gathered, r)
-	table.AddSheet(t, table.Density, gathered, func(c fitted.Gathered, emit func(table.Row)) error {
-		return c.Scan(r, 1, func(_ int, o *fitted.Outcome) { t.EmitCurves(c.Row, curvesOf(c.Cell, o), emit) })
-	})
-	sheet := table.NewSheet("fits", "network,n,edges,criterion,candidate,selected,parameter,estimate,ci_low,ci_high,on_edge,fixed,distance,probability,p_value,rejected")
-	table.AddSheet(t, sheet, all, func(r Result, emit func(table.Row)) error {
-		for _, m := range r.Models {
-			estimates := m.estimates
-			if len(estimates) == 0 {
-				estimates = []estimate{{value: math.NaN(), interval: table.NoInterval}}
-			}
-			for _, e := range estimates {
-				emit(t.End(table.Row{}.Text(r.File).Int(r.Vertices, r.Edges).Text(r.Criterion, m.Model).Bool(m.selected).Text(e.name).Number(e.value).
-					Interval(e.interval).Bool(e.onEdge).Text(m.fixed).Number(m.Distance, m.probability, m.PValue).Bool(m.Rejected), r.cell))
-			}
+		if len(n.results) > 0 {
+			networks, all = append(networks, n), append(all, n.results...)
+			t.Details, figures = append(t.Details, details(n.results)), append(figures, figuresOf(n)...)
 		}
-		return nil
-	})
+	}
+	addSheets(t, networks, all)
 	t.AddListings(overviews(all)...)
 	t.Figures = append(t.Figures, figures)
 	for i := range all {
@@ -140,11 +159,45 @@ func tabulate(p *sim.Plan, cells []fitted.Cell, t *table.Tables, r sim.Results) 
 	return nil
 }
 
-// curvesOf returns the density of the network, and then that of each candidate's best fit under the first criterion.
-func curvesOf(c fitted.Cell, o *fitted.Outcome) []table.Curve {
-	curves := []table.Curve{{Name: "observed", X: curve(o, 0), Y: curve(o, 1)}}
-	for k, candidate := range c.Candidates {
-		curves = append(curves, table.Curve{Name: candidate.Model, X: curve(o, 0), Y: curve(o, 2+k)})
+func orNaN(x *float64) float64 {
+	if x == nil {
+		return math.NaN()
 	}
-	return curves
+	return *x
+}
+
+func addSheets(t *table.Tables, networks []fittedNetwork, all []Result) {
+	table.AddSheet(t, table.Replicates, all, func(r Result, emit func(table.Row)) error {
+		m := r.Models[slices.IndexFunc(r.Models, func(m ModelFit) bool { return m.selected })]
+		for _, e := range m.rows() {
+			emit(table.Row{}.Cell(r.cell).Int(0).Text(r.Criterion, m.Name, e.name).Number(e.value, m.Distance).
+				Interval(e.interval).Number(orNaN(m.Probability), m.PValue).Text(r.cell.Group, r.cell.Spectrum()))
+		}
+		return nil
+	})
+	table.AddSheet(t, table.Density, networks, func(n fittedNetwork, emit func(table.Row)) error {
+		all, err := n.plots()
+		curves := []table.Curve{{Name: "observed", X: all.observed.X, Y: all.observed.Y}}
+		for k, f := range all.fits {
+			curves = append(curves, table.Curve{Name: n.results[0].Models[k].Name, X: all.observed.X, Y: f.density})
+		}
+		t.EmitCurves(n.results[0].cell, curves, emit)
+		return err
+	})
+	sheet := table.NewSheet("fits", "network,n,edges,criterion,candidate,selected,parameter,estimate,ci_low,ci_high,on_edge,fixed,distance,probability,p_value,rejected")
+	sheet.Columns += ",model,rung,misfit,off,clustering,model_vertices,model_edges,model_clustering"
+	table.AddSheet(t, sheet, all, func(r Result, emit func(table.Row)) error {
+		for _, m := range r.Models {
+			rung, vertices := math.NaN(), math.NaN()
+			if m.Rung > 0 {
+				rung, vertices = float64(m.Rung), float64(m.Vertices)
+			}
+			for _, e := range m.rows() {
+				emit(t.End(table.Row{}.Text(r.File).Int(r.Vertices, r.Edges).Text(r.Criterion, m.Name).Bool(m.selected).Text(e.name).Number(e.value).
+					Interval(e.interval).Bool(e.onEdge).Text(m.fixed).Number(m.Distance, orNaN(m.Probability), m.PValue).Bool(m.Rejected), r.cell).
+					Text(m.Model).Number(rung, orNaN(m.Misfit)).Text(m.Off).Number(orNaN(r.Clustering), vertices, orNaN(m.Edges), orNaN(m.Clustering)))
+			}
+		}
+		return nil
+	})
 }

@@ -69,10 +69,10 @@ func (s *Search) eachEstimate(o *Outcome, visit func(estimate)) {
 	for i, criterion := range s.Criteria {
 		f, candidate := o.Verdicts[i].Best(), &s.Candidates[o.Verdicts[i].Selected]
 		if len(candidate.Axes) == 0 {
-			visit(estimate{f, criterion, candidate.Model, "", math.NaN(), table.NoInterval})
+			visit(estimate{f, criterion, candidate.Label(), "", math.NaN(), table.NoInterval})
 		}
 		for a, axis := range candidate.Axes {
-			visit(estimate{f, criterion, candidate.Model, axis.Name, f.Estimates[a], table.Interval{Low: f.Low[a], High: f.High[a]}})
+			visit(estimate{f, criterion, candidate.Label(), axis.Name, f.Estimates[a], table.Interval{Low: f.Low[a], High: f.High[a]}})
 		}
 	}
 }

@@ -71,11 +71,7 @@ func newSearch(p *sim.Plan, c *design.Cell, setUp func(*Search)) (*Search, error
 		if !ok {
 			return nil, fmt.Errorf("unknown model %q", candidate.Model)
 		}
-		id := sim.CandidateIdentity{Model: m.Name, Command: p.Command(m.Name), Fixed: m.Format(candidate.Fixed), Graphs: candidate.Graphs}
-		for _, a := range candidate.Axes {
-			id.Axes = append(id.Axes, sim.AxisIdentity{Name: a.Name, Values: a.Values, Continuous: a.Continuous, Stride: a.Stride, KnotsOnly: a.KnotsOnly})
-		}
-		s.Models, identities = append(s.Models, m), append(identities, id)
+		s.Models, identities = append(s.Models, m), append(identities, Identify(p, m, candidate))
 		if err := s.addReferences(p, i, c.Approximate); err != nil {
 			return nil, err
 		}
@@ -89,6 +85,18 @@ func newSearch(p *sim.Plan, c *design.Cell, setUp func(*Search)) (*Search, error
 	return s, nil
 }
 
+// Identify returns all that the results of a candidate depend on.
+func Identify(p *sim.Plan, m *model.Model, c design.Candidate) sim.CandidateIdentity {
+	id := sim.CandidateIdentity{
+		Model: m.Name, Command: p.Command(m.Name), Fixed: m.Format(c.Fixed), Graphs: c.Graphs,
+		Points: c.Points, Neighbors: c.Neighbors, Matched: c.Matched, DropIsolated: c.DropIsolated,
+	}
+	for _, a := range c.Axes {
+		id.Axes = append(id.Axes, sim.AxisIdentity{Name: a.Name, Values: a.Values, Continuous: a.Continuous, Stride: a.Stride, KnotsOnly: a.KnotsOnly})
+	}
+	return id
+}
+
 func (s *Search) addReferences(p *sim.Plan, index int, approximate bool) error {
 	candidate, before := s.Candidates[index], len(s.places)
 	if candidate.Graphs == 0 {
@@ -97,16 +105,20 @@ func (s *Search) addReferences(p *sim.Plan, index int, approximate bool) error {
 	if s.needs == nil {
 		s.needs = &sim.Needs{Open: func() sim.Loader { return loader{s.NewReferenceSet(), s.places} }}
 	}
-	lattice := fit.Lattice(candidate.Axes)
-	for knot := range lattice.Knots() {
-		reference, err := p.NewSeries(candidate.Model, fit.ValuesAt(candidate, lattice.Knot(knot)), s.N, model.Reference, approximate)
+	lattice, space := fit.Lattice(candidate.Axes), fit.Space(candidate.Axes)
+	knots, graphs, at := candidate.Points, 1, func(i int) fit.Point { return space.At(space.Design(i, nil, 1)) }
+	if knots == 0 {
+		knots, graphs, at = lattice.Knots(), candidate.Graphs, lattice.Knot
+	}
+	for knot := range knots {
+		reference, err := p.NewSeries(candidate.Model, fit.ValuesAt(candidate, at(knot)), s.N, model.Reference, approximate)
 		if errors.Is(err, model.ErrImpossible) {
 			continue
 		}
 		if err != nil {
 			return err
 		}
-		reference.Identity.Count, reference.Stages = candidate.Graphs, []int{candidate.Graphs}
+		reference.Identity.Count, reference.Stages = graphs, []int{graphs}
 		s.needs.Series, s.places = append(s.needs.Series, p.Add(reference)), append(s.places, place{index, knot})
 	}
 	if len(s.places) == before {

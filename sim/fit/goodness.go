@@ -1,0 +1,82 @@
+package fit
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"specgrid/spectral/vector"
+)
+
+// Test is a Monte Carlo test of the first graph against the others, which come from the fitted model. Each Vector
+// must have lost what the graph's own fit explains. The statistic adds up the fourth powers of the standardised
+// features and distance, so one that is far off decides, and so do several that are a little off.
+//
+// The first feature follows from the edges in an adjacency matrix. With matched edges it is left out.
+func Test(graphs []*Summary, matchedEdges bool) (pValue float64) {
+	// The distance stands for the whole spectrum, so it counts as much as several features.
+	const distanceWeight, tie = 3, 1e-9
+	mean := make([]float64, len(graphs[0].Values()))
+	for _, g := range graphs {
+		floats.AddScaled(mean, 1/float64(len(graphs)), g.Values())
+	}
+	statistics := make([]float64, len(graphs))
+	for i, z := range standardScores(graphs, func(g *Summary) float64 { return vector.L1(g.Values(), mean) }) {
+		statistics[i] = distanceWeight * math.Pow(max(0, z), 4)
+	}
+	for j := range featureCount {
+		if j == 0 && matchedEdges {
+			continue
+		}
+		for i, z := range standardScores(graphs, func(g *Summary) float64 { return g.features()[j] }) {
+			statistics[i] += z * z * z * z
+		}
+	}
+	return float64(floats.Count(func(x float64) bool { return x >= statistics[0]-tie }, statistics)) / float64(len(graphs))
+}
+
+// standardScores measures every graph, and divides by the sd of them all, so that none is treated differently.
+// A measure that varies only by rounding gives zeros.
+func standardScores(graphs []*Summary, measure func(*Summary) float64) []float64 {
+	scores := make([]float64, len(graphs))
+	for i, g := range graphs {
+		scores[i] = measure(g)
+	}
+	mean, sd := stat.MeanStdDev(scores, nil)
+	if sd < 1e-7 {
+		sd = math.Inf(1)
+	}
+	floats.AddConst(-mean, scores)
+	floats.Scale(1/sd, scores)
+	return scores
+}
+
+// Departures names each way in which a part of a spectrum can be off. Stored results hold an index.
+var Departures = []string{
+	"smallest eigenvalues are too low", "smallest eigenvalues are too high",
+	"lower bulk lies too low", "lower bulk lies too high",
+	"centre is too crowded", "centre is too sparse",
+	"upper bulk lies too low", "upper bulk lies too high",
+	"eigenvalues next to the largest are too low", "eigenvalues next to the largest are too high",
+	"largest eigenvalue is too low", "largest eigenvalue is too high",
+}
+
+// Departure returns the one of Departures in which the others lie furthest from the first graph, in their own sds.
+func Departure(graphs []*Summary) (departure int) {
+	n := len(graphs[0].Values())
+	end, third := max(1, n/50), max(1, n/3)
+	sum := func(from, to int) func(*Summary) float64 {
+		return func(g *Summary) float64 { return floats.Sum(g.Values()[from:max(from, to)]) }
+	}
+	spread := func(g *Summary) float64 { return sum(n/2, n-third)(g) - sum(third, n/2)(g) }
+	furthest := 0.0
+	for part, measure := range []func(*Summary) float64{sum(0, end), sum(end, third), spread, sum(n-third, n-1-end), sum(n-1-end, n-1), sum(n-1, n)} {
+		if z := standardScores(graphs, measure)[0]; math.Abs(z) > furthest+1e-9 {
+			if furthest, departure = math.Abs(z), 2*part; z < 0 {
+				departure++
+			}
+		}
+	}
+	return departure
+}

@@ -1,0 +1,195 @@
+package networks
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"specgrid/sim"
+	"specgrid/sim/design"
+	"specgrid/sim/fit"
+	"specgrid/sim/kind/internal/fitted"
+	"specgrid/sim/model"
+	"specgrid/sim/table"
+)
+
+// ladder is a study in which each network has a series that describes it, and one for each candidate. So a further
+// candidate only adds series. The selection is made with the tables.
+type ladder struct {
+	plan  *sim.Plan
+	level float64
+	// fits has an entry for each cell and candidate.
+	fits [][]candidateSeries
+}
+
+type candidateSeries struct {
+	*search
+	series *sim.Series
+}
+
+func planLadder(p *sim.Plan) (gatherer, error) {
+	l, test := &ladder{plan: p}, cmp.Or(p.Study.Test, &design.Bootstrap{Level: design.DefaultLevel})
+	l.level = test.Level
+	// Networks alike share all of a candidate's series but the graph and the name.
+	templates := map[[2]int][]candidateSeries{}
+	for i := range p.Study.Cells {
+		c := &p.Study.Cells[i]
+		own, err := p.NewCell(c)
+		if err != nil {
+			return nil, err
+		}
+		alike := [2]int{c.Search, c.N}
+		for _, candidate := range p.Study.Searches[c.Search][len(templates[alike]):] {
+			m, ok := p.Study.Model(candidate.Model)
+			if !ok {
+				return nil, fmt.Errorf("unknown model %q", candidate.Model)
+			}
+			s := &search{candidate, m, p.Study.Criteria, c.N, cmp.Or(test.Resamples, defaultResamples(c.N))}
+			templates[alike] = append(templates[alike], candidateSeries{s, s.newSeries(p, *own)})
+		}
+		own.Identity.Result, own.Width, own.Valid = "network density", descriptionWidth(c.N), nil
+		own.Analyse = func(*sim.Task) sim.Analysis { return describe(p.Study.Matrix) }
+		p.AddCell(own)
+		fits := slices.Clone(templates[alike])
+		for k, template := range fits {
+			s := *template.series
+			s.Label, s.Source, s.Identity.Network = c.Network.Name+" "+template.Label(), own.Source, c.Network.Hash
+			s.Numbers = template.effort(c.Network.Edges)
+			fits[k].series = p.Add(&s)
+		}
+		l.fits = append(l.fits, fits)
+	}
+	return l.gather, nil
+}
+
+// newSeries turns the series of a network's spectrum into that of its fit.
+func (s *search) newSeries(p *sim.Plan, series sim.Series) *sim.Series {
+	series.Identity.Result, series.Identity.Resamples = "network fit", s.resamples
+	series.Identity.Search = &sim.SearchIdentity{Criteria: s.criteria, Candidates: []sim.CandidateIdentity{fitted.Identify(p, s.model, s.Candidate)}}
+	series.Width, series.Valid, series.Explain, series.Resamples = s.outcomeIn(nil).width, s.check, s.explain, s.spectra()
+	like := sim.Source{N: s.n, Approximate: series.Source.Approximate}
+	series.Analyse = func(t *sim.Task) sim.Analysis {
+		return func(d sim.Draw) ([]float64, error) { return s.analyse(t, like, p.Study.Matrix, d) }
+	}
+	return &series
+}
+
+// gather leaves out a candidate whose fit failed, and the whole network while one is missing.
+func (l *ladder) gather(t *table.Tables, i int, r sim.Results) (n fittedNetwork, err error) {
+	p, clustering := l.plan, math.NaN()
+	if _, _, err := p.Gather(t, i, r, func(values []float64) error { clustering = *describedBy(values).clustering; return nil }); err != nil {
+		return n, err
+	}
+	results, missing := make([]Result, len(p.Study.Criteria)), len(l.fits[i])
+	for criterion := range results {
+		results[criterion] = newResult(p, i, criterion)
+		results[criterion].Clustering = &clustering
+	}
+	for _, c := range l.fits[i] {
+		err := r.Scan(c.series.Key, 1, func(_ int, stored sim.Result) error {
+			if missing--; stored.Failure != "" {
+				t.Failures = append(t.Failures, table.Failure{Cell: p.Row(i), Message: c.Label() + ": " + stored.Failure})
+				return nil
+			}
+			for criterion, o := 0, c.outcomeIn(stored.Values); criterion < len(results); criterion++ {
+				results[criterion].Models = append(results[criterion].Models, c.modelFit(o, criterion, l.level))
+			}
+			return nil
+		})
+		if err != nil {
+			return n, err
+		}
+	}
+	t.Stored, t.Wanted = t.Stored+len(l.fits[i])-missing, t.Wanted+len(l.fits[i])
+	if missing > 0 || math.IsNaN(clustering) || len(results[0].Models) == 0 {
+		return n, nil
+	}
+	for _, result := range results {
+		n.results = append(n.results, result.selecting(climb(result.Models, p.Study.Penalty)))
+	}
+	n.plots = func() (plots, error) { return l.plots(i, r) }
+	return n, nil
+}
+
+func (l *ladder) plots(i int, r sim.Results) (all plots, err error) {
+	err = r.Scan(l.plan.SeriesOf[i].Key, 1, func(_ int, stored sim.Result) error {
+		d := describedBy(slices.Clone(stored.Values))
+		all.observed = table.Curve{X: d.x, Y: d.density}
+		return nil
+	})
+	for _, c := range l.fits[i] {
+		err = cmp.Or(err, r.Scan(c.series.Key, 1, func(_ int, stored sim.Result) error {
+			if stored.Failure == "" {
+				all.fits = append(all.fits, c.plots(c.outcomeIn(stored.Values)))
+			}
+			return nil
+		}))
+	}
+	return all, err
+}
+
+func (s *search) modelFit(o outcome, criterion int, level float64) ModelFit {
+	f, last, others := o.fits[criterion], len(s.Axes), model.Values{}
+	if maps.Copy(others, s.Fixed); s.Matched != "" && !s.estimatesEdges() {
+		others[s.Matched] = f.estimates[last:]
+	}
+	choice := fit.Choice{Outcome: fit.Outcome{Estimates: f.estimates}, Distance: *f.distance, Low: f.low, High: f.high}
+	if s.criteria[criterion] != design.Likelihood {
+		choice.Probability, choice.Low = math.NaN(), slices.Repeat(fit.Point{math.NaN()}, last+1)
+		choice.High = choice.Low
+	}
+	m := newModelFit(s.Candidate, others, &fitted.Fit{Choice: choice, PValue: *o.pValue}, level)
+	if s.estimatesEdges() {
+		m.add(estimate{name: s.Matched, value: f.estimates[last], interval: table.Interval{Low: choice.Low[last], High: choice.High[last]}})
+	}
+	m.Rung, m.Misfit, m.Vertices, m.Edges, m.Clustering = 1, new(*f.misfit), int(*f.vertices), new(*f.edges), new(*f.clustering)
+	if s.model.Built != nil {
+		m.Rung += s.model.Built.Rung
+	}
+	if m.Rejected {
+		m.Off = fit.Departures[int(*o.departure)]
+	}
+	return m
+}
+
+// climb returns the nearest model that fits on the lowest rung where one does, and else the nearest of all.
+// Under Likelihood it shares the probability among the models that fit on that rung, and gives rejected ones none.
+func climb(models []ModelFit, penalty float64) (selected int) {
+	lowest, erFits := math.MaxInt, false
+	for _, m := range models {
+		if !m.Rejected {
+			lowest, erFits = min(lowest, m.Rung), erFits || m.Model == "er"
+		}
+	}
+	// With every end rewired ws is er, so nearness would choose between the two by chance.
+	contends := func(m ModelFit) bool {
+		return lowest == math.MaxInt || !m.Rejected && m.Rung == lowest && (m.Model != "ws" || !erFits)
+	}
+	least, total := math.Inf(1), 0.0
+	for k, m := range models {
+		score := m.Distance
+		if m.Probability == nil {
+			score += penalty * float64(len(m.estimates))
+		}
+		if contends(m) && score < least {
+			selected, least = k, score
+		}
+	}
+	for _, m := range models {
+		if contends(m) {
+			total += math.Exp(least - m.Distance)
+		}
+	}
+	for k := range models {
+		switch m := &models[k]; {
+		case m.Probability == nil || m.Rejected:
+		case contends(*m):
+			*m.Probability = math.Exp(least-m.Distance) / total
+		default:
+			m.Probability = nil
+		}
+	}
+	return selected
+}

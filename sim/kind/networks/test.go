@@ -1,0 +1,81 @@
+package networks
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"specgrid/sim/fit"
+)
+
+// test compares the network with its resamples. The model was fitted to the network and not to them, so each first
+// loses what a fit of its own would explain. It returns the place of each resample's fit, if anything is searched.
+func (f *fitting) test(m *fittedModel, o outcome) (refits [][]float64, err error) {
+	var graphs []*fit.Summary
+	for _, g := range slices.Concat([]*fit.Summary{f.observed}, m.graphs) {
+		graphs = append(graphs, &fit.Summary{Vector: slices.Clone(g.Vector)})
+	}
+	if m.rebuilt != nil {
+		removeDrift(graphs[1:], m.rebuilt)
+	}
+	if f.estimatesEdges() {
+		slope, err := f.slopeOfEdges(m)
+		if err != nil {
+			return nil, err
+		}
+		for i, g := range graphs[1:] {
+			floats.AddScaled(g.Vector, f.edges-m.edges[i], slope)
+		}
+	}
+	for i := 0; i < len(graphs) && m.local != nil; i++ {
+		refits = append(refits, m.local.Refit(graphs[i]))
+	}
+	*o.pValue, *o.departure = fit.Test(graphs, f.estimatesEdges()), float64(fit.Departure(graphs))
+	return refits, nil
+}
+
+// removeDrift replaces each graph by where it would lie if the model that is built on it were the network's model.
+// Its gap to one graph of that model has the right mean, but twice the variance.
+func removeDrift(graphs, rebuilt []*fit.Summary) {
+	centre, drift := make([]float64, len(graphs[0].Vector)), make([]float64, len(graphs[0].Vector))
+	for i, g := range graphs {
+		floats.AddScaled(centre, 1/float64(len(graphs)), g.Vector)
+		floats.Sub(g.Vector, rebuilt[i].Vector)
+		floats.AddScaled(drift, 1/float64(len(graphs)), g.Vector)
+	}
+	floats.AddScaled(centre, 1-1/math.Sqrt2, drift)
+	for _, g := range graphs {
+		floats.AddScaledTo(g.Vector, centre, 1/math.Sqrt2, g.Vector)
+	}
+}
+
+// edgeRange returns the edges that lie within four of the resamples' sds from the network's, as far as graphs can.
+func (f *fitting) edgeRange(m *fittedModel) (low, high float64) {
+	reach := 4 * math.Sqrt(stat.PopVariance(m.edges, nil))
+	if f.DropIsolated {
+		low = (f.edges + float64(f.n)/2) / 2 // Half as many edges as vertices is the least that leaves none isolated.
+	}
+	return max(low, f.edges-reach), min(float64(f.n)*float64(f.n-1)/2, f.edges+reach)
+}
+
+func (s *search) slopeGraphs() int { return max(4, s.Graphs/4*2) }
+
+// slopeOfEdges returns how the mean graph changes with one more edge. The resamples cannot tell: their edges differ
+// by chance, which need not change a spectrum as the matched parameter does.
+func (f *fitting) slopeOfEdges(m *fittedModel) ([]float64, error) {
+	low, high := f.edgeRange(m)
+	graphs, err := f.scatter("slope", f.slopeGraphs(), func(i int) (fit.Point, float64) { return m.point, [2]float64{low, high}[i%2] })
+	var mean, squares float64
+	for _, g := range graphs {
+		mean += g.edges / float64(len(graphs))
+	}
+	slope := make([]float64, len(f.observed.Vector))
+	for _, g := range graphs {
+		floats.AddScaled(slope, g.edges-mean, g.Vector)
+		squares += (g.edges - mean) * (g.edges - mean)
+	}
+	floats.Scale(1/max(1, squares), slope)
+	return slope, err
+}
