@@ -1,13 +1,16 @@
 // Command validate measures the statistical claims of the docs and prints them as Markdown.
-// Its arguments name the checks to run; without any it runs them all, in about a quarter of an hour on two cores.
+// Its arguments name the checks to run; without any it runs them all, in about an hour on two cores.
 package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"log"
 	"maps"
+	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,10 +21,26 @@ import (
 
 var checks = map[string]func(){
 	"adaptive": adaptive, "coverage": coverage, "goodness": goodness, "likelihood": likelihood,
+	"calibration": calibration, "intervals": intervals, "ladder": ladder, "real": realFits, "blocks": blocks, "time": fitTime,
+}
+
+var (
+	share      = flag.Float64("share", 1, "draw this share of the graphs in calibration, intervals, ladder and blocks")
+	onlySize   = flag.Int("n", 0, "the one size for calibration and intervals")
+	onlyModels = flag.String("models", "", "the models for calibration and intervals, with commas between")
+	shared     = flag.String("shared", filepath.Join("..", "shared"), "the folder with the public networks")
+	released   = flag.String("released", os.Getenv("RELEASED"), "a binary of commit 442bd88")
+)
+
+func scaled(count int) int { return max(1, int(math.Round(*share*float64(count)))) }
+
+func chosen(model string) bool {
+	return *onlyModels == "" || slices.Contains(strings.Split(*onlyModels, ","), model)
 }
 
 func main() {
-	names := os.Args[1:]
+	flag.Parse()
+	names := flag.Args()
 	if len(names) == 0 {
 		names = slices.Sorted(maps.Keys(checks))
 	}

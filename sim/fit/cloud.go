@@ -17,6 +17,8 @@ type Cloud struct {
 	graphs []*Summary
 }
 
+const mostStarts, mostMoves = 3, 4
+
 // NewCloud returns a cloud without places.
 func NewCloud(v *View, s Space) *Cloud { return &Cloud{View: v, Space: s} }
 
@@ -67,7 +69,6 @@ func (c *Cloud) ranking(key func(i int) float64) (order []int, keys []float64) {
 // nearest single graph, and moves to the best place of a Local of so many neighbours until that stays central.
 // The three most promising combinations of levels are each refined on their own.
 func (c *Cloud) Refine(criterion *spectral.Criterion, observed *Summary, neighbors int) (best *Local) {
-	const mostStarts, mostMoves = 3, 4
 	distance, scratch := c.distanceFrom(criterion, observed), slices.Clone(observed.form(criterion))
 	order, _ := c.ranking(func(i int) float64 { return distance(append(scratch[:0], c.graphs[i].form(criterion)...)) })
 	var starts [][]float64

@@ -149,6 +149,11 @@ func (l *Local) Nearest() []float64 { return l.cloud.places[l.members[0]] }
 // Refit fits a graph under l1-cdf, takes the mean graph at its best place from its Vector, and returns that place.
 func (l *Local) Refit(g *Summary) []float64 {
 	place, _ := l.minimise(g)
+	// A graph that the box held back would seem to fit worse than it does.
+	for moves := 0; moves < mostMoves && l.gap(place) > 0.99*l.radius; moves++ {
+		l = l.cloud.around(l.criterion, place, len(l.members))
+		place, _ = l.minimise(g)
+	}
 	floats.Sub(g.Vector, l.predict(place))
 	return place
 }

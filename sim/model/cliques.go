@@ -7,11 +7,12 @@ import (
 )
 
 // cliques covers the network's edges with cliques that share none, shuffles who belongs to which, and joins the
-// members of each. The ends of a loop or a double edge are joined elsewhere at random, so that hardly an edge is lost.
+// members of each. The ends of a loop or a double edge are joined elsewhere at random, so that no edge is lost.
 // Each graph is drawn afresh, without a chain, in O(n + edges).
 var cliques = &Model{
-	Name: "cliques",
-	Doc:  "the sizes of the network's cliques, and how many each vertex is in",
+	Name:       "cliques",
+	Doc:        "the sizes of the network's cliques, and how many each vertex is in",
+	ExactEdges: true,
 	Built: &Built{Rung: 2, Drifts: true, New: func(network *graph.Graph, _ Values) Sampler {
 		s := &cliqueSampler{n: network.N, count: len(network.Edges)}
 		s.cover(network)
@@ -73,5 +74,8 @@ func (s *cliqueSampler) Sample(stream *Stream, g *graph.Graph) error {
 		rest = rest[size:]
 	}
 	s.edges.joinLoose(stream, g, s.loose)
+	for len(g.Edges) < s.count {
+		s.edges.join(g, int32(stream.IntN(s.n)), int32(stream.IntN(s.n)))
+	}
 	return nil
 }

@@ -114,7 +114,8 @@ func (f *fitting) scatter(purpose string, count int, at func(i int) (fit.Point, 
 	matched := make([]float64, count)
 	err = f.task.Simulate(f.like, f.family(purpose), count, func(i int, stream *model.Stream, g *graph.Graph) error {
 		p, edges := at(i)
-		s, err := f.samplerAt(p, edges, 3, stream, g)
+		// With one pilot, the vertices vary about as much as the network leaves them in doubt.
+		s, err := f.samplerAt(p, edges, 1, stream, g)
 		if err != nil {
 			return err
 		}
