@@ -12,4 +12,11 @@ networks:
   - metabolic.edgelist.txt
   - 107.edges
 drop-isolated: true   # 52 yeast proteins have only a loop
-candidates: [er, grg, ws, ba]
+# The paper's graphs keep their isolated vertices, and need not have the network's edges.
+isolated: keep
+reference: {graphs: 12}
+candidates:
+  - {model: er, p: {from: 0.0002, to: 0.5}}
+  - {model: grg, r: {from: 0.005, to: 1}}
+  - {model: ws, neighbors: ceil(edges/n)}
+  - {model: ba, m: ceil(edges/n)}

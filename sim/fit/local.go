@@ -158,6 +158,15 @@ func (l *Local) Refit(g *Summary) []float64 {
 	return place
 }
 
+// WithFit returns a copy of a graph whose first feature is its estimate of the first parameter under l1-cdf.
+func (l *Local) WithFit(g *Summary) *Summary {
+	copied := &Summary{Vector: slices.Clone(g.Vector)}
+	place := l.Refit(copied)
+	copy(copied.Vector, g.Vector)
+	copied.features()[0] = l.cloud.Space.At(place)[0]
+	return copied
+}
+
 // without repeats the fit without a group of places.
 func (l *Local) without(group, groups int, observed *Summary) *Local {
 	rest := *l

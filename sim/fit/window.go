@@ -16,10 +16,12 @@ func (w *Window) Add(g *Summary, parameters Point) {
 	w.features, w.parameters = append(w.features, *g.features()), append(w.parameters, parameters)
 }
 
-// Fit returns the logarithm of a graph's mean likelihood over the window, and its estimates with 95% intervals.
-func (w *Window) Fit(observed *Summary, estimates, low, high Point) (logLikelihood float64) {
+// LogLikelihood returns the logarithm of a graph's mean likelihood over the window.
+func (w *Window) LogLikelihood(observed *Summary) float64 { return w.logDensity(observed.features()) }
+
+// Estimate gives a graph's estimates with 95% intervals.
+func (w *Window) Estimate(observed *Summary, estimates, low, high Point) {
 	w.estimate(observed.features(), estimates, low, high)
-	return w.logDensity(observed.features())
 }
 
 func (w *Window) logDensity(observed *features) float64 {

@@ -16,7 +16,8 @@ type fitLine struct {
 		Model      string
 		Parameters map[string]float64
 		Distance   float64
-		OnEdge     bool `json:"on_edge"`
+		PValue     float64 `json:"p_value"`
+		OnEdge     bool    `json:"on_edge"`
 	}
 }
 
@@ -43,9 +44,9 @@ func TestFitRecoversEachModel(t *testing.T) {
 		writeFile(t, dir, c.model+".mtx", specgrid(t, dir, "sample", c.model, fmt.Sprint(c.parameter, "=", c.value), "--n", "80").expect(t, 0).stdout)
 	}
 	for _, criterion := range []string{"l1-cdf", "likelihood"} {
-		lines := fitLines(t, dir, ".", "--criterion", criterion)
+		lines := fitLines(t, dir, ".", "--criterion", criterion, "--models", "er,dr,grg,ws,ba")
 		for i, c := range cases {
-			if lines[i].Selected != c.model || (len(lines[i].Models) == 5) != (c.model == "dr") {
+			if lines[i].Selected != c.model {
 				t.Errorf("%s: %+v", criterion, lines[i])
 			}
 			for _, m := range lines[i].Models {
@@ -59,16 +60,16 @@ func TestFitRecoversEachModel(t *testing.T) {
 
 func TestFitSaysWhenNothingFitsAndAgreesWithANetworksStudy(t *testing.T) {
 	dir := t.TempDir()
-	writeFile(t, dir, "=blocks.mtx", specgrid(t, dir, "sample", "bm", "blocks=2", "within=0.05", "between=0.7", "--n", "60").expect(t, 0).stdout)
-	line := fitLines(t, dir, "=blocks.mtx", "--plot", "figures")[0]
+	writeFile(t, dir, "=blocks.mtx", specgrid(t, dir, "sample", "bm", "blocks=2", "within=0.05", "between=0.7", "--n", "40").expect(t, 0).stdout)
+	line := fitLines(t, dir, "=blocks.mtx", "--models", "er,ws,degrees", "--plot", "figures")[0]
 	figures, _ := filepath.Glob(filepath.Join(dir, "figures", "*.svg"))
 	if line.AnyFits || len(figures) < 2 {
 		t.Errorf("%+v, figures %v", line, figures)
 	}
-	if text := specgrid(t, dir, "fit", "=blocks.mtx").expect(t, 0).stdout; !strings.Contains(strings.ToLower(text), "no candidate fits") {
+	if text := specgrid(t, dir, "fit", "=blocks.mtx", "--models", "er").expect(t, 0).stdout; !strings.Contains(strings.ToLower(text), "no candidate fits") {
 		t.Errorf("the table does not say that nothing fits:\n%s", text)
 	}
-	writeFile(t, dir, "study.yaml", "{kind: networks, networks: ['*.mtx']}")
+	writeFile(t, dir, "study.yaml", "{kind: networks, networks: ['*.mtx'], candidates: [er, ws, degrees]}")
 	specgrid(t, dir, "run", "study.yaml", "--out", "out").expect(t, 0)
 	fits := readFile(t, dir, "out", "fits.csv")
 	for _, m := range line.Models {
@@ -76,7 +77,34 @@ func TestFitSaysWhenNothingFitsAndAgreesWithANetworksStudy(t *testing.T) {
 			t.Errorf("fits.csv lacks %+v, or starts a row with a formula:\n%s", m, fits)
 		}
 	}
-	specgrid(t, dir, "replay", "out", "=blocks.mtx").expect(t, 0)
+	for _, name := range []string{"=blocks.mtx", "=blocks.mtx ws"} {
+		if o := specgrid(t, dir, "replay", "out", name).expect(t, 0); !strings.Contains(o.stdout, "is the same") {
+			t.Error(o.stdout)
+		}
+	}
+	const blocks = "{model: bm, name: two, between: {from: 0.3, to: 0.9}}"
+	writeFile(t, dir, "study.yaml", "{kind: networks, networks: ['*.mtx'], candidates: [er, ws, degrees, "+blocks+"]}")
+	if o := specgrid(t, dir, "run", "study.yaml", "--out", "out"); computed(t, o) != 1 || !strings.Contains(o.stdout, "selects two. It fits") {
+		t.Errorf("with one more candidate: %+v", o)
+	}
+	if line := fitLines(t, dir, "=blocks.mtx", "--models", "er", "--candidate", blocks, "--resamples", "199")[0]; line.Selected != "two" || line.Models[0].PValue != 0.005 {
+		t.Errorf("%+v", line)
+	}
+}
+
+func TestAUsersOwnModelIsFittedToAFile(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir, "chords.sh", readFile(t, format1, "own", "chords.sh"))
+	var path strings.Builder
+	for v := range 11 {
+		fmt.Fprintln(&path, v, v+1)
+	}
+	writeFile(t, dir, "path.txt", path.String())
+	study := "{kind: networks, networks: path.txt, test: {resamples: 19}, reference: {graphs: 4}, candidates: {model: chords, every: [1, 100*edges]}, " +
+		"models: {name: chords, command: [sh, chords.sh], parameters: {name: every, integer: true}}}"
+	if o := runStudy(t, dir, "out", study, "--allow-commands").expect(t, 0); !strings.Contains(o.stdout, "every=1100") || !strings.Contains(o.stdout, "It fits") {
+		t.Error(o.stdout)
+	}
 }
 
 func TestFitMarksAnEstimateOnTheEdgeAndRefusesBadInput(t *testing.T) {
@@ -86,6 +114,8 @@ func TestFitMarksAnEstimateOnTheEdgeAndRefusesBadInput(t *testing.T) {
 		t.Errorf("%+v", m)
 	}
 	specgrid(t, dir, "fit", "ring.mtx", "--models", "er,nope").expect(t, 2, "nope", "grg")
+	specgrid(t, dir, "fit", "ring.mtx", "--candidate", "{model: ws, p: 2}").expect(t, 2, "p cannot be 2")
+	specgrid(t, dir, "fit", "ring.mtx", "--resamples", "5").expect(t, 2, "from 19")
 	specgrid(t, dir, "fit", "ring.mtx", "--criterion", "l2").expect(t, 2, "l1-cdf")
 	specgrid(t, dir, "fit", writeFile(t, dir, "tiny.txt", "a b\nb c\n")).expect(t, 2, "at least 4 vertices")
 }

@@ -76,8 +76,8 @@ func computed(t *testing.T, o outcome) int {
 func TestReleasedFoldersOpenWholeAndResume(t *testing.T) {
 	t.Parallel()
 	for name, study := range map[string]string{
-		"density": "density.yaml", "estimation": "estimation.yaml", "selection": "selection.yaml", "networks": "networks.yaml",
-		"own": "own/study.yaml", "failures": "",
+		"density": "density.yaml", "estimation": "estimation.yaml", "selection": "selection.yaml",
+		"own": "own/study.yaml", "failures": "", "networks": "",
 	} {
 		dir := t.TempDir()
 		unpackReleased(t, name, dir)
@@ -95,6 +95,20 @@ func TestReleasedFoldersOpenWholeAndResume(t *testing.T) {
 			sameReleasedColumns(t, name, dir)
 		}
 	}
+}
+
+func TestAReleasedNetworksStudyReplaysAndThenRunsAsAFreshOne(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	unpackReleased(t, "networks", filepath.Join(dir, "out"))
+	if o := specgrid(t, dir, "replay", "out").expect(t, 0); !strings.Contains(o.stdout, "is the same") {
+		t.Error(o.stdout)
+	}
+	for _, out := range []string{"out", "fresh"} {
+		specgrid(t, dir, "run", filepath.Join(format1, "networks.yaml"), "--out", out).expect(t, 0)
+	}
+	specgrid(t, dir, "report", "out").expect(t, 0)
+	sameTables(t, filepath.Join(dir, "fresh"), filepath.Join(dir, "out"))
 }
 
 // The store holds n = 9 from an earlier run, and n = 8 from the last.

@@ -169,7 +169,7 @@ func (f *fitting) find(criterion *spectral.Criterion, m *fittedModel) error {
 
 // fitUnder finds the best point and draws the resamples there.
 func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err error) {
-	const pilots, clustered = 24, 20
+	const pilots, clustered = 48, 20
 	if m = new(fittedModel); len(f.Axes) > 0 {
 		if err := f.find(criterion, m); err != nil {
 			return nil, err

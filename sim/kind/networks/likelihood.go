@@ -48,15 +48,23 @@ func (f *fitting) likelihood(m *fittedModel, refits [][]float64, out criterionFi
 			return space.At(place), place[axes]
 		})
 	}
-	var w fit.Window
+	// With exact edges the first feature says nothing. The l1-cdf estimate in its place keeps the regression as good.
+	inform := func(g *fit.Summary) *fit.Summary { return g }
+	if f.model.ExactEdges && axes > 0 {
+		inform = m.local.WithFit
+	}
+	var plain, informed fit.Window
 	for _, g := range graphs {
-		w.Add(g.Summary, append(space.At(fit.Box(g.index, low, high)), g.matched))
+		plain.Add(g.Summary, nil)
+		informed.Add(inform(g.Summary), append(space.At(fit.Box(g.index, low, high)), g.matched))
 	}
 	for i := 0; len(graphs) == 0 && i < len(m.graphs); i++ {
-		w.Add(m.graphs[i], out.estimates)
+		plain.Add(m.graphs[i], nil)
+		informed.Add(m.graphs[i], out.estimates)
 	}
 	estimates := make(fit.Point, axes+1)
-	*out.distance = -w.Fit(f.observed, estimates, out.low, out.high) - math.Log(share)
+	informed.Estimate(inform(f.observed), estimates, out.low, out.high)
+	*out.distance = -plain.LogLikelihood(f.observed) - math.Log(share)
 	if space.Snap(estimates); !f.estimatesEdges() {
 		estimates = estimates[:axes]
 	}
