@@ -157,7 +157,8 @@ func (p *Parser) readSearch(entry document.Mapping, m *model.Model, n int, kept 
 	candidate.Axes = p.readAxes(entry, m, free, n, adaptive)
 	candidate.fix(entry.Value, m, values)
 	p.checkGrid(entry.Value, m, n, candidate)
-	if kept != nil && slices.Contains(p.Study.Criteria, Likelihood) {
+	// Selection studies keep their stored results, which the regression does not help to select.
+	if p.candidates == nil && slices.Contains(p.Study.Criteria, Likelihood) {
 		candidate.Neighbors = candidate.fewerNeighbors()
 	}
 	return candidate

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
@@ -35,7 +36,9 @@ type Request struct {
 // Fittable returns the models that can be fitted to a network. The user's own hide any of the same name.
 func (s *Study) Fittable() (models []*model.Model) {
 	for _, command := range s.Commands {
-		models = append(models, command.Model())
+		if !strings.HasPrefix(command.Name, StatisticCommand) {
+			models = append(models, command.Model())
+		}
 	}
 	return slices.Concat(models, model.All(), model.OnNetworks())
 }

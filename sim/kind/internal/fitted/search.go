@@ -4,6 +4,8 @@ package fitted
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"specgrid/sim"
 	"specgrid/sim/design"
@@ -28,6 +30,19 @@ type place struct{ candidate, knot int }
 type Cell struct {
 	*Search
 	Series *sim.Series
+}
+
+// Own returns the name of the candidate that the cell's graphs come from, or "". Among several of their model, it is
+// the first whose fixed values are theirs.
+func (c Cell) Own() string {
+	alike := slices.DeleteFunc(slices.Clone(c.Candidates), func(k design.Candidate) bool { return k.Model != c.Series.Model })
+	for _, k := range alike {
+		values := maps.Clone(c.Series.Source.Values)
+		if maps.Copy(values, k.Fixed); len(alike) == 1 || maps.EqualFunc(values, c.Series.Source.Values, slices.Equal) {
+			return k.Label()
+		}
+	}
+	return ""
 }
 
 // Plan adds a series for each of the study's cells, and the references that they need. It lets setUp choose the
