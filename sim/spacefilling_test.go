@@ -27,7 +27,7 @@ func TestThreeParametersAreEstimatedUnderEveryCriterion(t *testing.T) {
 
 func TestTheNumberOfBlocksIsSearchedWithTheOtherParameters(t *testing.T) {
 	tables := run(t, "{kind: estimation, n: 60, replicates: 20, reference: {graphs: 8}, "+
-		"generate: {model: bm, blocks: [2, 3], shares: 0.3, within: 0.7, between: 0.1, fit: {blocks: {from: 2, to: 4}, "+blockSearch+"}}}")
+		"generate: {model: bm, blocks: [2, 3], shares: 0.2, within: 0.7, between: 0.1, fit: {blocks: {from: 2, to: 4}, "+blockSearch+"}}}")
 	for _, s := range rows(t, tables, "summary") {
 		if !(s["rmse"].Number < 0.06) {
 			t.Errorf("%s of %s: RMSE %v", s["parameter"].Text, s["parameters"].Text, s["rmse"].Number)

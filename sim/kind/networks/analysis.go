@@ -36,6 +36,9 @@ func densityAxis(scaled []float64) []float64 {
 	return floats.Span(make([]float64, densityPoints(len(scaled))), low, high)
 }
 
+// rounding is a distance that equal spectra stay below.
+const rounding = 1e-9
+
 // testCriterion finds the fit that is tested, so that a verdict is the same under every criterion.
 var testCriterion = spectral.CriterionNamed(design.DefaultCriterion)
 
@@ -127,46 +130,6 @@ func (f *fitting) scatter(purpose string, count int, at func(i int) (fit.Point, 
 	return graphs, err
 }
 
-func (s *search) rounds() (rounds, graphs int) {
-	if len(s.Axes) == 0 {
-		return 0, 0
-	}
-	return 2 + len(s.Axes), max(4, s.Graphs) * len(s.Axes)
-}
-
-// find searches in rounds. Each fills a smaller box about the best place so far.
-func (f *fitting) find(criterion *spectral.Criterion, m *fittedModel) error {
-	space, levels, width, shrink := fit.Space(f.Axes), 1, 1.0, 0.5
-	if f.n <= 200 {
-		shrink = 0.7 // A small graph says less of where it lies.
-	}
-	for a := range space {
-		levels *= max(1, space.Levels(a))
-	}
-	m.cloud = fit.NewCloud(f.view, space)
-	var centre []float64
-	rounds, count := f.rounds()
-	for round := range rounds {
-		place := func(i int) []float64 { return space.Design(round*count+i, centre, width) }
-		graphs, err := f.scatter(fmt.Sprint("round ", round), count, func(i int) (fit.Point, float64) { return space.At(place(i)), f.edges })
-		if err != nil {
-			return err
-		}
-		for _, g := range graphs {
-			m.cloud.Add(place(g.index), g.Summary)
-		}
-		if m.cloud.Len() > 0 {
-			m.local = m.cloud.Refine(criterion, f.observed, max(6, m.cloud.Len()/2/levels))
-			centre, width = m.local.Best, max(0.15, width*shrink)
-		}
-	}
-	if m.local == nil {
-		return sim.Failed(errors.New("no point of the search gives a graph like the network in its vertices and edges; change the ranges"))
-	}
-	m.point = m.local.Estimates()
-	return nil
-}
-
 // fitUnder finds the best point and draws the resamples there.
 func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err error) {
 	const pilots, clustered = 48, 20
@@ -214,8 +177,6 @@ func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err e
 }
 
 func (f *fitting) report(m *fittedModel, criterion *spectral.Criterion, out criterionFit) {
-	// A model that has only one graph is as near to it as rounding allows.
-	const rounding = 1e-9
 	distance, own := f.view.Compare(criterion, f.observed, m.graphs)
 	*out.distance, *out.misfit = distance, (distance+rounding)/(own+rounding)
 	*out.vertices, *out.edges, *out.clustering = float64(m.vertices), floats.Sum(m.edges)/float64(len(m.edges)), m.clustering
@@ -254,34 +215,4 @@ func (f *fitting) envelope(graphs []*fit.Summary, o outcome) {
 		slices.Sort(at)
 		o.density[i], o.low[i], o.high[i] = floats.Sum(at)/float64(len(at)), at[outside-1], at[len(at)-outside]
 	}
-}
-
-// spectra returns about how many graphs an analysis solves.
-func (s *search) spectra() int {
-	rounds, graphs := s.rounds()
-	each := rounds*graphs + s.resamples
-	total := each
-	if s.estimatesEdges() {
-		total += s.slopeGraphs()
-	}
-	if s.model.Built != nil && s.model.Built.Drifts {
-		total += s.resamples
-	}
-	for _, criterion := range s.criteria {
-		if criterion == design.Likelihood && (rounds > 0 || s.estimatesEdges()) {
-			total += s.windowGraphs()
-		} else if distanceFor(criterion) != testCriterion && rounds > 0 {
-			total += each
-		}
-	}
-	return total
-}
-
-// effort returns the work of an analysis beside its spectra, in numbers that a search would read in that time.
-func (s *search) effort(edges int) float64 {
-	perEdge := 300.0
-	if s.model.Built != nil {
-		perEdge = 12_000
-	}
-	return float64(s.spectra()) * (perEdge*float64(edges) + 1000*float64(s.n))
 }

@@ -157,7 +157,7 @@ func TestTheTestKeepsItsLevel(t *testing.T) {
 }
 
 func TestALowerRungThatFitsIsSelectedBeforeANearerModel(t *testing.T) {
-	degrees := slices.Concat(slices.Repeat([]float64{2}, 30), slices.Repeat([]float64{7}, 20), slices.Repeat([]float64{18}, 10))
+	degrees := slices.Repeat([]float64{1, 12}, 30)
 	for want, g := range map[string]*graph.Graph{"er": er(t, 40, 0.2), "degrees": drawn(t, "fixed-degree", 60, model.Values{"degrees": degrees}, 0)} {
 		r := fit(t, "reference: {graphs: 8}, test: {resamples: 39}", g)[0]
 		higher := func(m networks.ModelFit) bool {
