@@ -3,6 +3,7 @@ package sim_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 )
 
@@ -26,8 +27,10 @@ func TestThreeParametersAreEstimatedUnderEveryCriterion(t *testing.T) {
 }
 
 func TestTheNumberOfBlocksIsSearchedWithTheOtherParameters(t *testing.T) {
+	// Of three blocks, one larger than the others gives nearly the spectrum of one smaller.
+	search := strings.Replace(blockSearch, "to: 0.5", "to: 0.33", 1)
 	tables := run(t, "{kind: estimation, n: 60, replicates: 20, reference: {graphs: 8}, "+
-		"generate: {model: bm, blocks: [2, 3], shares: 0.2, within: 0.7, between: 0.1, fit: {blocks: {from: 2, to: 4}, "+blockSearch+"}}}")
+		"generate: {model: bm, blocks: [2, 3], shares: 0.2, within: 0.7, between: 0.1, fit: {blocks: {from: 2, to: 4}, "+search+"}}}")
 	for _, s := range rows(t, tables, "summary") {
 		if !(s["rmse"].Number < 0.06) {
 			t.Errorf("%s of %s: RMSE %v", s["parameter"].Text, s["parameters"].Text, s["rmse"].Number)

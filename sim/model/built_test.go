@@ -1,6 +1,7 @@
 package model
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/graph"
+	"specgrid/spectral/graph/format"
 )
 
 func drawOne(t *testing.T, m *Model, n int, values Values) *graph.Graph {
@@ -135,10 +137,18 @@ func spectrumOf(t *testing.T, g *graph.Graph) []float64 {
 	return values
 }
 
+var mixingFile = flag.String("network", "", "a `file` on whose network to check that the chains mix")
+
 // Each chain is compared with a longer one from another start. The gaps are in sds of one graph.
 func TestChainsMixFromTwoStarts(t *testing.T) {
-	const count = 100
-	network := clusteredNetwork(t)
+	network, count := clusteredNetwork(t), 100
+	if *mixingFile != "" {
+		networks, err := format.ReadFile(*mixingFile, format.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		network, count = networks[0].Graph, 25
+	}
 	geometry := func(beta float64) Sampler { return degreesGeometry.Built.New(network, Values{"beta": {beta}}) }
 	fromNetwork := func(beta float64) Sampler {
 		s := geometry(beta).(*geometrySampler)
@@ -159,7 +169,7 @@ func TestChainsMixFromTwoStarts(t *testing.T) {
 		for side, s := range pair {
 			for _, g := range drawMany(t, s, count) {
 				x := spectrumOf(t, g)
-				for i, value := range []float64{x[0], x[15], x[58], x[59], Clustering(g)} {
+				for i, value := range []float64{x[0], x[g.N/4], x[g.N-2], x[g.N-1], Clustering(g)} {
 					measures[i][side] = append(measures[i][side], value)
 				}
 			}
@@ -168,7 +178,7 @@ func TestChainsMixFromTwoStarts(t *testing.T) {
 		for _, m := range measures {
 			largest = max(largest, math.Abs(stat.Mean(m[0], nil)-stat.Mean(m[1], nil))/(1e-9+stat.StdDev(slices.Concat(m[0], m[1]), nil)))
 		}
-		if t.Logf("%s: %.2f", name, largest); largest > 4*math.Sqrt(2.0/count) {
+		if t.Logf("%s: %.2f", name, largest); largest > 4*math.Sqrt(2/float64(count)) {
 			t.Errorf("%s: the starts differ by %.2f sds", name, largest)
 		}
 	}

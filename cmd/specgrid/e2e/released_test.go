@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"compress/gzip"
 	"encoding/csv"
+	"errors"
 	"io"
 	"io/fs"
 	"math/rand/v2"
@@ -101,6 +102,10 @@ func TestAReleasedNetworksStudyReplaysAndThenRunsAsAFreshOne(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	unpackReleased(t, "networks", filepath.Join(dir, "out"))
+	// The released tables lie in the folder, and must be known as specgrid's own although they lack columns.
+	archive, err := zip.OpenReader(filepath.Join(format1, "networks.tables.zip"))
+	mustDo(t, err)
+	mustDo(t, errors.Join(os.CopyFS(filepath.Join(dir, "out"), archive), archive.Close()))
 	if o := specgrid(t, dir, "replay", "out").expect(t, 0); !strings.Contains(o.stdout, "is the same") {
 		t.Error(o.stdout)
 	}

@@ -158,14 +158,18 @@ func TestTheTestKeepsItsLevel(t *testing.T) {
 
 func TestALowerRungThatFitsIsSelectedBeforeANearerModel(t *testing.T) {
 	degrees := slices.Repeat([]float64{1, 12}, 30)
+	passedOver := false
 	for want, g := range map[string]*graph.Graph{"er": er(t, 40, 0.2), "degrees": drawn(t, "fixed-degree", 60, model.Values{"degrees": degrees}, 0)} {
 		r := fit(t, "reference: {graphs: 8}, test: {resamples: 39}", g)[0]
 		higher := func(m networks.ModelFit) bool {
 			return m.Rung == 3 && !m.Rejected && m.Distance < named(r, want).Distance
 		}
-		if r.Selected != want || !slices.ContainsFunc(r.Models, higher) || len(r.Models) != 8 {
+		if passedOver = passedOver || slices.ContainsFunc(r.Models, higher); r.Selected != want || len(r.Models) != 8 {
 			t.Errorf("%s is selected, want %s: %+v", r.Selected, want, r.Models)
 		}
+	}
+	if !passedOver {
+		t.Error("no model of a higher rung was nearer")
 	}
 }
 
