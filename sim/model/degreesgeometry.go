@@ -32,9 +32,9 @@ type geometrySampler struct {
 	network   []graph.Edge
 	stubs
 	// fromNetwork starts the chain from the network's edges, whose lengths are random, to check that it mixes.
-	fromNetwork          bool
-	tight                graph.Graph
-	names, lacking, open []int32
+	fromNetwork bool
+	tight       graph.Graph
+	names       []int32
 	// Places are in units of 2⁻³² of the circle, so that differences wrap around. Vertices are numbered in their order.
 	vertexPlaces, places []int32
 }
@@ -64,30 +64,39 @@ func (s *geometrySampler) Sample(stream *Stream, g *graph.Graph) error {
 	return nil
 }
 
-// wireTightly makes a graph with the degrees of g and short edges: round after round, each vertex that lacks an edge
-// joins the next that does. The chain lengthens edges far faster than it shortens them.
+// wireTightly makes a graph with the degrees of g and short edges: from the highest degree down, each vertex joins the
+// nearest that lack an edge, on alternate sides. The chain lengthens edges far faster than it shortens them.
 func (s *geometrySampler) wireTightly(stream *Stream, g *graph.Graph) bool {
 	start(&s.tight, s.n, len(g.Edges))
 	s.edges.reset(s.n, len(g.Edges))
-	s.lacking, s.open = g.Degrees(s.lacking), resize(s.open, s.n)
-	for v := range s.open {
-		s.open[v] = int32(v)
+	lacking, open := degreesOf(g), s.n
+	// The open vertices, which have not had their turn and may lack an edge, form a ring.
+	next := [2][]int32{make([]int32, s.n), make([]int32, s.n)}
+	for v := range s.n {
+		next[0][v], next[1][v] = int32((v+1)%s.n), int32((v+s.n-1)%s.n)
 	}
-	for before := -1; before < len(s.tight.Edges); {
-		before, s.open = len(s.tight.Edges), slices.DeleteFunc(s.open, func(v int32) bool { return s.lacking[v] == 0 })
-		for i, u := range s.open {
-			for step := 1; step < len(s.open) && s.lacking[u] > 0; step++ {
-				if v := s.open[(i+step)%len(s.open)]; s.lacking[v] > 0 && s.edges.join(&s.tight, u, v) {
-					s.lacking[u]--
-					s.lacking[v]--
-					break
-				}
-			}
-		}
+	leave := func(v int32) {
+		next[0][next[1][v]], next[1][next[0][v]] = next[0][v], next[1][v]
+		open--
 	}
 	var loose []int32
-	for _, v := range s.open {
-		loose = append(loose, slices.Repeat([]int32{v}, int(s.lacking[v]))...)
+	for _, u := range descending(lacking) {
+		if lacking[u] == 0 {
+			continue
+		}
+		leave(u)
+		at := [2]int32{next[0][u], next[1][u]}
+		for side, left := stream.IntN(2), open; lacking[u] > 0 && left > 0; side, left = 1-side, left-1 {
+			v := at[side]
+			if at[side] = next[side][v]; lacking[v] > 0 && s.edges.join(&s.tight, u, v) {
+				lacking[u]--
+				lacking[v]--
+			}
+			if lacking[v] == 0 {
+				leave(v)
+			}
+		}
+		loose = append(loose, slices.Repeat([]int32{u}, int(lacking[u]))...)
 	}
 	return s.edges.joinLoose(stream, &s.tight, loose)
 }
