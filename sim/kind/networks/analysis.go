@@ -57,6 +57,8 @@ type fitting struct {
 	network  *graph.Graph
 	observed *fit.Summary
 	edges    float64
+	// joined counts the vertices with an edge. One whose only edge was a loop is isolated even in an edge list.
+	joined int
 }
 
 // fittedModel is a candidate at its best point under one distance, with graphs from there.
@@ -76,6 +78,9 @@ type fittedModel struct {
 func (s *search) analyse(t *sim.Task, like sim.Source, m graph.Matrix, d sim.Draw) ([]float64, error) {
 	f := &fitting{search: s, task: t, like: like, seed: d.Seed, view: fit.NewView(m, s.n, s.criteria), network: d.Graph, edges: float64(len(d.Graph.Edges))}
 	f.observed = f.view.Summarise(d.Spectrum)
+	for _, degree := range d.Graph.Degrees(nil) {
+		f.joined += min(1, int(degree))
+	}
 	values := make([]float64, s.outcomeIn(nil).width)
 	o := s.outcomeIn(values)
 	tested, err := f.fitUnder(testCriterion)

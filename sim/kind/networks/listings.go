@@ -25,7 +25,7 @@ func details(results []Result) table.Listing {
 	for _, r := range results {
 		for i, m := range r.Models {
 			fixed, chance := m.fixed, probability(orNaN(m.Probability))
-			if m.Vertices > r.Vertices {
+			if m.Rung > 0 && m.Vertices != r.Vertices {
 				fixed = strings.TrimSpace(fmt.Sprintf("%s n=%d", fixed, m.Vertices))
 			}
 			if m.Rejected {

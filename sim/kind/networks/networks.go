@@ -107,8 +107,7 @@ func add(s *design.Study, g network.Graph) error {
 	if len(requests) == 0 {
 		requests = defaultRequests(s, g.Graph)
 	}
-	// A vertex whose only edge was a loop is isolated even in an edge list.
-	dropIsolated := !o.KeepIsolated && !g.HoldsIsolated && slices.Min(g.Graph.Degrees(nil)) > 0
+	dropIsolated := !o.KeepIsolated && !g.HoldsIsolated && g.Edges > 0
 	var candidates []design.Candidate
 	for _, r := range requests {
 		c, err := r.Resolve(cell.N, g.Edges)

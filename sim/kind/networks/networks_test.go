@@ -113,6 +113,11 @@ func TestSparseGraphsThatLostTheirIsolatedVerticesSelectTheirModel(t *testing.T)
 			t.Errorf("%d vertices and %v edges, for a network of %d and %d", er.Vertices, *er.Edges, r.Vertices, r.Edges)
 		}
 	}
+	// A vertex that had only a loop says nothing of the others.
+	looped := &graph.Graph{N: graphs[0].N + 1, Edges: graphs[0].Edges}
+	if r := fit(t, brief+"candidates: er", looped)[0]; !r.AnyFits {
+		t.Errorf("with one isolated vertex, %+v", r.Models[0])
+	}
 	if kept := fit(t, brief+"candidates: er, isolated: keep", graphs[0])[0]; selected < 5 || kept.AnyFits {
 		t.Errorf("%d of 6 select er; with isolated vertices kept, %+v", selected, kept.Models[0])
 	}

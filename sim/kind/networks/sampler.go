@@ -50,12 +50,12 @@ func (f *fitting) samplerAt(p fit.Point, edges float64, pilots int, stream *mode
 		return plain, err
 	}
 	best, least, start := plain, math.Inf(1), *stream
-	for low, high, vertices := f.n, 0, f.n; ; {
+	for low, high, vertices := f.joined, 0, f.joined; ; {
 		s, err := f.samplerOf(p, vertices, edges)
 		if err != nil || vertices > mostGrowth*f.n {
 			return plain, nil
 		}
-		lacking := float64(f.n)
+		lacking := float64(f.joined)
 		*stream = start
 		for range pilots {
 			if err := s.Sample(stream, g); err != nil {
@@ -74,21 +74,21 @@ func (f *fitting) samplerAt(p fit.Point, edges float64, pilots int, stream *mode
 		}
 		switch {
 		case least < 0.3 || high > 0 && high-low <= 1+f.n/2000:
-			best.Sampler = withoutIsolated{best.Sampler, plain.Sampler, f.n}
+			best.Sampler = withoutIsolated{best.Sampler, plain.Sampler, f.joined, f.n}
 			return best, nil
 		case high == 0:
-			vertices += max(vertices-f.n, int(math.Ceil(2*lacking)))
+			vertices += max(vertices-f.joined, int(math.Ceil(2*lacking)))
 		default:
 			vertices = (low + high) / 2
 		}
 	}
 }
 
-// withoutIsolated draws until n vertices have an edge, and keeps those. In a large graph it lets a few be missing,
-// and leaves isolated ones in their place. If it cannot find one, it gives a plain graph of n vertices.
+// withoutIsolated draws until so many vertices are joined, or in a large graph a few less. It keeps those, and fills
+// up to n with isolated ones. If it cannot find such a graph, it gives a plain one of n vertices.
 type withoutIsolated struct {
 	larger, plain model.Sampler
-	n             int
+	joined, n     int
 }
 
 func (s withoutIsolated) Sample(stream *model.Stream, g *graph.Graph) error {
@@ -97,7 +97,7 @@ func (s withoutIsolated) Sample(stream *model.Stream, g *graph.Graph) error {
 		if err := s.larger.Sample(stream, g); err != nil {
 			return err
 		}
-		if g.DropIsolated(); g.N <= s.n && g.N >= s.n-s.n/2000 {
+		if g.DropIsolated(); g.N <= s.joined && g.N >= s.joined-s.n/2000 {
 			g.N = s.n
 			return nil
 		}

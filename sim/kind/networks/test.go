@@ -55,7 +55,7 @@ func removeDrift(graphs, rebuilt []*fit.Summary) {
 func (f *fitting) edgeRange(m *fittedModel) (low, high float64) {
 	reach := 4 * math.Sqrt(stat.PopVariance(m.edges, nil))
 	if f.DropIsolated {
-		low = (f.edges + float64(f.n)/2) / 2 // Half as many edges as vertices is the least that leaves none isolated.
+		low = (f.edges + float64(f.joined)/2) / 2 // Half as many edges as vertices is the least that leaves none isolated.
 	}
 	return max(low, f.edges-reach), min(float64(f.n)*float64(f.n-1)/2, f.edges+reach)
 }
