@@ -11,6 +11,7 @@ import (
 	"specgrid/internal/group"
 	"specgrid/sim"
 	"specgrid/sim/design"
+	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/model"
 	"specgrid/sim/network"
 	"specgrid/sim/table"
@@ -45,7 +46,7 @@ var isolatedChoices = []string{"as-network", "keep"}
 var Kind = &sim.Kind{
 	Kind: design.Kind{
 		Name: "networks", NewOptions: func() any { return new(Options) }, AddNetwork: add,
-		Keys: slices.Concat(design.Fields{design.Penalty, design.Test, design.Models}, design.Networks, design.Fields{{
+		Keys: slices.Concat(design.Fields{design.Penalty, design.Test, design.Models, design.Statistics}, design.Networks, design.Fields{{
 			Name: "candidates", Doc: "A networks study may list names alone.", Schema: design.Requests,
 			Read: func(p *design.Parser, list document.Value) { SetCandidates(p.Study, list) },
 		}, {
@@ -64,7 +65,7 @@ var Kind = &sim.Kind{
 			}
 		},
 	},
-	Plan: plan,
+	Plan: measured.After(plan),
 }
 
 // SetCandidates reads a study's list of candidates. It fails as the parser does.

@@ -1,4 +1,4 @@
-//go:build !amd64 || purego
+//go:build (!amd64 && !arm64) || purego
 
 package lanes
 
@@ -20,4 +20,8 @@ func orthogonalize(square *Row, y, x []Row, mass []float64, amount *Row) {
 
 func overlaps(out *[Count]Row, x, z []Row) {
 	overlapsGo(out, x, z)
+}
+
+func commonBits(out *[Count]Words, x, z []Words) {
+	commonBitsGo(out, x, z)
 }
