@@ -14,7 +14,8 @@ networks:
 drop-isolated: true   # 52 yeast proteins have only a loop
 # The paper's graphs keep their isolated vertices, and need not have the network's edges.
 isolated: keep
-reference: {graphs: 12}
+reference: {graphs: 10}
+test: {resamples: 19}
 candidates:
   - {model: er, p: {from: 0.0002, to: 0.5}}
   - {model: grg, r: {from: 0.005, to: 1}}

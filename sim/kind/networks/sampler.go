@@ -50,10 +50,10 @@ func (f *fitting) samplerAt(p fit.Point, edges float64, pilots int, stream *mode
 		return plain, err
 	}
 	best, least, start := plain, math.Inf(1), *stream
-	for low, high, vertices := f.joined, 0, f.joined; ; {
+	for low, high, vertices := f.joined, 0, f.joined; vertices <= mostGrowth*f.n; {
 		s, err := f.samplerOf(p, vertices, edges)
-		if err != nil || vertices > mostGrowth*f.n {
-			return plain, nil
+		if err != nil {
+			break // The parameters admit no other size.
 		}
 		lacking := float64(f.joined)
 		*stream = start
@@ -82,6 +82,7 @@ func (f *fitting) samplerAt(p fit.Point, edges float64, pilots int, stream *mode
 			vertices = (low + high) / 2
 		}
 	}
+	return plain, nil
 }
 
 // withoutIsolated draws until so many vertices are joined, or in a large graph a few less. It keeps those, and fills
