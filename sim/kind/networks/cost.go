@@ -17,7 +17,7 @@ func (s *search) spectra() int {
 		if criterion == design.Likelihood && (rounds > 0 || s.estimatesEdges()) {
 			total += s.windowGraphs()
 		} else if distanceFor(criterion) != testCriterion && rounds > 0 {
-			total += each
+			total += each + densityRounds*graphs
 		}
 	}
 	return total

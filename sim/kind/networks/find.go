@@ -10,6 +10,9 @@ import (
 	"specgrid/spectral"
 )
 
+// densityRounds are added under a density criterion. Peaks that move are quadratic only in a small box.
+const densityRounds = 2
+
 func (s *search) rounds() (rounds, graphs int) {
 	if len(s.Axes) == 0 {
 		return 0, 0
@@ -29,6 +32,10 @@ func (f *fitting) find(criterion *spectral.Criterion, m *fittedModel) error {
 	m.cloud = fit.NewCloud(f.view, space)
 	var centre []float64
 	rounds, count := f.rounds()
+	most, narrowest := rounds*count, 0.15
+	if criterion.Smoothed {
+		rounds, narrowest = rounds+densityRounds, 0.05
+	}
 	for round := range rounds {
 		place := func(i int) []float64 { return space.Design(round*count+i, centre, width) }
 		graphs, err := f.scatter(fmt.Sprint("round ", round), count, func(i int) (fit.Point, float64) { return space.At(place(i)), f.edges })
@@ -39,8 +46,8 @@ func (f *fitting) find(criterion *spectral.Criterion, m *fittedModel) error {
 			m.cloud.Add(place(g.index), g.Summary)
 		}
 		if m.cloud.Len() > 0 {
-			m.local = m.cloud.Refine(criterion, f.observed, max(6, m.cloud.Len()/2/levels))
-			centre, width = m.local.Best, max(0.15, width*shrink)
+			m.local = m.cloud.Refine(criterion, f.observed, max(6, min(most, m.cloud.Len())/2/levels))
+			centre, width = m.local.Best, max(narrowest, width*shrink)
 		}
 	}
 	if m.local == nil {
