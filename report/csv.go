@@ -104,7 +104,13 @@ func named(name string) func(table.Sheet) bool {
 	return func(s table.Sheet) bool { return s.Name == name }
 }
 
-func ownSheet(s table.Sheet) safefile.Recogniser { return safefile.StartsWith(s.Head()) }
+// ownSheet also knows a sheet from before it gained columns, which follow the usual last ones.
+func ownSheet(s table.Sheet) safefile.Recogniser {
+	released, _, gained := strings.Cut(s.Head(), ",spectrum,run,")
+	return func(content *bufio.Reader) bool {
+		return safefile.StartsWith(s.Head())(content) || gained && safefile.StartsWith(released+",spectrum,run\n")(content)
+	}
+}
 
 // addSheet drafts a sheet's CSV file. Of an optional sheet without rows, the earlier file is stale.
 func (d *Drafts) addSheet(dir string, s table.Sheet) error {

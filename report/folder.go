@@ -75,7 +75,8 @@ func CheckFolder(dir string, plan *sim.Plan, used bool) error {
 func Wrote(path string) bool {
 	anySheet := func(content *bufio.Reader) bool {
 		header, _ := content.ReadSlice('\n')
-		return bytes.HasSuffix(header, []byte(",spectrum,run\n")) || bytes.HasPrefix(header, []byte(table.Distances.Head()))
+		return bytes.HasSuffix(header, []byte(",spectrum,run\n")) || bytes.Contains(header, []byte(",spectrum,run,")) ||
+			bytes.HasPrefix(header, []byte(table.Distances.Head()))
 	}
 	return files(new(table.Tables))[filepath.Base(path)].Owns(path) || safefile.Recogniser(anySheet).Owns(path)
 }

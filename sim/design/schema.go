@@ -16,7 +16,7 @@ type Schema map[string]any
 // Schema returns a JSON Schema (draft 7) for study files, from which editors complete keys and values.
 // It describes their usual spelling, and leaves checks that span several keys to Parse.
 func (ks Kinds) Schema() ([]byte, error) {
-	formula := `^([-+*/^(). _0-9eEn]|` + strings.Join(slices.Sorted(maps.Keys(functions)), "|") + `)+$`
+	formula := `^([-+*/^(). _0-9eEn]|edges|` + strings.Join(slices.Sorted(maps.Keys(functions)), "|") + `)+$`
 	schema := ks.studyKeys().object()
 	schema["$schema"], schema["title"] = "http://json-schema.org/draft-07/schema#", "specgrid study"
 	schema["required"] = []string{"kind"} // The others are required only of some kinds.

@@ -35,7 +35,7 @@ func readSpans(v document.Value, n int, integer bool) []span {
 			spans = append(spans, readRange(item, n, integer))
 			continue
 		}
-		x := parameterNumber(item, n, integer)
+		x := readNumber(item, n)
 		spans = append(spans, span{at: item, from: x, to: x, count: 1})
 	}
 	return spans
@@ -101,6 +101,9 @@ func countValues(spans []span) int {
 func expand(spans []span, p model.Parameter) []float64 {
 	numbers := make([]float64, 0, countValues(spans))
 	for _, s := range spans {
+		if p.Whole() {
+			refuseDottedThousands(s.at)
+		}
 		// Whole multiples of one power of ten add up exactly, and are rounded once when read back.
 		from, step := exact(s.from), exact(s.step)
 		fromPlaces, _ := from.FloatPrec()
@@ -169,7 +172,7 @@ func readValue(v document.Value, p model.Parameter, n int) model.Value {
 			row.Fail("a matrix of %d rows needs %d numbers in each; this row has %d", len(rows), len(rows), len(items))
 		}
 		for _, item := range items {
-			numbers = append(numbers, parameterNumber(item, n, p.Integer))
+			numbers = append(numbers, parameterNumber(item, n, p.Whole()))
 		}
 	}
 	checkValue(v, p, numbers)

@@ -101,7 +101,7 @@ func TestBadStudies(t *testing.T) {
 		{estimationHead + "generate: {model: ws, p: 0, fit: {against: law}}", 4, "only er and dr"},
 		{estimationHead + "generate: {model: dr, n: 51, d: 2, fit: {d: [1, 3]}}", 4, "no point"},
 		{estimationHead + "generate: {model: bm, blocks: 2, within: [0.1, 0.2], between: 0, fit: {within: [0, 1]}}", 4, "single number"},
-		{estimationHead + "generate: {model: bm, blocks: 2, within: 1, between: 0, fit: {blocks: [2, 3], within: [0, 1], between: [0, 1]}}", 4, "at most 2"},
+		{selectionHead + er + "models: {name: mine, command: [x], parameters: [a, b, c, d, e, f, g]}\ncandidates: {model: mine, a: &r [1, 2], b: *r, c: *r, d: *r, e: *r, f: *r, g: *r}", 6, "at most 6"},
 		{estimationHead + erLaw + "matrix: laplacian", 4, "adjacency"},
 		{estimationHead + erLaw + "criteria: likelihood", 4, "simulated references"},
 		{estimationHead + erLaw + "test: yes", 4, "simulated references"},
@@ -127,7 +127,7 @@ func TestBadStudies(t *testing.T) {
 		{commands + "{name: a, command: [x], parameters: [n]}", 5, "taken"},
 		{commands + "{name: a, command: [x], parameters: {name: p, max: 1, default: 2}}", 5, "at most 1"},
 		{commands + "{name: a, command: [x], timeout: 60}", 5, "unit"},
-		{"kind: networks\nnetworks: a.txt\ncandidates: [er, bm]", 3, "er, dr, grg, ws, ba"},
+		{"kind: networks\nnetworks: a.txt\ncandidates: [er, nope]", 3, "er, dr, grg, ws, ba"},
 		{"kind: networks\nnetworks: a.txt\nn: 5", 3, "no meaning"},
 	} {
 		t.Run(test.want, func(t *testing.T) {

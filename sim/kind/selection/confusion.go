@@ -36,7 +36,7 @@ func confusions(all []tallied) (groups [][]matrix) {
 			m := matrix{Counts: table.Counts{Columns: candidates}, group: part[0].Group, criterion: part[0].Criterion, n: part[0].N}
 			label := briefLabels(part)
 			for _, c := range part {
-				row := table.CountRow{Label: label(c), Counts: make([]int, len(candidates)), Total: c.Replicates(), Framed: slices.Index(candidates, c.Model)}
+				row := table.CountRow{Label: label(c), Counts: make([]int, len(candidates)), Total: c.Replicates(), Framed: slices.Index(candidates, c.Tally.own)}
 				for k, rate := range c.Tally.rates {
 					row.Counts[slices.Index(candidates, c.Tally.candidates[k])] = rate.Hits
 				}

@@ -53,12 +53,14 @@ func plan(p *sim.Plan) (sim.Tabulator, error) {
 type tally struct {
 	candidates []string
 	rates      []fitted.Rate
+	// own names the candidate that the graphs come from, if there is one.
+	own string
 }
 
 func newTally(c fitted.Cell) tally {
-	t := tally{rates: make([]fitted.Rate, len(c.Candidates))}
+	t := tally{rates: make([]fitted.Rate, len(c.Candidates)), own: c.Own()}
 	for _, candidate := range c.Candidates {
-		t.candidates = append(t.candidates, candidate.Model)
+		t.candidates = append(t.candidates, candidate.Label())
 	}
 	return t
 }
