@@ -104,7 +104,7 @@ func (d *Drafts) add(path string, own safefile.Recogniser, write func(*bufio.Wri
 // Prepare drafts the CSV files, report.html, tables.tex and the folder figures in dir. Call Discard in any case.
 func (d *Drafts) Prepare(dir string, s Snapshot, t *table.Tables) error {
 	safefile.Sweep(dir)
-	for _, sheet := range sheets(t) {
+	for _, sheet := range append(sheets(t), t.Dropped...) {
 		if err := d.addSheet(dir, sheet); err != nil {
 			return err
 		}

@@ -99,7 +99,7 @@ func renderResults(run Snapshot, t *table.Tables, drawings []drawing, omitted in
 			{"Wall time", spell(run.WallSeconds)},
 			{"Version", run.Version},
 		},
-		Notes: firstNotes(t.Notes, pageNotes), Omitted: omitted, Source: s.Source,
+		Notes: firstNotes(t.AllNotes(), pageNotes), Omitted: omitted, Source: s.Source,
 		Listings: pageListings(t), Failures: failureListings(t.Failures, pageFailures),
 	}
 	if math.IsNaN(run.CoreSeconds) {

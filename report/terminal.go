@@ -31,7 +31,7 @@ func PrintSummary(w io.Writer, t *table.Tables) error {
 		blocks = append(blocks, terminalText(l))
 	}
 	var notes strings.Builder
-	for _, note := range firstNotes(t.Notes, terminalNotes) {
+	for _, note := range firstNotes(t.AllNotes(), terminalNotes) {
 		fmt.Fprintln(&notes, "Note:", text.Printable(note))
 	}
 	if t.Partial() {

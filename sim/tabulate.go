@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"specgrid/sim/table"
 )
@@ -13,6 +14,11 @@ func (p *Plan) Tabulate(ctx context.Context, r Results) (*table.Tables, error) {
 	t, r := new(table.Tables), interruptible{ctx, r}
 	if err := p.tabulate(ctx, t, r); err != nil {
 		return nil, err
+	}
+	for _, c := range p.Study.Cells {
+		if c.Network != nil && len(c.Network.Notes) > 0 {
+			t.Reading = append(t.Reading, c.Network.Name+": "+strings.Join(c.Network.Notes, "; "))
+		}
 	}
 	// Of the references, only failures are reported.
 	for _, s := range p.Series {

@@ -194,10 +194,11 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 	if len(tables.Failures) > 0 {
 		return printableError(errors.New(tables.Failures[0].Model + ": " + tables.Failures[0].Message))
 	}
-	if f.json {
+	told := *tables
+	if told.Reading = nil; f.json { // Standard error has had it.
 		err = printComparison(cmd.OutOrStdout(), tables)
 	} else {
-		err = report.PrintSummary(cmd.OutOrStdout(), tables)
+		err = report.PrintSummary(cmd.OutOrStdout(), &told)
 	}
 	if err != nil || f.out == "" {
 		return err
@@ -213,7 +214,7 @@ func (f *compareFlags) run(cmd *cobra.Command, args []string) error {
 
 // printComparison prints the row of comparisons.csv, if there is one, with the rows of the other sheets as lists.
 func printComparison(w io.Writer, t *table.Tables) error {
-	object := map[string]any{"notes": append([]string{}, t.Notes...)}
+	object := map[string]any{"notes": append([]string{}, t.AllNotes()...)}
 	for _, sheet := range []string{"comparisons", "features", "pairs", "positions", "silhouettes", "paired-correlations", "autocorrelations"} {
 		records, err := t.Records(sheet)
 		if err != nil {

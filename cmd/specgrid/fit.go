@@ -150,7 +150,7 @@ func (f *fitFlags) run(cmd *cobra.Command, args []string) error {
 	if len(tables.Failures) > 0 {
 		return printableError(errors.New(tables.Failures[0].Model + ": " + tables.Failures[0].Message))
 	}
-	tables.Notes = nil // Standard error has had them.
+	tables.Reading = nil // Standard error has had it.
 	if f.json {
 		err = report.PrintObjects(cmd.OutOrStdout(), tables)
 	} else {

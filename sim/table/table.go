@@ -4,6 +4,7 @@ package table
 
 import (
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -20,9 +21,16 @@ type Tables struct {
 	Failures []Failure
 	// Notes are sentences for the user, such as that the reference graphs limit a cell's precision.
 	Notes []string
+	// Reading says what was done to each network as it was read. A command that has told it already drops it.
+	Reading []string
+	// Dropped lists sheets that the study may have had before it was edited. Their files are removed.
+	Dropped []Sheet
 	// Stored and Wanted count replicates. They differ in a partial run.
 	Stored, Wanted int
 }
+
+// AllNotes returns the Notes and then the Reading.
+func (t *Tables) AllNotes() []string { return slices.Concat(t.Notes, t.Reading) }
 
 // Partial says whether replicates are missing.
 func (t *Tables) Partial() bool { return t.Stored < t.Wanted }

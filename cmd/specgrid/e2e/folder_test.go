@@ -162,3 +162,29 @@ func TestTheStoreOfManyNetworksIsAsForecastAndDoesNotGrow(t *testing.T) {
 		t.Errorf("%d bytes, then %d, where plan says %d", size, again, plan.DiskBytes)
 	}
 }
+
+func TestEveryKindTellsHowItsNetworksWereRead(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	for i, more := range []string{"a,a\n", "a,c\n", "a,c\nb,d\n"} {
+		writeFile(t, dir, fmt.Sprint(i, ".txt"), pentagon+more)
+	}
+	for kind, keys := range map[string]string{"networks": "candidates: er", "statistics": "statistics: edges", "cohort": "clusters: 2"} {
+		printed := runStudy(t, dir, kind, "{networks: '*.txt', kind: "+kind+", "+keys+"}", "--json").expect(t, 0).stdout
+		if note := "0.txt: 1 loop dropped"; !strings.Contains(printed, note) || !strings.Contains(readFile(t, dir, kind, "report.html"), note) {
+			t.Errorf("a %s study does not tell of the loop", kind)
+		}
+	}
+}
+
+func TestStatisticsThatAreRemovedLeaveNoTables(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	runStudy(t, dir, "out", briefStudy+"statistics: [edges, largest]").expect(t, 0)
+	runStudy(t, dir, "out", briefStudy).expect(t, 0)
+	sameTables(t, cleanRun(t, briefStudy), filepath.Join(dir, "out"))
+	writeFile(t, dir, "out/values.csv", "mine")
+	if runStudy(t, dir, "out", briefStudy).expect(t, 0); readFile(t, dir, "out", "values.csv") != "mine" {
+		t.Error("a user's file was changed")
+	}
+}

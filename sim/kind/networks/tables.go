@@ -137,10 +137,7 @@ func tabulate(p *sim.Plan, gather gatherer, t *table.Tables, r sim.Results) erro
 	var networks []fittedNetwork
 	var all []Result
 	var figures []table.Figure
-	for i, c := range p.Study.Cells {
-		if len(c.Network.Notes) > 0 {
-			t.Notes = append(t.Notes, c.Network.Name+": "+strings.Join(c.Network.Notes, "; "))
-		}
+	for i := range p.Study.Cells {
 		n, err := gather(t, i, r)
 		if err != nil {
 			return err

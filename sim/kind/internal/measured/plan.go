@@ -38,13 +38,17 @@ type cell struct {
 func After(plan func(*sim.Plan) (sim.Tabulator, error)) func(*sim.Plan) (sim.Tabulator, error) {
 	return func(p *sim.Plan) (sim.Tabulator, error) {
 		tabulate, err := plan(p)
-		if err != nil || len(p.Study.Statistics) == 0 {
-			return tabulate, err
+		if err != nil {
+			return nil, err
 		}
 		statistics, err := Plan(p)
 		return func(ctx context.Context, t *table.Tables, r sim.Results) error {
 			if err := tabulate(ctx, t, r); err != nil {
 				return err
+			}
+			if len(p.Study.Statistics) == 0 {
+				dropSheets(t)
+				return nil
 			}
 			return statistics.Tabulate(t, r, nil)
 		}, err

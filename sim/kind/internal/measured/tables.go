@@ -59,6 +59,11 @@ type report struct {
 	estimates []estimates.Summary
 }
 
+// dropSheets removes the files of statistics that the study no longer has.
+func dropSheets(t *table.Tables) {
+	t.Dropped = append(t.Dropped, summarySheet, valuesSheet, correlationSheet)
+}
+
 // Tabulate adds the tables of the statistics, and those of the estimates: first the given ones, then their own.
 func (m *Statistics) Tabulate(t *table.Tables, r sim.Results, fits []estimates.Summary) error {
 	p := &report{Statistics: m, tables: t, results: r, estimates: fits}
@@ -68,6 +73,7 @@ func (m *Statistics) Tabulate(t *table.Tables, r sim.Results, fits []estimates.S
 		}
 	}
 	if estimates.Add(t, p.estimates); len(m.cells) == 0 {
+		dropSheets(t)
 		return nil
 	}
 	p.addValues()
