@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"sync"
@@ -30,6 +31,8 @@ const (
 	minLease = 100 * time.Millisecond
 	// maxPrintedProblems keeps a model that fails on every graph from flooding the terminal.
 	maxPrintedProblems = 20
+	// coordinatorGCPercent is low because most of that heap is the plan, which lives as long as the run.
+	coordinatorGCPercent = 40
 )
 
 type runFlags struct {
@@ -101,6 +104,7 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 	if err := f.check(); err != nil {
 		return badInput(err)
 	}
+	debug.SetGCPercent(coordinatorGCPercent)
 	plan, err := loadPlan(cmd, path)
 	if err != nil {
 		return err
