@@ -22,6 +22,8 @@ const rangeExample = "{from: 0, to: 1, step: 0.01}"
 type span struct {
 	at             document.Value
 	from, to, step float64
+	// n is the size at which formulas were read.
+	n int
 	// count is 0 for a range without a step.
 	count int
 }
@@ -36,7 +38,7 @@ func readSpans(v document.Value, n int, integer bool) []span {
 			continue
 		}
 		x := readNumber(item, n)
-		spans = append(spans, span{at: item, from: x, to: x, count: 1})
+		spans = append(spans, span{at: item, n: n, from: x, to: x, count: 1})
 	}
 	return spans
 }
@@ -44,17 +46,22 @@ func readSpans(v document.Value, n int, integer bool) []span {
 func parameterNumber(v document.Value, n int, integer bool) float64 {
 	x := readNumber(v, n)
 	if integer {
-		refuseDottedThousands(v)
-		if x != math.Trunc(x) && mentionsSize(v) {
-			v.Fail("%.40s is %s at n = %d; give a whole number, or round with floor, ceil or round", v.Node.Value, formatNumber(x), n)
-		}
+		checkWhole(v, n, x)
 	}
 	return x
 }
 
+// checkWhole explains the two likely reasons why x, read from v at size n, is not the whole number that was meant.
+func checkWhole(v document.Value, n int, x float64) {
+	refuseDottedThousands(v)
+	if x != math.Trunc(x) && mentionsSize(v) {
+		v.Fail("%.40s is %s at n = %d; give a whole number, or round with floor, ceil or round", v.Node.Value, formatNumber(x), n)
+	}
+}
+
 func readRange(v document.Value, n int, integer bool) span {
 	m := v.Mapping(rangeExample).Allow(rangeKeys.names()...)
-	s := span{at: v}
+	s := span{at: v, n: n}
 	s.from = parameterNumber(m.Require("from", "0"), n, integer)
 	s.to = parameterNumber(m.Require("to", "1"), n, integer)
 	if s.from > s.to {
@@ -102,7 +109,7 @@ func expand(spans []span, p model.Parameter) []float64 {
 	numbers := make([]float64, 0, countValues(spans))
 	for _, s := range spans {
 		if p.Whole() {
-			refuseDottedThousands(s.at)
+			checkWhole(s.at, s.n, s.from)
 		}
 		// Whole multiples of one power of ten add up exactly, and are rounded once when read back.
 		from, step := exact(s.from), exact(s.step)
