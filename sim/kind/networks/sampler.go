@@ -53,7 +53,7 @@ func (f *fitting) samplerAt(p fit.Point, edges float64, pilots int, stream *mode
 	for low, high, vertices := f.joined, 0, f.joined; vertices <= mostGrowth*f.n; {
 		s, err := f.samplerOf(p, vertices, edges)
 		if err != nil {
-			break // The parameters admit no other size.
+			return plain, nil //nolint:nilerr // The parameters admit no other size.
 		}
 		lacking := float64(f.joined)
 		*stream = start
