@@ -31,8 +31,8 @@ const (
 	minLease = 100 * time.Millisecond
 	// maxPrintedProblems keeps a model that fails on every graph from flooding the terminal.
 	maxPrintedProblems = 20
-	// coordinatorGCPercent is low because most of that heap is the plan, which lives as long as the run.
-	coordinatorGCPercent = 40
+	// A plan of manySeries is most of the heap, so the default of collecting once the heap has doubled wastes much.
+	manySeries, gcPercentOfMany = 20_000, 40
 )
 
 type runFlags struct {
@@ -104,10 +104,13 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 	if err := f.check(); err != nil {
 		return badInput(err)
 	}
-	debug.SetGCPercent(coordinatorGCPercent)
 	plan, err := loadPlan(cmd, path)
 	if err != nil {
 		return err
+	}
+	if len(plan.Series) >= manySeries {
+		debug.SetGCPercent(gcPercentOfMany)
+		_ = os.Setenv("GOGC", strconv.Itoa(gcPercentOfMany)) // For the workers that this run starts.
 	}
 	screen := newConsole(f.verbose)
 	config, err := f.configure(plan, screen)
