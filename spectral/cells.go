@@ -60,10 +60,7 @@ func (c Cells) Coarse() Cells {
 // Coarsen sums the masses of fine cells into those of their Coarse cells.
 func Coarsen(coarse, fine []float64) {
 	for i := range coarse {
-		var sum float64
-		for _, mass := range fine[i*Merge : (i+1)*Merge] {
-			sum += mass
-		}
-		coarse[i] = sum
+		masses := (*[Merge]float64)(fine[i*Merge:])
+		coarse[i] = masses[0] + masses[1] + masses[2] + masses[3]
 	}
 }

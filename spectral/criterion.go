@@ -16,6 +16,9 @@ type Criterion struct {
 	Distance func(observed, reference []float64) float64
 	// Rows is Distance for len(out) references of the observed length, stored one after another.
 	Rows func(out, observed, references []float64)
+	// Least bounds Distance from below, for every reference whose entries lie between those of two others.
+	// It takes the Distance to each of the two, and that across from the one to the other.
+	Least func(toLow, toHigh, across float64) float64
 }
 
 var criteria = []*Criterion{l1Density, l1CDF, kl}

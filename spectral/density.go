@@ -135,25 +135,31 @@ func (d *Density) appendNodes(x []float64) []float64 {
 // Masses are sums of positive pieces, never differences of a CDF, so far tails keep their relative accuracy.
 func (d *Density) AddMasses(masses []float64, cells Cells, weight float64) {
 	inner := cells[1 : len(cells)-1]
-	half := weight * d.step / 2
+	half, step := weight*d.step/2, d.step
 	for _, r := range d.runs {
 		heights := d.heights[r.from:r.to]
-		cell := sort.SearchFloat64s(inner, r.node*d.step)
 		// at, height and node say how far the run has been integrated.
 		at, height, node := 0.0, heights[0], 0
 		end := float64(len(heights) - 1)
-		for ; at < end; cell++ {
-			edge := end
+		for cell := sort.SearchFloat64s(inner, r.node*step); at < end; cell++ {
+			edge, whole := end, len(heights)-2
 			if cell < len(inner) {
-				edge = max(at, min(end, inner[cell]/d.step-r.node))
+				if position := inner[cell]/step - r.node; position <= at {
+					continue
+				} else if position < end {
+					edge, whole = position, int(position)
+				}
 			}
 			var sum float64
-			for whole := min(int(edge), len(heights)-2); node < whole; at = float64(node) {
+			if node < whole {
 				node++
-				sum += (float64(node) - at) * (height + heights[node])
-				height = heights[node]
+				sum = (float64(node) - at) * (height + heights[node])
+				for ; node < whole; node++ {
+					sum += heights[node] + heights[node+1]
+				}
+				at, height = float64(node), heights[node]
 			}
-			next := heights[node] + (edge-float64(node))*(heights[node+1]-heights[node])
+			next := heights[node] + (edge-float64(whole))*(heights[node+1]-heights[node])
 			masses[cell] += half * (sum + (edge-at)*(height+next))
 			at, height = edge, next
 		}

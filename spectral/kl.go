@@ -1,7 +1,7 @@
 package spectral
 
 import (
-	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -15,17 +15,13 @@ const densityFloor = 1e-12
 var kl = &Criterion{
 	Name:     "kl",
 	Smoothed: true,
-	Prepare: func(masses []float64, cells Cells) {
-		for i, mass := range masses {
-			masses[i] = flooredLog(mass, cells, i)
-		}
-	},
-	Offset: func(masses []float64, cells Cells) float64 {
-		var sum float64
-		for i, mass := range masses {
-			if mass > 0 {
-				sum += mass * flooredLog(mass, cells, i)
-			}
+	Prepare:  func(masses []float64, cells Cells) { flooredLogs(masses, masses, cells) },
+	Offset: func(masses []float64, cells Cells) (sum float64) {
+		var storage [256]float64
+		for part := range slices.Chunk(masses, len(storage)) {
+			logs := storage[:len(part)]
+			flooredLogs(logs, part, cells)
+			sum, cells = sum+vector.Dot(part, logs), cells[len(part):]
 		}
 		return sum
 	},
@@ -34,8 +30,13 @@ var kl = &Criterion{
 		vector.DotRows(out, observed, logs)
 		floats.Scale(-1, out)
 	},
+	Least: func(_, toHigh, _ float64) float64 { return toHigh },
 }
 
-func flooredLog(mass float64, cells Cells, i int) float64 {
-	return math.Log(mass + densityFloor*(cells[i+1]-cells[i]))
+func flooredLogs(logs, masses []float64, cells Cells) {
+	logs, from, to := logs[:len(masses)], cells[:len(masses)], cells[1:][:len(masses)]
+	for i, mass := range masses {
+		logs[i] = mass + densityFloor*(to[i]-from[i])
+	}
+	vector.Log(logs)
 }

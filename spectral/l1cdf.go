@@ -18,6 +18,7 @@ var l1CDF = &Criterion{
 		vector.L1Rows(out, observed, references)
 		floats.Scale(1/float64(len(observed)), out)
 	},
+	Least: leastL1,
 }
 
 // wasserstein is l1CDF for any two lengths. It counts mass in units of 1/(len(a)·len(b)), which is exact.

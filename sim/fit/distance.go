@@ -22,8 +22,9 @@ type references struct {
 	lattice Lattice
 	// raw vectors can be blended; ready ones have been through the criterion's Prepare.
 	raw, ready [][]float64
-	// bounds repeats the ready coarse forms in one block, to be scanned for every graph.
-	bounds []float64
+	// coarse repeats the ready coarse forms in one block.
+	coarse []float64
+	boxes
 }
 
 func newDistance(r *ReferenceSet, criterion *spectral.Criterion) *distance {
@@ -35,7 +36,7 @@ func newDistance(r *ReferenceSet, criterion *spectral.Criterion) *distance {
 		if c := &r.candidates[i]; !c.byLaw() && c.cloud == nil {
 			lattice := c.lattice.seenBy(criterion)
 			knots := lattice.Knots()
-			d.candidates[i] = references{lattice, make([][]float64, knots), make([][]float64, knots), make([]float64, knots*d.width)}
+			d.candidates[i] = references{lattice: lattice, raw: make([][]float64, knots), ready: make([][]float64, knots), coarse: make([]float64, knots*d.width)}
 			if knots > len(c.graphs) {
 				c.unmixed = make([][][]float64, len(c.graphs))
 			}
@@ -44,39 +45,54 @@ func newDistance(r *ReferenceSet, criterion *spectral.Criterion) *distance {
 	return d
 }
 
-func (d *distance) load(candidate, knot int, _, scaled []float64) {
+func (d *distance) load(candidate, knot int, _ []float64, p *pooler) {
 	if !d.Smoothed {
-		d.keep(candidate, knot, poolValues(scaled, d.set.N, d.set.Groups))
+		d.keep(candidate, knot, p.poolValues(p.scaled, d.set.N, d.set.Groups))
 	}
 }
 
-func (*distance) seal(int) {}
+func (d *distance) seal(candidate int) {
+	r := &d.candidates[candidate]
+	r.boxes = d.enclose(r)
+}
 
 func (d *distance) keep(candidate, knot int, raw []float64) {
 	r, ready := &d.candidates[candidate], raw
 	if d.Prepare != nil {
 		ready = slices.Clone(raw)
-		d.prepare(ready)
+		d.prepare(d.part(ready, fineForm), fineForm)
+		d.prepare(d.part(ready, coarseForms), coarseForms)
 	}
-	_, coarse := d.split(ready)
-	copy(r.bounds[knot*d.width:], coarse[:d.width])
+	copy(r.coarse[knot*d.width:], d.part(ready, coarseForms)[:d.width])
 	r.ready[knot] = ready
 	if r.lattice.interpolated() {
 		r.raw[knot] = raw
 	}
 }
 
-// split returns the fine form in a vector, and its 1 + Groups coarse forms.
-func (d *distance) split(vector []float64) (fine, coarse []float64) {
+// part is the fine form in a vector, or its 1 + Groups coarse forms.
+type part int
+
+const (
+	fineForm part = iota
+	coarseForms
+)
+
+func (d *distance) part(vector []float64, of part) []float64 {
 	at := len(vector) - (1+d.set.Groups)*d.width
-	return vector[:at], vector[at:]
+	if of == fineForm {
+		return vector[:at]
+	}
+	return vector[at:]
 }
 
-func (d *distance) prepare(vector []float64) {
-	fine, coarse := d.split(vector)
-	d.Prepare(fine, d.set.fine)
-	for row := range slices.Chunk(coarse, d.width) {
-		d.Prepare(row, d.set.coarse)
+func (d *distance) prepare(forms []float64, of part) {
+	cells := d.set.fine
+	if of == coarseForms {
+		cells = d.set.coarse
+	}
+	for form := range slices.Chunk(forms, cells.Count()) {
+		d.Prepare(form, cells)
 	}
 }
 
@@ -100,7 +116,7 @@ func (d *distance) least(f *Fitter, candidate int) float64 {
 
 func (d *distance) knot(f *Fitter, candidate, knot int) float64 {
 	f.search.begin(f, d, 0)
-	return f.search.distanceTo(f.search.reference(candidate, d.set.candidates[candidate].lattice.pointOf(knot)))
+	return f.search.distanceTo(f.search.reference(candidate, d.set.candidates[candidate].lattice.pointOf(knot), fineForm))
 }
 
 func (d *distance) compare(choices []Choice) (best int) {

@@ -99,12 +99,12 @@ func TestLeftOutFormsEqualThoseOfTheOtherGraphs(t *testing.T) {
 			}
 		}
 		width := cells.Count() / spectral.Merge
-		if !floats.EqualApprox(poolValues(all, size, groups)[len(all)+(1+g)*size:][:size], poolValues(others, size, 0)[len(others):], 1e-14) ||
-			!floats.EqualApprox(poolDensities(densitiesOf(all, size, cells), groups)[cells.Count()+(1+g)*width:][:width], poolDensities(densitiesOf(others, size, cells), 0)[cells.Count():], 1e-14) {
+		if !floats.EqualApprox(new(pooler).poolValues(all, size, groups)[len(all)+(1+g)*size:][:size], new(pooler).poolValues(others, size, 0)[len(others):], 1e-14) ||
+			!floats.EqualApprox(new(pooler).poolDensities(new(pooler).densitiesOf(all, size, cells), groups)[cells.Count()+(1+g)*width:][:width], new(pooler).poolDensities(new(pooler).densitiesOf(others, size, cells), 0)[cells.Count():], 1e-14) {
 			t.Errorf("group %d differs", g)
 		}
 	}
-	if !slices.Equal(poolValues(all, size, 0)[:len(all)], slices.Sorted(slices.Values(all))) {
+	if !slices.Equal(new(pooler).poolValues(all, size, 0)[:len(all)], slices.Sorted(slices.Values(all))) {
 		t.Error("pooled values are not the sorted values")
 	}
 }

@@ -38,7 +38,7 @@ func newLikelihood(r *ReferenceSet) *likelihood {
 	return l
 }
 
-func (l *likelihood) load(candidate, knot int, spectra, _ []float64) {
+func (l *likelihood) load(candidate, knot int, spectra []float64, _ *pooler) {
 	s := &l.candidates[candidate]
 	for spectrum := range slices.Chunk(spectra, l.set.N) {
 		s.features[knot] = append(s.features[knot], featuresOf(spectrum, l.set.Matrix))

@@ -195,6 +195,6 @@ func (l *Local) pooledDistance(observed *Summary) float64 {
 		slices.Sort(moved)
 		pooled = append(pooled, moved...)
 	}
-	mergeRuns(pooled, make([]float64, len(pooled)), n)
+	new(merger).mergeRuns(pooled, n)
 	return l.criterion.Distance(observed.Values(), pooled)
 }

@@ -27,6 +27,7 @@ func (l Lattice) seenBy(c *spectral.Criterion) Lattice {
 func (r *ReferenceSet) mix(candidate int) {
 	c := &r.candidates[candidate]
 	var stream model.Stream
+	var p pooler
 	for point := range c.lattice[0].Size() {
 		knot, weight := around(c.lattice[0], point)
 		chosen := slices.Clone(c.unmixed[knot])
@@ -41,7 +42,7 @@ func (r *ReferenceSet) mix(candidate int) {
 			}
 		}
 		if len(chosen) > 0 {
-			r.keepDensities(candidate, point, chosen)
+			r.keepDensities(&p, candidate, point, chosen)
 		}
 	}
 	c.unmixed = nil

@@ -2,39 +2,57 @@ package fit
 
 import (
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
 	"specgrid/spectral"
 )
 
-// densitiesOf returns the masses of each spectrum's density.
-func densitiesOf(spectra []float64, n int, cells spectral.Cells) (masses [][]float64) {
-	var density spectral.Density
-	for spectrum := range slices.Chunk(spectra, n) {
-		density.Smooth(spectrum, nil, spectral.Bandwidth(spectrum))
-		masses = append(masses, make([]float64, cells.Count()))
-		density.AddMasses(masses[len(masses)-1], cells, 1)
+// pooler is the workspace in which graphs become a reference. The zero value is ready.
+type pooler struct {
+	merger
+	density               spectral.Density
+	scaled, masses, parts []float64
+}
+
+var poolers = sync.Pool{New: func() any { return new(pooler) }}
+
+// densitiesOf returns the masses of each spectrum's density, which last until the next call.
+func (p *pooler) densitiesOf(spectra []float64, n int, cells spectral.Cells) [][]float64 {
+	p.masses = resize(p.masses, len(spectra)/n*cells.Count())
+	densities := slices.Collect(slices.Chunk(p.masses, cells.Count()))
+	for i, masses := range densities {
+		spectrum := spectra[i*n : (i+1)*n]
+		p.density.Smooth(spectrum, nil, spectral.Bandwidth(spectrum))
+		p.density.AddMasses(masses, cells, 1)
 	}
-	return masses
+	return densities
 }
 
 // poolDensities returns the mean of densities as a reference vector: fine masses, coarse masses, and coarse
 // masses without each group.
-func poolDensities(densities [][]float64, groups int) []float64 {
+func (p *pooler) poolDensities(densities [][]float64, groups int) []float64 {
 	fine, width, graphs := len(densities[0]), len(densities[0])/spectral.Merge, len(densities)
-	vector, coarse := make([]float64, fine+(1+groups)*width), make([]float64, width)
-	for i, masses := range densities {
+	vector := make([]float64, fine+(1+groups)*width)
+	for _, masses := range densities {
 		floats.AddScaled(vector[:fine], 1/float64(graphs), masses)
-		spectral.Coarsen(coarse, masses)
+	}
+	spectral.Coarsen(vector[fine:fine+width], vector[:fine])
+	for g := range min(groups, graphs) {
+		p.parts = resize(p.parts, fine+width)
+		sum, coarse := p.parts[:fine], p.parts[fine:]
+		for i := g; i < graphs; i += groups {
+			floats.Add(sum, densities[i])
+		}
+		spectral.Coarsen(coarse, sum)
 		// Each is summed anew: subtracting a group from the total would leave rounding noise in the tails.
-		for g := range groups {
-			if kept := keptWithout(g, groups, graphs); kept == graphs || i%groups != g {
-				floats.AddScaled(vector[fine+(1+g)*width:][:width], 1/float64(kept), coarse)
+		for other := range groups {
+			if other != g || graphs == 1 {
+				floats.AddScaled(vector[fine+(1+other)*width:][:width], 1/float64(keptWithout(other, groups, graphs)), coarse)
 			}
 		}
 	}
-	spectral.Coarsen(vector[fine:fine+width], vector[:fine])
 	return vector
 }
 
@@ -45,77 +63,41 @@ func keptWithout(group, groups, graphs int) int {
 
 // poolValues returns the mean of the spectra's CDFs as a reference vector: all values in order, the means of
 // their n blocks, and those means without each group.
-func poolValues(spectra []float64, n, groups int) []float64 {
-	graphs := len(spectra) / n
+func (p *pooler) poolValues(spectra []float64, n, groups int) []float64 {
 	vector := make([]float64, len(spectra)+(1+groups)*n)
 	pooled, means := vector[:len(spectra)], vector[len(spectra):]
-	scratch := make([]float64, len(spectra))
-	copy(pooled, spectra)
-	mergeRuns(pooled, scratch, n)
-	blockMeans(means[:n], pooled)
-	var group []float64
-	for g := range groups {
-		group = group[:0]
-		for i := g; i < graphs && graphs > 1; i += groups {
-			group = append(group, spectra[i*n:(i+1)*n]...)
+	// Group g is sorted first, into parts[edges[g]:edges[g+1]].
+	edges, parts := make([]int, 1, 1+MaxGroups), p.parts[:0]
+	for g := range max(1, groups) {
+		for at := g * n; at < len(spectra); at += max(1, groups) * n {
+			parts = append(parts, spectra[at:at+n]...)
 		}
-		mergeRuns(group, scratch, n)
-		blockMeans(means[(1+g)*n:][:n], appendExcept(scratch[:0], pooled, group))
+		p.mergeRuns(parts[edges[g]:], n)
+		edges = append(edges, len(parts))
+	}
+	p.parts = parts
+	copy(pooled, parts)
+	p.mergeParts(pooled, edges)
+	blockMeans(means[:n], pooled, nil)
+	for g := range groups {
+		group := parts[edges[g]:edges[g+1]]
+		if len(group) == len(pooled) {
+			group = nil
+		}
+		blockMeans(means[(1+g)*n:][:n], pooled, group)
 	}
 	return vector
 }
 
-// mergeRuns sorts values that already ascend in runs of the given length.
-func mergeRuns(values, scratch []float64, length int) {
-	from, to := values, scratch[:len(values)]
-	for ; length < len(values); length *= 2 {
-		for start := 0; start < len(values); start += 2 * length {
-			middle, end := min(start+length, len(values)), min(start+2*length, len(values))
-			merge(to[start:end], from[start:middle], from[middle:end])
+// blockMeans averages equal blocks of the ascending values all, less the ascending values some, which are among them.
+func blockMeans(means, all, some []float64) {
+	size := (len(all) - len(some)) / len(means)
+	for i := range means {
+		within, excess := 0, 0.0
+		for ; within < len(some) && some[within] <= all[size-1+within]; within++ {
+			excess += some[within]
 		}
-		from, to = to, from
-	}
-	copy(values, from)
-}
-
-func merge(out, a, b []float64) {
-	i, j := 0, 0
-	for i < len(a) && j < len(b) {
-		// Written without a branch, which would be mispredicted half the time.
-		fromB := 0
-		if b[j] < a[i] {
-			fromB = 1
-		}
-		out[i+j] = [2]float64{a[i], b[j]}[fromB]
-		i, j = i+1-fromB, j+fromB
-	}
-	copy(out[i+j:], a[i:])
-	copy(out[len(a)+j:], b[j:])
-}
-
-// appendExcept appends the ascending values all, less the ascending values some, which are among them.
-func appendExcept(out, all, some []float64) []float64 {
-	for i, x := range all {
-		switch {
-		case len(some) == 0:
-			return append(out, all[i:]...)
-		case x == some[0]:
-			some = some[1:]
-		default:
-			out = append(out, x)
-		}
-	}
-	return out
-}
-
-func blockMeans(means, values []float64) {
-	size, i := len(values)/len(means), 0
-	for block := range slices.Chunk(values, size) {
-		var sum float64
-		for _, x := range block {
-			sum += x
-		}
-		means[i] = sum / float64(size)
-		i++
+		means[i] = (floats.Sum(all[:size+within]) - excess) / float64(size)
+		all, some = all[size+within:], some[within:]
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 // scorer is one criterion, with what it keeps of the reference graphs. Its workspace is in the Fitter.
 type scorer interface {
-	// load takes the ascending spectra of a knot, one after another, as they are and scaled.
-	load(candidate, knot int, spectra, scaled []float64)
+	// load takes the ascending spectra of a knot, one after another. The pooler holds them scaled.
+	load(candidate, knot int, spectra []float64, p *pooler)
 	seal(candidate int)
 	// choose finds the best of the candidates from … to−1, and repeats that without each of so many groups.
 	choose(f *Fitter, from, to, groups int, choice *Choice)
@@ -97,20 +97,22 @@ func (r *ReferenceSet) Load(candidate, knot int, spectra []float64) {
 		c.cloud.graphs[knot] = c.cloud.Summarise(spectra)
 		return
 	}
-	scaled := floats.ScaleTo(make([]float64, len(spectra)), r.scale, spectra)
+	p := poolers.Get().(*pooler)
+	defer poolers.Put(p)
+	p.scaled = floats.ScaleTo(resize(p.scaled, len(spectra)), r.scale, spectra)
 	for _, s := range r.scorers {
-		s.load(candidate, knot, spectra, scaled)
+		s.load(candidate, knot, spectra, p)
 	}
 	if c.unmixed != nil {
-		c.unmixed[knot] = densitiesOf(scaled, r.N, r.fine)
+		c.unmixed[knot] = new(pooler).densitiesOf(p.scaled, r.N, r.fine)
 	} else if len(r.smoothed) > 0 {
-		r.keepDensities(candidate, knot, densitiesOf(scaled, r.N, r.fine))
+		r.keepDensities(p, candidate, knot, p.densitiesOf(p.scaled, r.N, r.fine))
 	}
 }
 
 // keepDensities makes the mean of densities a knot's reference under every smoothed criterion.
-func (r *ReferenceSet) keepDensities(candidate, knot int, densities [][]float64) {
-	raw := poolDensities(densities, r.Groups)
+func (r *ReferenceSet) keepDensities(p *pooler, candidate, knot int, densities [][]float64) {
+	raw := p.poolDensities(densities, r.Groups)
 	for _, d := range r.smoothed {
 		d.keep(candidate, knot, raw)
 	}

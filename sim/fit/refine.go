@@ -38,7 +38,7 @@ func (s *search) descend(lattice Lattice, best trial, first int) {
 			if !ok || slices.ContainsFunc(s.trials[first:], func(t trial) bool { return t.point == point }) {
 				continue
 			}
-			if reference := s.reference(best.candidate, point); reference != nil {
+			if reference := s.reference(best.candidate, point, fineForm); reference != nil {
 				if t := s.record(trial{candidate: best.candidate, point: point, distance: s.distanceTo(reference)}); compareTrials(t, best) < 0 {
 					best = t
 				}

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"specgrid/spectral/vector"
 )
 
@@ -22,8 +20,8 @@ type search struct {
 	// slack is the factor within which a trial might win once a group of reference graphs is left out.
 	slack float64
 
-	bounds  [][]float64 // by candidate and knot
-	refined []*Local    // by candidate, for those with a design
+	bounds  []bounds // by candidate
+	refined []*Local // by candidate, for those with a design
 	order   []ranked
 	trials  []trial
 	blend   []float64
@@ -76,7 +74,7 @@ func (s *search) begin(f *Fitter, d *distance, groups int) {
 	}
 	s.trials, s.order = s.trials[:0], s.order[:0]
 	if s.bounds == nil {
-		s.bounds = make([][]float64, len(r.candidates))
+		s.bounds = make([]bounds, len(r.candidates))
 		s.refined = make([]*Local, len(r.candidates))
 	}
 }
@@ -87,10 +85,9 @@ func (s *search) minimise(f *Fitter, d *distance, from, to, groups int) trial {
 	for i := from; i < to; i++ {
 		s.order = append(s.order, ranked{i, s.bound(i) + d.penalty(i)})
 	}
-	slices.SortStableFunc(s.order, func(a, b ranked) int { return cmp.Compare(a.bound, b.bound) })
 	best := trial{candidate: from, score: math.Inf(1), distance: math.Inf(1)}
-	for _, next := range s.order {
-		i, first := next.candidate, len(s.trials)
+	for len(s.order) > 0 {
+		i, first := s.takeLikeliest(s.reach(best)), len(s.trials)
 		switch c := &d.set.candidates[i]; {
 		case c.byLaw():
 			estimate, distance := f.laws.minimise(f, d.Criterion, i)
@@ -135,38 +132,63 @@ func (s *search) reach(t trial) float64 {
 	return t.score + (s.slack-1)*t.distance + roundoff
 }
 
-// bound fills a candidate's lower bounds and returns the least.
+// bound starts a candidate's lower bounds and returns the least.
 func (s *search) bound(candidate int) float64 {
 	if c := &s.d.set.candidates[candidate]; c.byLaw() || c.cloud != nil {
 		return 0
 	}
-	r := &s.d.candidates[candidate]
-	bounds := resize(s.bounds[candidate], len(r.ready))
-	s.bounds[candidate] = bounds
-	s.d.Rows(bounds, s.coarse, r.bounds)
-	for knot, ready := range r.ready {
-		bounds[knot] += s.coarseOffset
-		if ready == nil {
-			bounds[knot] = math.Inf(1)
+	s.bounds[candidate].reset(s, &s.d.candidates[candidate])
+	bound, _ := s.bounds[candidate].lowest()
+	return bound
+}
+
+// takeLikeliest removes the candidate with the least bound from the order. It has found that candidate's likeliest
+// knot, unless all are out of reach.
+func (s *search) takeLikeliest(reach float64) int {
+	for {
+		at := 0
+		for i, r := range s.order {
+			if r.bound < s.order[at].bound {
+				at = i
+			}
 		}
+		next := &s.order[at]
+		candidate, b := next.candidate, &s.bounds[next.candidate]
+		if b.references != nil && (next.bound <= reach || b.lattice.interpolated()) {
+			if _, settled := b.lowest(); !settled {
+				b.tighten(s)
+				bound, _ := b.lowest()
+				next.bound = bound + s.d.penalty(candidate)
+				continue
+			}
+		}
+		s.order = slices.Delete(s.order, at, at+1)
+		return candidate
 	}
-	return floats.Min(bounds)
 }
 
 // scan tries the knots that could come within ceiling and within the slack of the candidate's best.
 func (s *search) scan(candidate int, ceiling float64) {
-	r, bounds := &s.d.candidates[candidate], s.bounds[candidate]
-	try := func(knot int) {
-		if bounds[knot] <= ceiling {
-			t := s.record(trial{candidate: candidate, point: r.lattice.pointOf(knot), distance: s.distanceTo(r.ready[knot])})
-			ceiling = min(ceiling, t.distance*s.slack+roundoff)
-		}
+	b := &s.bounds[candidate]
+	if bound, settled := b.lowest(); !settled || bound > ceiling {
+		return
 	}
-	likeliest := floats.MinIdx(bounds)
+	try := func(knot int) {
+		t := s.record(trial{candidate: candidate, point: b.lattice.pointOf(knot), distance: s.distanceTo(s.d.part(b.ready[knot], fineForm))})
+		ceiling = min(ceiling, t.distance*s.slack+roundoff)
+	}
+	likeliest := b.likeliest
 	try(likeliest)
-	for knot := range bounds {
-		if knot != likeliest {
-			try(knot)
+	for box, bound := range b.boxes {
+		if bound <= ceiling {
+			b.open(s, box)
+		} else if !slices.Contains(b.opened, box) {
+			continue
+		}
+		for knot, end := b.knotsOf(box); knot < end; knot++ {
+			if knot != likeliest && b.knots[knot] <= ceiling {
+				try(knot)
+			}
 		}
 	}
 }
@@ -177,29 +199,28 @@ func (s *search) record(t trial) trial {
 	return t
 }
 
-func (s *search) distanceTo(reference []float64) float64 {
-	fine, _ := s.d.split(reference)
+func (s *search) distanceTo(fine []float64) float64 {
 	return max(0, s.fineOffset+s.d.Distance(s.fine, fine))
 }
 
-// reference returns the ready vector at any point, or nil if failed graphs keep its knots from blending.
-func (s *search) reference(candidate, point int) []float64 {
+// reference returns a part of the ready vector at any point, or nil if failed graphs keep its knots from blending.
+func (s *search) reference(candidate, point int, of part) []float64 {
 	r := &s.d.candidates[candidate]
 	s.corners = r.lattice.corners(s.corners, point)
 	corners := s.corners
 	if len(corners) == 1 {
-		return r.ready[corners[0].knot]
+		return s.d.part(r.ready[corners[0].knot], of)
 	}
-	s.blend = resize(s.blend, len(r.raw[corners[0].knot]))
+	length := len(r.raw[corners[0].knot])
+	if length == 0 || slices.ContainsFunc(corners, func(c corner) bool { return len(r.raw[c.knot]) != length }) {
+		return nil
+	}
+	s.blend = resize(s.blend, len(s.d.part(r.raw[corners[0].knot], of)))
 	for pair := range slices.Chunk(corners, 2) {
-		a, b := r.raw[pair[0].knot], r.raw[pair[1].knot]
-		if a == nil || len(a) != len(s.blend) || len(b) != len(s.blend) {
-			return nil
-		}
-		vector.AddBlend(s.blend, a, b, pair[0].weight, pair[1].weight)
+		vector.AddBlend(s.blend, s.d.part(r.raw[pair[0].knot], of), s.d.part(r.raw[pair[1].knot], of), pair[0].weight, pair[1].weight)
 	}
 	if s.d.Prepare != nil {
-		s.d.prepare(s.blend)
+		s.d.prepare(s.blend, of)
 	}
 	return s.blend
 }
@@ -221,10 +242,12 @@ func (s *search) jackknife(best trial, selecting bool, choice *Choice) {
 		clear(rows)
 		refined := s.refined[t.candidate]
 		if refined == nil && !s.d.set.candidates[t.candidate].byLaw() {
-			_, coarse := s.d.split(s.reference(t.candidate, t.point))
-			s.d.Rows(rows, s.coarse, coarse)
+			s.d.Rows(rows, s.coarse, s.reference(t.candidate, t.point, coarseForms))
 		}
 		for g, without := range rows[1:] {
+			if refined == nil && i > 0 && t.score+(without-rows[0]) > winners[g].score {
+				continue
+			}
 			moved := t
 			moved.score += without - rows[0]
 			if refined != nil {

@@ -41,7 +41,7 @@ func (v *View) Summarise(spectrum []float64) *Summary {
 	floats.ScaleTo(s.Values(), spectral.Scale(v.matrix, v.n), spectrum)
 	*s.features() = x
 	if v.cells != nil {
-		s.masses = densitiesOf(s.Values(), v.n, v.cells)[0]
+		s.masses = new(pooler).densitiesOf(s.Values(), v.n, v.cells)[0]
 	}
 	return s
 }
@@ -88,7 +88,7 @@ func (v *View) Compare(c *spectral.Criterion, observed *Summary, graphs []*Summa
 		for _, g := range graphs {
 			all = append(all, g.Values()...)
 		}
-		mergeRuns(all, make([]float64, len(all)), v.n)
+		new(merger).mergeRuns(all, v.n)
 		// Leaving a graph out of a mean of CDFs multiplies its gap to that mean by share.
 		for _, g := range tried {
 			own += share * c.Distance(g.Values(), all) / float64(len(tried))

@@ -49,3 +49,14 @@ func addBlend(dst, a, b []float64, wa, wb float64) {
 		addBlendGo(dst, a, b, wa, wb)
 	}
 }
+
+func log(x []float64) {
+	switch level {
+	case cpu.AVX512:
+		logAVX512(x)
+	case cpu.AVX2:
+		logAVX2(x)
+	default:
+		logGo(x)
+	}
+}

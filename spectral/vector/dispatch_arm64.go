@@ -41,3 +41,12 @@ func addBlend(dst, a, b []float64, wa, wb float64) {
 		addBlendGo(dst, a, b, wa, wb)
 	}
 }
+
+func log(x []float64) {
+	switch level {
+	case cpu.NEON:
+		logNEON(x)
+	default:
+		logGo(x)
+	}
+}

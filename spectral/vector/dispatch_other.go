@@ -17,3 +17,7 @@ func blockL1(x, y []float64, m int) float64 {
 func addBlend(dst, a, b []float64, wa, wb float64) {
 	addBlendGo(dst, a, b, wa, wb)
 }
+
+func log(x []float64) {
+	logGo(x)
+}

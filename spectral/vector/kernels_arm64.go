@@ -15,3 +15,6 @@ func blockL1NEON(x []float64, y []float64, m int) float64
 
 //go:noescape
 func addBlendNEON(dst []float64, a []float64, b []float64, wa float64, wb float64)
+
+//go:noescape
+func logNEON(x []float64)

@@ -341,3 +341,207 @@ single_done:
 
 walked:
 	RET
+
+// func logNEON(x []float64)
+TEXT ·logNEON(SB), NOSPLIT, $0-24
+	MOVD  x_base+0(FP), R0
+	MOVD  x_len+8(FP), R1
+	MOVD  $word0<>+0(SB), R19
+	FMOVD 0(R19), F31
+	VDUP  V31.D[0], V0.D2
+	MOVD  $word1<>+0(SB), R20
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V1.D2
+	MOVD  $word2<>+0(SB), R21
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V2.D2
+	MOVD  $word3<>+0(SB), R22
+	FMOVD 0(R22), F31
+	VDUP  V31.D[0], V3.D2
+	MOVD  $word4<>+0(SB), R23
+	FMOVD 0(R23), F31
+	VDUP  V31.D[0], V4.D2
+	MOVD  $word5<>+0(SB), R24
+	FMOVD 0(R24), F31
+	VDUP  V31.D[0], V5.D2
+	MOVD  $word6<>+0(SB), R25
+	FMOVD 0(R25), F31
+	VDUP  V31.D[0], V6.D2
+	MOVD  ZR, R2
+	MOVD  R1, R3
+	AND   $-2, R3
+	CMP   R3, R2
+	BGE   whole_done
+
+whole:
+	ADD   R2<<3, R0, R19
+	FMOVQ 0(R19), F7
+	VADD  V0.D2, V7.D2, V7.D2
+	VUSHR $52, V7.D2, V8.D2
+	VORR  V3.B16, V8.B16, V8.B16
+	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
+	VAND  V1.B16, V7.B16, V7.B16
+	VADD  V2.D2, V7.D2, V7.D2
+	WORD  $0x4e65d4e9 // fadd v9.2d, v7.2d, v5.2d
+	WORD  $0x4ee5d4e7 // fsub v7.2d, v7.2d, v5.2d
+	WORD  $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
+	WORD  $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
+	MOVD  $word7<>+0(SB), R20
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V10.D2
+	MOVD  $word8<>+0(SB), R21
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V11.D2
+	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	MOVD  $word9<>+0(SB), R22
+	FMOVD 0(R22), F31
+	VDUP  V31.D[0], V10.D2
+	WORD  $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	MOVD  $word10<>+0(SB), R23
+	FMOVD 0(R23), F31
+	VDUP  V31.D[0], V11.D2
+	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	MOVD  $word11<>+0(SB), R24
+	FMOVD 0(R24), F31
+	VDUP  V31.D[0], V10.D2
+	WORD  $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	MOVD  $word12<>+0(SB), R25
+	FMOVD 0(R25), F31
+	VDUP  V31.D[0], V11.D2
+	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	MOVD  $word13<>+0(SB), R19
+	FMOVD 0(R19), F31
+	VDUP  V31.D[0], V10.D2
+	WORD  $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	MOVD  $word14<>+0(SB), R20
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V11.D2
+	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	MOVD  $word15<>+0(SB), R21
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V10.D2
+	WORD  $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
+	MOVD  $word16<>+0(SB), R22
+	FMOVD 0(R22), F31
+	VDUP  V31.D[0], V11.D2
+	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
+	WORD  $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD  $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
+	ADD   R2<<3, R0, R23
+	FMOVQ F7, 0(R23)
+	ADD   $2, R2
+	CMP   R3, R2
+	BLT   whole
+
+whole_done:
+	CMP   R1, R2
+	BGE   done
+	ADD   R2<<3, R0, R24
+	FMOVD 0(R24), F7
+	VADD  V0.D2, V7.D2, V7.D2
+	VUSHR $52, V7.D2, V0.D2
+	VORR  V3.B16, V0.B16, V0.B16
+	WORD  $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
+	VAND  V1.B16, V7.B16, V7.B16
+	VADD  V2.D2, V7.D2, V7.D2
+	WORD  $0x4e65d4e1 // fadd v1.2d, v7.2d, v5.2d
+	WORD  $0x4ee5d4e7 // fsub v7.2d, v7.2d, v5.2d
+	WORD  $0x6e61fce7 // fdiv v7.2d, v7.2d, v1.2d
+	WORD  $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
+	MOVD  $word7<>+0(SB), R25
+	FMOVD 0(R25), F31
+	VDUP  V31.D[0], V2.D2
+	MOVD  $word8<>+0(SB), R19
+	FMOVD 0(R19), F31
+	VDUP  V31.D[0], V3.D2
+	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	MOVD  $word9<>+0(SB), R20
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V2.D2
+	WORD  $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	MOVD  $word10<>+0(SB), R21
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V3.D2
+	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	MOVD  $word11<>+0(SB), R22
+	FMOVD 0(R22), F31
+	VDUP  V31.D[0], V2.D2
+	WORD  $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	MOVD  $word12<>+0(SB), R23
+	FMOVD 0(R23), F31
+	VDUP  V31.D[0], V3.D2
+	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	MOVD  $word13<>+0(SB), R24
+	FMOVD 0(R24), F31
+	VDUP  V31.D[0], V2.D2
+	WORD  $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	MOVD  $word14<>+0(SB), R25
+	FMOVD 0(R25), F31
+	VDUP  V31.D[0], V3.D2
+	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	MOVD  $word15<>+0(SB), R19
+	FMOVD 0(R19), F31
+	VDUP  V31.D[0], V2.D2
+	WORD  $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
+	MOVD  $word16<>+0(SB), R20
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V3.D2
+	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
+	WORD  $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
+	WORD  $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
+	ADD   R2<<3, R0, R21
+	FMOVD F7, 0(R21)
+
+done:
+	RET
+
+DATA word0<>+0(SB)/8, $0x00095f619980c433
+GLOBL word0<>(SB), RODATA|NOPTR, $8
+
+DATA word1<>+0(SB)/8, $0x000fffffffffffff
+GLOBL word1<>(SB), RODATA|NOPTR, $8
+
+DATA word2<>+0(SB)/8, $0x3fe6a09e667f3bcd
+GLOBL word2<>(SB), RODATA|NOPTR, $8
+
+DATA word3<>+0(SB)/8, $0x4330000000000000
+GLOBL word3<>(SB), RODATA|NOPTR, $8
+
+DATA word4<>+0(SB)/8, $0x43300000000003ff
+GLOBL word4<>(SB), RODATA|NOPTR, $8
+
+DATA word5<>+0(SB)/8, $0x3ff0000000000000
+GLOBL word5<>(SB), RODATA|NOPTR, $8
+
+DATA word6<>+0(SB)/8, $0x3fe62e42fefa39ef
+GLOBL word6<>(SB), RODATA|NOPTR, $8
+
+DATA word7<>+0(SB)/8, $0x3fbaf286bca1af28
+GLOBL word7<>(SB), RODATA|NOPTR, $8
+
+DATA word8<>+0(SB)/8, $0x3fbe1e1e1e1e1e1e
+GLOBL word8<>(SB), RODATA|NOPTR, $8
+
+DATA word9<>+0(SB)/8, $0x3fc1111111111111
+GLOBL word9<>(SB), RODATA|NOPTR, $8
+
+DATA word10<>+0(SB)/8, $0x3fc3b13b13b13b14
+GLOBL word10<>(SB), RODATA|NOPTR, $8
+
+DATA word11<>+0(SB)/8, $0x3fc745d1745d1746
+GLOBL word11<>(SB), RODATA|NOPTR, $8
+
+DATA word12<>+0(SB)/8, $0x3fcc71c71c71c71c
+GLOBL word12<>(SB), RODATA|NOPTR, $8
+
+DATA word13<>+0(SB)/8, $0x3fd2492492492492
+GLOBL word13<>(SB), RODATA|NOPTR, $8
+
+DATA word14<>+0(SB)/8, $0x3fd999999999999a
+GLOBL word14<>(SB), RODATA|NOPTR, $8
+
+DATA word15<>+0(SB)/8, $0x3fe5555555555555
+GLOBL word15<>(SB), RODATA|NOPTR, $8
+
+DATA word16<>+0(SB)/8, $0x4000000000000000
+GLOBL word16<>(SB), RODATA|NOPTR, $8

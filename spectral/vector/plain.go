@@ -67,3 +67,9 @@ func l1RowsGo(out, x, rows []float64) {
 		out[r] = l1Go(x, rows[r*len(x):][:len(x)])
 	}
 }
+
+func logGo(x []float64) {
+	for i := range x {
+		x[i] = math.Log(max(x[i], leastNormal))
+	}
+}

@@ -48,6 +48,12 @@ func L1Rows(out, x, rows []float64) {
 	l1Rows(out, x, rows)
 }
 
+const leastNormal = 0x1p-1022
+
+// Log replaces finite numbers, none of them negative, by their natural logarithms.
+// Zero and the others below 2⁻¹⁰²² give about −709.
+func Log(x []float64) { log(x) }
+
 func require(lengthsAgree bool) {
 	if !lengthsAgree {
 		panic("vector: operand lengths disagree")

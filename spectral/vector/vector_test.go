@@ -59,6 +59,15 @@ func results(t *testing.T, n int, allocate allocator) []float64 {
 	for i := range dst {
 		check("AddBlend", dst[i], before[i]+0.3*x[i]-1.7*b[i])
 	}
+
+	for i := range dst {
+		dst[i] = math.Exp(x[i] * float64(i%100))
+	}
+	copy(before, dst)
+	Log(dst)
+	for i := range dst {
+		check("Log", dst[i], math.Log(before[i]))
+	}
 	return all
 }
 
@@ -76,6 +85,27 @@ func TestEveryLengthAndAlignment(t *testing.T) {
 				} else if !slices.Equal(got, first) {
 					t.Fatalf("length %d: results change at offset %d", n, offset)
 				}
+			}
+		}
+	})
+}
+
+func TestLogIsGoodToTheLastPlaces(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		x := []float64{1, math.Sqrt2, math.Nextafter(math.Sqrt2, 0), 1 - 0x1p-53, 1 + 0x1p-52, leastNormal, math.MaxFloat64}
+		for v := 0.01; v < 100; v *= 1.001 {
+			x = append(x, v)
+		}
+		logs := append(slices.Clone(x), 0, leastNormal/3)
+		Log(logs)
+		for i, v := range x {
+			if want := math.Log(v); !(math.Abs(logs[i]-want) <= 1e-15*math.Abs(want)) {
+				t.Fatalf("log %v = %v, want %v", v, logs[i], want)
+			}
+		}
+		for _, got := range logs[len(x):] {
+			if !(math.Abs(got+709) < 1) {
+				t.Errorf("the log of a number below the normal ones is %v", got)
 			}
 		}
 	})

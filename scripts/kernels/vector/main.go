@@ -18,7 +18,7 @@ func main() {
 		sets = []isa{{"NEON", 2}}
 	}
 	ConstraintExpr("!purego")
-	constants := quads{}
+	constants, numbers := quads{}, words{}
 	for _, s := range sets {
 		switch {
 		case *lanes:
@@ -36,6 +36,7 @@ func main() {
 			s.rows("l1Rows", distance)
 			s.blockL1()
 			s.addBlend()
+			s.log(numbers)
 		}
 	}
 	Generate()
