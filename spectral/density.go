@@ -2,6 +2,7 @@ package spectral
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"specgrid/spectral/vector"
@@ -35,6 +36,14 @@ type Density struct {
 	taps    int
 	runs    []run
 	heights []float64
+	bumps   []bump
+}
+
+// bump is one pass over the kernel from heights[at] on, for the points between a phase and the next.
+// Their weight is split between the two.
+type bump struct {
+	at, phase    int
+	lower, upper float64
 }
 
 // run is a stretch of consecutive nodes: heights[from:to] stand at node, node+1, …
@@ -52,44 +61,46 @@ func Estimate(sorted []float64) *Density {
 
 // Smooth makes d the density of ascending points whose weights sum to 1. Nil weights are equal.
 func (d *Density) Smooth(points, weights []float64, bandwidth float64) {
-	d.step, d.runs, d.heights = bandwidth/nodesPerBandwidth, d.runs[:0], d.heights[:0]
+	d.step, d.runs, d.bumps = bandwidth/nodesPerBandwidth, d.runs[:0], slices.Grow(d.bumps[:0], len(points))
 	d.taps = taps
 	if size(points) < leastUsualSize && bandwidth < leastUsualSize/10 {
 		d.taps = mostTaps
 	}
-	weight := 1 / float64(len(points))
-	toSlot := phases / d.step
-	// Points between the same two phases share one pass over the kernel.
-	var slot, lower, upper float64
+	nodes := d.place(points, weights)
+	d.heights = slices.Grow(d.heights[:0], nodes)[:nodes]
+	clear(d.heights)
+	skip := (mostTaps - d.taps) / 2
+	for _, b := range d.bumps {
+		vector.AddBlend(d.heights[b.at:][:d.taps], kernel[b.phase][skip:][:d.taps], kernel[b.phase+1][skip:][:d.taps], b.lower/bandwidth, b.upper/bandwidth)
+	}
+}
+
+// place lays out the runs and the bumps, and returns the number of nodes.
+func (d *Density) place(points, weights []float64) int {
+	weight, toSlot := 1/float64(len(points)), phases/d.step
+	bumps, r, lastSlot := d.bumps, &run{node: math.Inf(-1)}, math.Inf(-1)
 	for i, x := range points {
 		position := x * toSlot
-		floor := math.Floor(position)
-		if i > 0 && floor != slot {
-			d.add(slot, lower/bandwidth, upper/bandwidth)
-			lower, upper = 0, 0
+		slot := math.Floor(position)
+		if slot != lastSlot {
+			node := math.Floor(slot / phases)
+			first := node - float64(d.taps/2-1)
+			if first > r.end() {
+				d.runs = append(d.runs, run{node: first, from: r.to})
+				r = &d.runs[len(d.runs)-1]
+			}
+			at := r.from + int(first-r.node)
+			bumps, r.to, lastSlot = append(bumps, bump{at: at, phase: int(slot - node*phases)}), at+d.taps, slot
 		}
 		if weights != nil {
 			weight = weights[i]
 		}
-		slot = floor
-		lower += weight * (1 - (position - floor))
-		upper += weight * (position - floor)
+		b := &bumps[len(bumps)-1]
+		b.lower += weight * (1 - (position - slot))
+		b.upper += weight * (position - slot)
 	}
-	d.add(slot, lower/bandwidth, upper/bandwidth)
-}
-
-func (d *Density) add(slot, lower, upper float64) {
-	node := math.Floor(slot / phases)
-	phase := int(slot - node*phases)
-	first := node - float64(d.taps/2-1)
-	if len(d.runs) == 0 || first > d.runs[len(d.runs)-1].end() {
-		d.runs = append(d.runs, run{node: first, from: len(d.heights)})
-	}
-	last := &d.runs[len(d.runs)-1]
-	last.to = last.from + int(first-last.node) + d.taps
-	d.heights = append(d.heights, make([]float64, last.to-len(d.heights))...)
-	skip := (mostTaps - d.taps) / 2
-	vector.AddBlend(d.heights[last.to-d.taps:], kernel[phase][skip:][:d.taps], kernel[phase+1][skip:][:d.taps], lower, upper)
+	d.bumps = bumps
+	return r.to
 }
 
 func (r run) end() float64 { return r.node + float64(r.to-r.from) }

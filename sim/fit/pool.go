@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"specgrid/spectral"
+	"specgrid/spectral/vector"
 )
 
 // pooler is the workspace in which graphs become a reference. The zero value is ready.
@@ -34,26 +35,29 @@ func (p *pooler) densitiesOf(spectra []float64, n int, cells spectral.Cells) [][
 // masses without each group.
 func (p *pooler) poolDensities(densities [][]float64, groups int) []float64 {
 	fine, width, graphs := len(densities[0]), len(densities[0])/spectral.Merge, len(densities)
-	vector := make([]float64, fine+(1+groups)*width)
-	for _, masses := range densities {
-		floats.AddScaled(vector[:fine], 1/float64(graphs), masses)
-	}
-	spectral.Coarsen(vector[fine:fine+width], vector[:fine])
-	for g := range min(groups, graphs) {
+	reference := make([]float64, fine+(1+groups)*width)
+	step := max(1, groups)
+	for g := range min(step, graphs) {
 		p.parts = resize(p.parts, fine+width)
 		sum, coarse := p.parts[:fine], p.parts[fine:]
-		for i := g; i < graphs; i += groups {
-			floats.Add(sum, densities[i])
+		for i := g; i < graphs; i += 2 * step {
+			if i+step < graphs {
+				vector.AddBlend(sum, densities[i], densities[i+step], 1, 1)
+			} else {
+				floats.Add(sum, densities[i])
+			}
 		}
+		floats.AddScaled(reference[:fine], 1/float64(graphs), sum)
 		spectral.Coarsen(coarse, sum)
 		// Each is summed anew: subtracting a group from the total would leave rounding noise in the tails.
 		for other := range groups {
 			if other != g || graphs == 1 {
-				floats.AddScaled(vector[fine+(1+other)*width:][:width], 1/float64(keptWithout(other, groups, graphs)), coarse)
+				floats.AddScaled(reference[fine+(1+other)*width:][:width], 1/float64(keptWithout(other, groups, graphs)), coarse)
 			}
 		}
 	}
-	return vector
+	spectral.Coarsen(reference[fine:fine+width], reference[:fine])
+	return reference
 }
 
 // keptWithout counts the graphs outside a group. A lone graph is never left out.
@@ -64,8 +68,8 @@ func keptWithout(group, groups, graphs int) int {
 // poolValues returns the mean of the spectra's CDFs as a reference vector: all values in order, the means of
 // their n blocks, and those means without each group.
 func (p *pooler) poolValues(spectra []float64, n, groups int) []float64 {
-	vector := make([]float64, len(spectra)+(1+groups)*n)
-	pooled, means := vector[:len(spectra)], vector[len(spectra):]
+	reference := make([]float64, len(spectra)+(1+groups)*n)
+	pooled, means := reference[:len(spectra)], reference[len(spectra):]
 	// Group g is sorted first, into parts[edges[g]:edges[g+1]].
 	edges, parts := make([]int, 1, 1+MaxGroups), p.parts[:0]
 	for g := range max(1, groups) {
@@ -86,7 +90,7 @@ func (p *pooler) poolValues(spectra []float64, n, groups int) []float64 {
 		}
 		blockMeans(means[(1+g)*n:][:n], pooled, group)
 	}
-	return vector
+	return reference
 }
 
 // blockMeans averages equal blocks of the ascending values all, less the ascending values some, which are among them.
