@@ -25,6 +25,7 @@ const (
 	tick = 500 * time.Millisecond
 	// dismissalTimeout bounds the wait for workers to take their leave.
 	dismissalTimeout = 2 * time.Second
+	headroomBytes    = 16 << 20
 )
 
 // Config describes a run.
@@ -71,6 +72,8 @@ type Coordinator struct {
 	judges  sync.WaitGroup
 	// usage belongs to the goroutine that writes to the store.
 	usage store.Usage
+	// headroom is never touched. It makes the heap look larger, so that garbage is not collected after every few messages.
+	headroom []byte
 }
 
 var errEnded = errors.New("the study has ended")
@@ -89,7 +92,8 @@ func Open(config Config) (*Coordinator, error) {
 		contents.Settings = append(contents.Settings, store.Setting(s))
 	}
 	c := &Coordinator{Config: config, studyJSON: studyJSON, studyHash: sha256.Sum256(studyJSON),
-		graphs: map[sim.Key]bool{}, started: time.Now(), quiet: make(chan struct{}, 1), commits: newCommitQueue()}
+		graphs: map[sim.Key]bool{}, started: time.Now(), quiet: make(chan struct{}, 1), commits: newCommitQueue(),
+		headroom: make([]byte, headroomBytes)}
 	if c.store, err = store.Open(c.Dir, contents); err != nil {
 		return nil, err
 	}

@@ -1,8 +1,6 @@
 package coordinator
 
 import (
-	"encoding/binary"
-	"math"
 	"slices"
 
 	"google.golang.org/grpc"
@@ -53,13 +51,8 @@ func (s *service) fetch(item proto.Item, key sim.Key, out *chunker) error {
 
 func (s *service) fetchReference(a *account, count int, out *chunker) error {
 	var sendErr error
-	encoded := make([]byte, 0, 8*a.Width)
-	err := s.store.Scan(a.Key, count, func(_ int, values []float64, _ string) error {
-		encoded = encoded[:0]
-		for _, v := range values {
-			encoded = binary.LittleEndian.AppendUint64(encoded, math.Float64bits(v))
-		}
-		sendErr = out.write(encoded)
+	err := s.store.ScanBytes(a.Key, count, func(_ int, values []byte, _ string) error {
+		sendErr = out.write(values)
 		return sendErr
 	})
 	if err != nil && sendErr == nil {

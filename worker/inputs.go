@@ -147,10 +147,18 @@ func fetch(ctx context.Context, client proto.GridClient, kind proto.Item, keys [
 			if end < from || int(end) > len(chunk.Data) || len(items) == len(keys) {
 				return nil, errors.New("the coordinator sent a malformed chunk")
 			}
-			items = append(items, append(item, chunk.Data[from:end]...))
+			items = append(items, join(item, chunk.Data[from:end:end]))
 			item, from = nil, end
 		}
-		item = append(item, chunk.Data[from:]...)
+		item = join(item, chunk.Data[from:])
 	}
 	return items, nil
+}
+
+// join copies only an item that has several pieces.
+func join(item, piece []byte) []byte {
+	if len(item) == 0 {
+		return piece
+	}
+	return append(item, piece...)
 }

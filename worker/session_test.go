@@ -30,7 +30,7 @@ func TestWideResultsTravelInChunksAndAreResentUntilAcknowledged(t *testing.T) {
 	var want []float64
 	for index, width := range []int{3, 1_000_000, 1_000_000, 100_000, 100_000} {
 		values := slices.Repeat([]float64{float64(index)}, width)
-		w.record(job, &sim.Series{Key: sim.Key{byte(width)}}, uint64(index), sim.Result{Values: values})
+		w.record(job, &sim.Series{Key: sim.Key{byte(width)}, Stages: []int{index + 1}}, uint64(index), sim.Result{Values: values})
 		want = append(want, values...)
 	}
 	w.flushTasks()

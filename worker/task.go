@@ -19,7 +19,9 @@ const (
 	chunkValues = proto.ChunkBytes / 8
 	// runOverhead is roughly the size of a Results without its values.
 	runOverhead = 64
-	maxMessage  = 16 << 10
+	// runRoom is the most results for which a run has room from the start.
+	runRoom    = 64
+	maxMessage = 16 << 10
 	// failureDelay holds back a task's first failure. A signal to the whole job also kills the user's model
 	// command, perhaps before it reaches the worker, and that must not be stored as the model's failure.
 	failureDelay = 250 * time.Millisecond
@@ -141,6 +143,7 @@ func (w *worker) record(t *task, series *sim.Series, index uint64, r sim.Result)
 	}
 	if run == nil || failure != "" || run.Failure != "" || run.First+run.Count != index || len(run.Values) != int(run.Count)*len(r.Values) {
 		run = &proto.Results{Series: series.Key[:], First: index, Failure: failure}
+		run.Values = make([]float64, 0, min(len(r.Values)*min(series.Limit()-int(index), runRoom), chunkValues))
 		t.runs = append(t.runs, run)
 		size += runOverhead
 	}

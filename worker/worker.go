@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"net"
+	"os"
 	"sync"
 	"time"
 
@@ -133,8 +134,9 @@ func (w *worker) visit(ctx context.Context, join proto.Join) (welcomed bool, err
 	return w.attend(ctx, conn)
 }
 
-// Serve works for the coordinator at the other end of conn, which is the process that started this one.
-func Serve(ctx context.Context, conn net.Conn, c Config) error {
+// Serve works for the coordinator that started this process, on standard input and output.
+func Serve(ctx context.Context, c Config) error {
+	conn := proto.Pipe(parentsPipe(), os.Stdout)
 	var dialed sync.Once
 	client, err := grpc.NewClient("passthrough:///coordinator",
 		grpc.WithTransportCredentials(insecure.NewCredentials()),

@@ -123,7 +123,7 @@ func (f *workerFlags) run(ctx context.Context, args []string) error {
 			config.Log = slog.New(slog.DiscardHandler)
 		}
 		// The run hears of any error through the session, and reports it.
-		if err := worker.Serve(ctx, proto.Pipe(os.Stdin, os.Stdout), config); err != nil {
+		if err := worker.Serve(ctx, config); err != nil {
 			config.Log.Debug("the embedded worker ends", "reason", err)
 		}
 		return nil

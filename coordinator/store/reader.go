@@ -258,9 +258,17 @@ func (r *Reader) Spans(series Key) []Span {
 // Scan visits each stored result of a series with an index below count, once and in ascending order.
 // The values are valid only during the visit.
 func (r *Reader) Scan(series Key, count int, visit func(index int, values []float64, failure string) error) error {
+	var values []float64
+	return r.ScanBytes(series, count, func(index int, encoded []byte, failure string) error {
+		values = decodeValues(values, encoded)
+		return visit(index, slices.Clip(values), failure)
+	})
+}
+
+// ScanBytes is Scan for values as they are stored: little-endian, eight bytes each.
+func (r *Reader) ScanBytes(series Key, count int, visit func(index int, values []byte, failure string) error) error {
 	var (
 		buffer []byte
-		values []float64
 		next   int
 	)
 	for _, span := range r.Spans(series) {
@@ -275,11 +283,10 @@ func (r *Reader) Scan(series Key, count int, visit func(index int, values []floa
 		if !ok || r.nameOf(run.Series) != series {
 			return r.named(damaged("a record has changed since it was written"))
 		}
-		values = decodeValues(values, body)
-		width := len(values) / run.Count
+		width := len(body) / run.Count
 		for next = max(next, run.First); next < min(count, run.First+run.Count); next++ {
 			at := (next - run.First) * width
-			if err := visit(next, values[at:at+width:at+width], run.Failure); err != nil {
+			if err := visit(next, body[at:at+width:at+width], run.Failure); err != nil {
 				return err
 			}
 		}
