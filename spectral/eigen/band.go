@@ -21,7 +21,7 @@ type band struct {
 	// own is the storage of a band that comes from panels.
 	own []float64
 	// unrolled is the kernel for this bandwidth, if there is one.
-	unrolled func(window, state []float64, steps int)
+	unrolled chaser
 	// states has, for each sweep under way: its reflector, its τ at index b, and scratch.
 	states     []float64
 	d, squares []float64

@@ -23,35 +23,51 @@ func (s *structure) fill(c component, b *block) {
 	}
 }
 
-// expand is fill for a whole dense graph without weights. It writes four entries of a column at a time.
-func (s *structure) expand(b *block) {
-	var patterns [16][4]float64
-	for pattern := range patterns {
+// columnsOf holds the eight entries of a column that each byte of bits stands for, by the sign of the entries.
+var columnsOf = map[float64]*[256][8]float64{1: spelled(1), -1: spelled(-1)}
+
+func spelled(entry float64) *[256][8]float64 {
+	columns := new([256][8]float64)
+	for pattern := range columns {
 		for rest := uint(pattern); rest != 0; rest &= rest - 1 {
-			patterns[pattern][bits.TrailingZeros(rest)] = s.sign
+			columns[pattern][bits.TrailingZeros(rest)] = entry
 		}
 	}
+	return columns
+}
+
+// expand is fill for a whole dense graph without weights.
+func (s *structure) expand(b *block) {
 	copy(b.diagonal, s.diagonal)
-	entries, rows, words := b.entries, s.bits, s.words
+	columns, entries, rows, words := columnsOf[s.sign], b.entries, s.bits, s.words
 	if b.method == oneStage {
-		minor := b.minor
+		width := b.kernels.width
 		for v, major := range b.major {
-			for u := 0; u < v; u += 4 {
-				*(*[4]float64)(entries[major+minor[u]:]) = patterns[rows[v*words+u>>6]>>(u&63)&15]
-			}
+			expandColumn(entries[major:], rows[v*words:], v, width, columns)
 		}
 		return
 	}
 	// Following the order of storage matters once the matrix outgrows the cache.
-	for first := 0; first < s.n; first += 8 * stackGroups {
+	for first, end := 0, 8*stackGroups-b.panels.unused; first < s.n; first, end = end, end+8*stackGroups {
 		for u := first; u < s.n; u += 8 {
 			to, from := entries[b.major[u]+b.minor[first]:], rows[first*words+u>>6:]
-			for j := range min(8*stackGroups, min(u+8, s.n)-first) {
+			for j := range min(end, u+8, s.n) - first {
 				below := uint8(from[j*words]>>(u&63)) & (0xff << max(0, first+j-u))
-				column := (*[8]float64)(to[8*j:])
-				*(*[4]float64)(column[:]) = patterns[below&15]
-				*(*[4]float64)(column[4:]) = patterns[below>>4]
+				*(*[8]float64)(to[8*j:]) = columns[below]
 			}
 		}
+	}
+}
+
+// expandColumn writes at least count entries of a column, whose tiles are 4 or 8 wide.
+func expandColumn(to []float64, from set, count, width int, columns *[256][8]float64) {
+	if width == 8 {
+		for u := 0; u < count; u += 8 {
+			*(*[8]float64)(to[8*u:]) = columns[uint8(from[u>>6]>>(u&63))]
+		}
+		return
+	}
+	for u := 0; u < count; u += 4 {
+		*(*[4]float64)(to[4*u:]) = [4]float64(columns[uint8(from[u>>6]>>(u&63))][:])
 	}
 }

@@ -9,8 +9,8 @@ import "specgrid/spectral/vector/cpu"
 // The assembly checks no bounds, and needs every count to be at least 1.
 type kernels struct {
 	name string
-	// width is the side of a tile in the one-stage reduction, and lanes the number of matrices in a sweep.
-	width, lanes int
+	// width is the side of a tile in the one-stage reduction.
+	width int
 	// directLimit is the largest order reduced in one stage. Panels are 16 wide from order widePanelFrom.
 	directLimit, widePanelFrom int
 	// bisectFrom is the order from which a tridiagonal matrix is solved by bisection.
@@ -23,15 +23,24 @@ type kernels struct {
 	transpose               func(to []float64, toStep int, from []float64, fromStep, count int)
 	dots, combine, subtract func(a []float64, ld, step, count int, x []float64, xStep int, eight []float64)
 	// chase holds unrolled forms of band.chase, by bandwidth. They keep diagonal blocks triangular.
-	chase      map[int]func(window, state []float64, steps int)
-	sweep      func(rows, corners []float64, steps int)
+	chase map[int]chaser
+	// sweeps has the fewest lanes first. All give a lane the same numbers.
+	sweeps     []sweeper
 	countBelow func(rows []float64, eights int, points []float64, counts []int64)
 }
 
+type chaser func(window, state []float64, steps int)
+
+// sweeper is sweep for some number of matrices.
+type sweeper struct {
+	lanes int
+	sweep func(rows, corners []float64, steps int)
+}
+
 var plain = &kernels{
-	name: cpu.Go.String(), width: plainWidth, lanes: plainLanes, directLimit: 600, widePanelFrom: 600, bisectFrom: 4000,
+	name: cpu.Go.String(), width: plainWidth, directLimit: 600, widePanelFrom: 600, bisectFrom: 4000,
 	reflectStep: reflectStep, product: product, multiplyStrip: multiplyStrip, transpose: transpose,
-	dots: dots, combine: combine, subtract: subtract, sweep: sweep, countBelow: countBelow,
+	dots: dots, combine: combine, subtract: subtract, sweeps: []sweeper{{plainLanes, sweep}}, countBelow: countBelow,
 }
 
 // supported lists the kernels that may run here, the fastest last.

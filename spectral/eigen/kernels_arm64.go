@@ -10,10 +10,10 @@ func vectorKernels() []*kernels {
 	}
 	// The limits are those of AVX2, but for bisection, which gains less from two lanes.
 	return []*kernels{{
-		name: cpu.NEON.String(), width: 8, lanes: 8, directLimit: 384, widePanelFrom: 1800, bisectFrom: 4000,
+		name: cpu.NEON.String(), width: 8, directLimit: 384, widePanelFrom: 1800, bisectFrom: 4000,
 		reflectStep: reflectStepNEON, product: productNEON, multiplyStrip: multiplyStripNEON,
 		transpose: transposeNEON, dots: dotsNEON, combine: combineNEON, subtract: subtractNEON,
-		chase: map[int]func(window, state []float64, steps int){8: chase8NEON, 16: chase16NEON},
-		sweep: sweepNEON, countBelow: countBelowNEON,
+		chase:  map[int]chaser{8: chase8NEON, 16: chase16NEON},
+		sweeps: []sweeper{{8, sweep8NEON}}, countBelow: countBelowNEON,
 	}}
 }

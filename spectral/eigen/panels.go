@@ -23,7 +23,9 @@ type panels struct {
 	kernels *kernels
 	// b is the width of a panel, and slabs the same in groups.
 	n, b, slabs, groups int
-	entries             []float64
+	// unused rows and columns come first, and count in n. Padding at the end would take part in every pass.
+	unused  int
+	entries []float64
 	// stacks holds the offset that each stack would have if it began at row 0.
 	stacks []int
 	// pending and next hold V and W for each group of rows: the slabs of V, then those of W.
@@ -44,10 +46,12 @@ type panels struct {
 type stretch struct{ stack, top, bottom int }
 
 func (p *panels) shape(b *block) {
-	p.kernels, p.n, p.b = b.kernels, b.n, 8
+	p.kernels, p.b = b.kernels, 8
 	if b.n >= b.kernels.widePanelFrom {
 		p.b = maxPanel
 	}
+	p.unused = (roundUp(b.n, 16) - b.n) / p.b * p.b
+	p.n = p.unused + b.n
 	p.slabs, p.groups = p.b/8, roundUp(b.n, 16)/8
 	p.stacks = p.stacks[:0]
 	size := 0
@@ -56,7 +60,8 @@ func (p *panels) shape(b *block) {
 		size += (p.groups - first) * strip
 	}
 	for i := range b.n {
-		b.major[i], b.minor[i] = i/8*strip+i%8, p.stacks[i/8/stackGroups]+i%(8*stackGroups)*8
+		at := p.unused + i
+		b.major[i], b.minor[i] = at/8*strip+at%8, p.stacks[at/8/stackGroups]+at%(8*stackGroups)*8
 	}
 	// Two spare strips keep the address of the last prefetch inside the slice.
 	b.entries = aligned(b.entries, size+2*strip+1)
@@ -78,9 +83,13 @@ func (p *panels) step() int { return 2 * p.slabs * tile }
 // cell returns the place of an entry of V in next.
 func (p *panels) cell(row, column int) *float64 { return &p.next[row/8*p.step()+column*8+row%8] }
 
+func (p *panels) bandCell(out *band, row, column int) *float64 {
+	return out.cell(row-p.unused, column-p.unused)
+}
+
 func (p *panels) reduce(ctx context.Context, out *band, threads int) {
-	out.own = out.shape(p.kernels, p.n, p.b, out.own)
-	for column := 0; ctx.Err() == nil; column += p.b {
+	out.own = out.shape(p.kernels, p.n-p.unused, p.b, out.own)
+	for column := p.unused; ctx.Err() == nil; column += p.b {
 		p.gather(column, out)
 		if column+p.b >= p.n {
 			return
@@ -111,9 +120,9 @@ func (p *panels) gather(column int, out *band) {
 			p.pending[group*step:], 0, p.slabs, 2*p.slabs, (p.groups-top)/2, panel, 0)
 	}
 	for j := range p.b {
-		*out.cell(column+j, column+j) = *p.cell(column+j, j) / 2
+		*p.bandCell(out, column+j, column+j) = *p.cell(column+j, j) / 2
 		for i := j + 1; i < p.b; i++ {
-			*out.cell(column+i, column+j) = *p.cell(column+i, j)
+			*p.bandCell(out, column+i, column+j) = *p.cell(column+i, j)
 		}
 	}
 	clear(p.next[top*step : (column+p.b)/8*step])
@@ -141,9 +150,9 @@ func (p *panels) factor(column int, out *band) {
 		for slab := (k + 1) / 8; slab < p.slabs; slab++ {
 			p.kernels.subtract(panel[slab*tile:], 8, step, count, panel[k*8:], step, p.weights[slab*8:])
 		}
-		*out.cell(row, column+k) = beta
+		*p.bandCell(out, row, column+k) = beta
 		for j := k + 1; j < p.b; j++ {
-			*out.cell(row, column+j), head[j*8] = head[j*8], 0
+			*p.bandCell(out, row, column+j), head[j*8] = head[j*8], 0
 		}
 		for i := range k {
 			p.t[i][k] = coarsen(-tau * dot(p.t[i][i:k], p.dots[i:k]))
@@ -189,12 +198,13 @@ func (p *panels) perform(task, _ int) {
 	}
 	// A strip goes through 2·slabs rounds of 16 products for each cache line.
 	aheadBytes := 32 / p.slabs
+	updating := 8*p.first > p.unused+p.b // Nothing is pending in the first pass.
 	for row := max(s.top, left&^1); row < s.bottom; row += 2 {
 		a, ahead, vw := p.at(row, left), p.at(row+2, left), p.pending[row*step:]
-		if count := min(row, end) - left; count > 0 {
+		if count := min(row, end) - left; updating && count > 0 {
 			k.product(a, strip, tile, vw, step, 0, p.pending[left*step:], step, p.slabs, 2*p.slabs, count, ahead, aheadBytes)
 		}
-		if row < end {
+		if updating && row < end {
 			k.product(p.at(row, row), strip, tile, vw, step, 0, vw[p.slabs*tile:], step, 0, p.slabs, 2, ahead, 0)
 		}
 		count := min(row+2, end) - left

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"specgrid/spectral/graph"
 )
@@ -50,7 +49,7 @@ func (s *Solver) Spectra(graphs []*graph.Graph, m graph.Matrix, out [][]float64)
 		return err
 	}
 	for _, values := range out {
-		slices.Sort(values)
+		sortValues(values)
 	}
 	return nil
 }
@@ -91,7 +90,7 @@ func (s *Solver) Dense(n int, rowMajor, out []float64) error {
 	if err := s.solve(); err != nil {
 		return err
 	}
-	slices.Sort(out)
+	sortValues(out)
 	return nil
 }
 
@@ -154,7 +153,7 @@ func BatchSize(n int) int {
 	// A batch fills the lanes of the tridiagonal stage, whose share of the time falls as n grows.
 	switch {
 	case n <= 1000:
-		return 16
+		return maxLanes
 	case n <= 2000:
 		return 4
 	}

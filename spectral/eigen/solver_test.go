@@ -119,3 +119,25 @@ func TestLargerGraphsAgreeWithGonum(t *testing.T) {
 		checkGraph(t, solvers, tree("tree", 1.1), 400, m)
 	}
 }
+
+func TestSortValues(t *testing.T) {
+	r := seeded(1)
+	for name, draw := range map[string]func() float64{
+		"spread":    r.NormFloat64,
+		"equal":     func() float64 { return 3 },
+		"clustered": func() float64 { return float64(r.IntN(3)) + 1e-15*r.NormFloat64() },
+		"huge":      func() float64 { return math.MaxFloat64 * (2*r.Float64() - 1) },
+		"subnormal": func() float64 { return 1e-320 * r.Float64() },
+	} {
+		for n := range bucketLimit + 3 {
+			got := make([]float64, n)
+			for i := range got {
+				got[i] = draw()
+			}
+			want := slices.Sorted(slices.Values(got))
+			if sortValues(got); !slices.Equal(got, want) {
+				t.Fatalf("%d %s values are not sorted", n, name)
+			}
+		}
+	}
+}

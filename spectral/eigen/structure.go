@@ -49,13 +49,8 @@ func (s *structure) row(v int32) set { return s.bits[int(v)*s.words:][:s.words] 
 func (s *structure) load(g *graph.Graph) error {
 	n, words := g.N, (g.N+63)/64
 	s.n, s.edges, s.words, s.bits = n, len(g.Edges), words, cleared(s.bits, 64*words*words)
-	rows := s.bits
-	for _, e := range g.Edges {
-		u, v := uint(e.U), uint(e.V)
-		if u >= v || v >= uint(n) {
-			return invalidEdge(e, n)
-		}
-		rows[u*uint(words)+v/64] |= 1 << (v % 64)
+	if !setBits(s.bits, n, g.Edges) {
+		return checkEdges(g)
 	}
 	if len(g.Edges) > 64*words*words {
 		s.mirror()
@@ -71,8 +66,36 @@ func (s *structure) load(g *graph.Graph) error {
 	return nil
 }
 
-func invalidEdge(e graph.Edge, n int) error {
-	return fmt.Errorf("edge %d-%d does not belong in a simple graph on %d vertices", e.U, e.V, n)
+// setBits sets the bit above the diagonal for each edge, and reports whether all belong in the graph.
+// Successive edges tend to share a word, so they are gathered in a register and checked together.
+func setBits(rows []uint64, n int, edges []graph.Edge) bool {
+	words := (n + 63) / 64
+	packed := func(e *graph.Edge) uint64 { return uint64(uint32(e.U)) | uint64(uint32(e.V))<<32 }
+	for i := 0; i < len(edges); {
+		head, word := packed(&edges[i]), uint64(0)
+		for ; i < len(edges); i++ {
+			e := packed(&edges[i])
+			if (e^head)&^(63<<32) != 0 {
+				break
+			}
+			word |= 1 << (e >> 32 & 63)
+		}
+		u, column := int(uint32(head)), int(head>>38)
+		if 64*column+bits.TrailingZeros64(word) <= u || 64*column+bits.Len64(word) > n {
+			return false
+		}
+		rows[u*words+column] |= word
+	}
+	return true
+}
+
+func checkEdges(g *graph.Graph) error {
+	for _, e := range g.Edges {
+		if uint(e.U) >= uint(e.V) || uint(e.V) >= uint(g.N) {
+			return fmt.Errorf("edge %d-%d does not belong in a simple graph on %d vertices", e.U, e.V, g.N)
+		}
+	}
+	return nil
 }
 
 // mirror copies the bits above the diagonal to below it, 64 × 64 at a time.
@@ -84,17 +107,26 @@ func (s *structure) mirror() {
 			for r := range square {
 				square[r] = from[r*s.words]
 			}
-			for half, mask := 32, uint64(1<<32-1); half > 0; half, mask = half/2, mask^mask<<(half/2) {
-				for r := 0; r < 64; r = (r + half + 1) &^ half {
-					swap := (square[r&63]>>(half&63) ^ square[(r+half)&63]) & mask
-					square[r&63] ^= swap << (half & 63)
-					square[(r+half)&63] ^= swap
-				}
-			}
+			swapCorners(&square, 32, 0x00000000ffffffff)
+			swapCorners(&square, 16, 0x0000ffff0000ffff)
+			swapCorners(&square, 8, 0x00ff00ff00ff00ff)
+			swapCorners(&square, 4, 0x0f0f0f0f0f0f0f0f)
+			swapCorners(&square, 2, 0x3333333333333333)
+			swapCorners(&square, 1, 0x5555555555555555)
 			for r, word := range square {
 				to[r*s.words] |= word
 			}
 		}
+	}
+}
+
+// swapCorners is one level of a transposition, on blocks of side 2·half. The mask holds their left halves.
+func swapCorners(square *[64]uint64, half int, mask uint64) {
+	for i := range 32 {
+		r := (i + i&-half) & 63
+		swap := (square[r]>>half ^ square[(r+half)&63]) & mask
+		square[r] ^= swap << half
+		square[(r+half)&63] ^= swap
 	}
 }
 
@@ -129,7 +161,9 @@ func (s *structure) mergeTwins(m graph.Matrix, values []float64) []float64 {
 		}
 	}
 	for v, size := range s.classSize {
-		s.weight[v] = math.Sqrt(s.weight[v] * float64(size))
+		if s.weight[v] *= float64(size); s.weight[v] != 1 {
+			s.weight[v] = math.Sqrt(s.weight[v])
+		}
 	}
 	return values
 }

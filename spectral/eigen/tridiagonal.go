@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	maxLanes = 16
+	maxLanes = 32
 	// tolerance is the size, relative to a matrix's largest entry, of an off-diagonal entry that counts as zero.
 	tolerance = 0x1p-47
 )
@@ -66,8 +66,12 @@ func (q *queue) solve(ctx context.Context, k *kernels, threads int) error {
 	for ; first < len(q.jobs) && len(q.jobs[first].d) >= k.bisectFrom; first++ {
 		q.bisection.solve(ctx, k, q.jobs[first], q.squares[q.jobs[first].squares:], threads)
 	}
-	for ; first < len(q.jobs) && ctx.Err() == nil; first += k.lanes {
-		if err := q.solveLanes(k, q.jobs[first:min(first+k.lanes, len(q.jobs))]); err != nil {
+	for jobs := range slices.Chunk(q.jobs[first:], k.sweeps[len(k.sweeps)-1].lanes) {
+		if ctx.Err() != nil {
+			break
+		}
+		narrowest := slices.IndexFunc(k.sweeps, func(s sweeper) bool { return s.lanes >= len(jobs) })
+		if err := q.solveLanes(k.sweeps[narrowest], jobs); err != nil {
 			return err
 		}
 	}
@@ -75,7 +79,7 @@ func (q *queue) solve(ctx context.Context, k *kernels, threads int) error {
 }
 
 // solveLanes takes the longest job first.
-func (q *queue) solveLanes(k *kernels, jobs []job) error {
+func (q *queue) solveLanes(k sweeper, jobs []job) error {
 	lanes, stride, longest := k.lanes, 2*k.lanes, len(jobs[0].d)
 	q.rows = aligned(q.rows, (longest+2)*stride)
 	rows, corners := q.rows, &q.corners
@@ -99,6 +103,13 @@ func (q *queue) solveLanes(k *kernels, jobs []job) error {
 				continue
 			}
 			j, at := &jobs[lane], (last+1)*stride+lane
+			// About every other sweep finds an eigenvalue, so the first is taken without a branch to mispredict.
+			found := 0
+			if rows[at-lanes] <= tolerance*tolerance {
+				found = 1
+			}
+			j.d[last] = rows[at] * j.scale
+			last, at = last-found, at-found*stride
 			for last > 0 && rows[at-lanes] <= tolerance*tolerance {
 				j.d[last] = rows[at] * j.scale
 				last, at = last-1, at-stride

@@ -35,7 +35,10 @@ func chase16AVX512(window []float64, state []float64, steps int)
 func chase32AVX512(window []float64, state []float64, steps int)
 
 //go:noescape
-func sweepAVX512(rows []float64, corners []float64, steps int)
+func sweep16AVX512(rows []float64, corners []float64, steps int)
+
+//go:noescape
+func sweep32AVX512(rows []float64, corners []float64, steps int)
 
 //go:noescape
 func countBelowAVX512(rows []float64, eights int, points []float64, counts []int64)
@@ -68,7 +71,7 @@ func chase8AVX2(window []float64, state []float64, steps int)
 func chase16AVX2(window []float64, state []float64, steps int)
 
 //go:noescape
-func sweepAVX2(rows []float64, corners []float64, steps int)
+func sweep8AVX2(rows []float64, corners []float64, steps int)
 
 //go:noescape
 func countBelowAVX2(rows []float64, eights int, points []float64, counts []int64)

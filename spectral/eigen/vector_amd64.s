@@ -3715,9 +3715,9 @@ l2:
 	VZEROUPPER
 	RET
 
-// func sweepAVX512(rows []float64, corners []float64, steps int)
+// func sweep16AVX512(rows []float64, corners []float64, steps int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sweepAVX512(SB), NOSPLIT, $0-56
+TEXT ·sweep16AVX512(SB), NOSPLIT, $0-56
 	MOVQ        rows_base+0(FP), AX
 	MOVQ        corners_base+24(FP), CX
 	VMOVUPD     (CX), Z0
@@ -3832,6 +3832,188 @@ DATA leastSquare<>+40(SB)/8, $0x37d0000000000000
 DATA leastSquare<>+48(SB)/8, $0x37d0000000000000
 DATA leastSquare<>+56(SB)/8, $0x37d0000000000000
 GLOBL leastSquare<>(SB), RODATA|NOPTR, $64
+
+// func sweep32AVX512(rows []float64, corners []float64, steps int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sweep32AVX512(SB), NOSPLIT, $0-56
+	MOVQ        rows_base+0(FP), AX
+	MOVQ        corners_base+24(FP), CX
+	VMOVUPD     (CX), Z0
+	VMOVUPD     256(CX), Z1
+	VMOVUPD     512(CX), Z2
+	VSUBPD      Z0, Z1, Z1
+	VMULPD      half<>+0(SB), Z1, Z1
+	VMOVUPD     Z2, Z3
+	VFMADD231PD Z1, Z1, Z3
+	VSQRTPD     Z3, Z3
+	VANDPD      signBit<>+0(SB), Z1, Z4
+	VORPD       Z4, Z3, Z3
+	VADDPD      Z1, Z3, Z3
+	VDIVPD      Z3, Z2, Z2
+	VSUBPD      Z2, Z0, Z0
+	VMOVUPD     512(AX), Z1
+	VSUBPD      Z0, Z1, Z1
+	VMULPD      Z1, Z1, Z2
+	VMAXPD      leastPivot<>+0(SB), Z2, Z2
+	VMOVUPD     one<>+0(SB), Z3
+	VXORPD      Z4, Z4, Z4
+	VMOVUPD     64(CX), Z5
+	VMOVUPD     320(CX), Z6
+	VMOVUPD     576(CX), Z7
+	VSUBPD      Z5, Z6, Z6
+	VMULPD      half<>+0(SB), Z6, Z6
+	VMOVUPD     Z7, Z8
+	VFMADD231PD Z6, Z6, Z8
+	VSQRTPD     Z8, Z8
+	VANDPD      signBit<>+0(SB), Z6, Z9
+	VORPD       Z9, Z8, Z8
+	VADDPD      Z6, Z8, Z8
+	VDIVPD      Z8, Z7, Z7
+	VSUBPD      Z7, Z5, Z5
+	VMOVUPD     576(AX), Z6
+	VSUBPD      Z5, Z6, Z6
+	VMULPD      Z6, Z6, Z7
+	VMAXPD      leastPivot<>+0(SB), Z7, Z7
+	VMOVUPD     one<>+0(SB), Z8
+	VXORPD      Z9, Z9, Z9
+	VMOVUPD     128(CX), Z10
+	VMOVUPD     384(CX), Z11
+	VMOVUPD     640(CX), Z12
+	VSUBPD      Z10, Z11, Z11
+	VMULPD      half<>+0(SB), Z11, Z11
+	VMOVUPD     Z12, Z13
+	VFMADD231PD Z11, Z11, Z13
+	VSQRTPD     Z13, Z13
+	VANDPD      signBit<>+0(SB), Z11, Z14
+	VORPD       Z14, Z13, Z13
+	VADDPD      Z11, Z13, Z13
+	VDIVPD      Z13, Z12, Z12
+	VSUBPD      Z12, Z10, Z10
+	VMOVUPD     640(AX), Z11
+	VSUBPD      Z10, Z11, Z11
+	VMULPD      Z11, Z11, Z12
+	VMAXPD      leastPivot<>+0(SB), Z12, Z12
+	VMOVUPD     one<>+0(SB), Z13
+	VXORPD      Z14, Z14, Z14
+	VMOVUPD     192(CX), Z15
+	VMOVUPD     448(CX), Z16
+	VMOVUPD     704(CX), Z17
+	VSUBPD      Z15, Z16, Z16
+	VMULPD      half<>+0(SB), Z16, Z16
+	VMOVUPD     Z17, Z18
+	VFMADD231PD Z16, Z16, Z18
+	VSQRTPD     Z18, Z18
+	VANDPD      signBit<>+0(SB), Z16, Z19
+	VORPD       Z19, Z18, Z18
+	VADDPD      Z16, Z18, Z18
+	VDIVPD      Z18, Z17, Z17
+	VSUBPD      Z17, Z15, Z15
+	VMOVUPD     704(AX), Z16
+	VSUBPD      Z15, Z16, Z16
+	VMULPD      Z16, Z16, Z17
+	VMAXPD      leastPivot<>+0(SB), Z17, Z17
+	VMOVUPD     one<>+0(SB), Z18
+	VXORPD      Z19, Z19, Z19
+	MOVQ        steps+48(FP), CX
+
+l1:
+	VMOVUPD     768(AX), Z20
+	VADDPD      Z20, Z2, Z21
+	VMULPD      Z21, Z2, Z22
+	VMOVUPD     one<>+0(SB), Z23
+	VDIVPD      Z22, Z23, Z22
+	VFMADD213PD leastSquare<>+0(SB), Z4, Z21
+	VMOVUPD     Z21, 256(AX)
+	VMOVUPD     1024(AX), Z21
+	VADDPD      Z21, Z1, Z23
+	VSUBPD      Z0, Z21, Z21
+	VMULPD      Z20, Z1, Z1
+	VFMSUB213PD Z1, Z2, Z21
+	VMULPD      Z22, Z2, Z24
+	VMULPD      Z21, Z24, Z1
+	VSUBPD      Z1, Z23, Z23
+	VMOVUPD     Z23, 512(AX)
+	VMULPD      Z20, Z24, Z4
+	VMULPD      Z3, Z20, Z20
+	VMULPD      Z2, Z24, Z3
+	VMULPD      Z21, Z21, Z21
+	VCMPPD      $0x1e, leastPivot<>+0(SB), Z2, K1
+	VMULPD      Z22, Z21, K1, Z20
+	VMAXPD      leastPivot<>+0(SB), Z20, Z2
+	VMOVUPD     832(AX), Z20
+	VADDPD      Z20, Z7, Z22
+	VMULPD      Z22, Z7, Z21
+	VMOVUPD     one<>+0(SB), Z24
+	VDIVPD      Z21, Z24, Z21
+	VFMADD213PD leastSquare<>+0(SB), Z9, Z22
+	VMOVUPD     Z22, 320(AX)
+	VMOVUPD     1088(AX), Z22
+	VADDPD      Z22, Z6, Z24
+	VSUBPD      Z5, Z22, Z22
+	VMULPD      Z20, Z6, Z6
+	VFMSUB213PD Z6, Z7, Z22
+	VMULPD      Z21, Z7, Z23
+	VMULPD      Z22, Z23, Z6
+	VSUBPD      Z6, Z24, Z24
+	VMOVUPD     Z24, 576(AX)
+	VMULPD      Z20, Z23, Z9
+	VMULPD      Z8, Z20, Z20
+	VMULPD      Z7, Z23, Z8
+	VMULPD      Z22, Z22, Z22
+	VCMPPD      $0x1e, leastPivot<>+0(SB), Z7, K1
+	VMULPD      Z21, Z22, K1, Z20
+	VMAXPD      leastPivot<>+0(SB), Z20, Z7
+	VMOVUPD     896(AX), Z20
+	VADDPD      Z20, Z12, Z21
+	VMULPD      Z21, Z12, Z22
+	VMOVUPD     one<>+0(SB), Z23
+	VDIVPD      Z22, Z23, Z22
+	VFMADD213PD leastSquare<>+0(SB), Z14, Z21
+	VMOVUPD     Z21, 384(AX)
+	VMOVUPD     1152(AX), Z21
+	VADDPD      Z21, Z11, Z23
+	VSUBPD      Z10, Z21, Z21
+	VMULPD      Z20, Z11, Z11
+	VFMSUB213PD Z11, Z12, Z21
+	VMULPD      Z22, Z12, Z24
+	VMULPD      Z21, Z24, Z11
+	VSUBPD      Z11, Z23, Z23
+	VMOVUPD     Z23, 640(AX)
+	VMULPD      Z20, Z24, Z14
+	VMULPD      Z13, Z20, Z20
+	VMULPD      Z12, Z24, Z13
+	VMULPD      Z21, Z21, Z21
+	VCMPPD      $0x1e, leastPivot<>+0(SB), Z12, K1
+	VMULPD      Z22, Z21, K1, Z20
+	VMAXPD      leastPivot<>+0(SB), Z20, Z12
+	VMOVUPD     960(AX), Z20
+	VADDPD      Z20, Z17, Z22
+	VMULPD      Z22, Z17, Z21
+	VMOVUPD     one<>+0(SB), Z24
+	VDIVPD      Z21, Z24, Z21
+	VFMADD213PD leastSquare<>+0(SB), Z19, Z22
+	VMOVUPD     Z22, 448(AX)
+	VMOVUPD     1216(AX), Z22
+	VADDPD      Z22, Z16, Z24
+	VSUBPD      Z15, Z22, Z22
+	VMULPD      Z20, Z16, Z16
+	VFMSUB213PD Z16, Z17, Z22
+	VMULPD      Z21, Z17, Z23
+	VMULPD      Z22, Z23, Z16
+	VSUBPD      Z16, Z24, Z24
+	VMOVUPD     Z24, 704(AX)
+	VMULPD      Z20, Z23, Z19
+	VMULPD      Z18, Z20, Z20
+	VMULPD      Z17, Z23, Z18
+	VMULPD      Z22, Z22, Z22
+	VCMPPD      $0x1e, leastPivot<>+0(SB), Z17, K1
+	VMULPD      Z21, Z22, K1, Z20
+	VMAXPD      leastPivot<>+0(SB), Z20, Z17
+	ADDQ        $+512, AX
+	DECQ        CX
+	JNZ         l1
+	VZEROUPPER
+	RET
 
 // func countBelowAVX512(rows []float64, eights int, points []float64, counts []int64)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -7323,9 +7505,9 @@ l2:
 	VZEROUPPER
 	RET
 
-// func sweepAVX2(rows []float64, corners []float64, steps int)
+// func sweep8AVX2(rows []float64, corners []float64, steps int)
 // Requires: AVX, FMA3
-TEXT ·sweepAVX2(SB), NOSPLIT, $0-56
+TEXT ·sweep8AVX2(SB), NOSPLIT, $0-56
 	MOVQ        rows_base+0(FP), AX
 	MOVQ        corners_base+24(FP), CX
 	VMOVUPD     (CX), Y0

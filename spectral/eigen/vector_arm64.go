@@ -32,7 +32,7 @@ func chase8NEON(window []float64, state []float64, steps int)
 func chase16NEON(window []float64, state []float64, steps int)
 
 //go:noescape
-func sweepNEON(rows []float64, corners []float64, steps int)
+func sweep8NEON(rows []float64, corners []float64, steps int)
 
 //go:noescape
 func countBelowNEON(rows []float64, eights int, points []float64, counts []int64)

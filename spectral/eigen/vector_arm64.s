@@ -5967,8 +5967,8 @@ l2:
 	FMOVD F0, 128(R1)
 	RET
 
-// func sweepNEON(rows []float64, corners []float64, steps int)
-TEXT ·sweepNEON(SB), NOSPLIT, $0-56
+// func sweep8NEON(rows []float64, corners []float64, steps int)
+TEXT ·sweep8NEON(SB), NOSPLIT, $0-56
 	MOVD  rows_base+0(FP), R0
 	MOVD  corners_base+24(FP), R1
 	FMOVQ 0(R1), F0

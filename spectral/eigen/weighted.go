@@ -22,10 +22,8 @@ func (s *Solver) reduceWeighted(g *graph.Graph, m graph.Matrix, values []float64
 	if err := m.Check(g); err != nil {
 		return err
 	}
-	for _, e := range g.Edges {
-		if uint(e.U) >= uint(e.V) || uint(e.V) >= uint(g.N) {
-			return invalidEdge(e, g.N)
-		}
+	if err := checkEdges(g); err != nil {
+		return err
 	}
 	// The degrees are summed in sorted order, so that the order of the edges has no effect.
 	for _, part := range connected.Split(g.InOrder()) {

@@ -26,8 +26,11 @@ func main() {
 		m.chase(16)
 		if m.wide() {
 			m.chase(32)
+			m.sweep(16)
+			m.sweep(32)
+		} else {
+			m.sweep(8)
 		}
-		m.sweep()
 		m.countBelow()
 	}
 	build.Generate()

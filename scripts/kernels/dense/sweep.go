@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -9,10 +11,10 @@ import (
 // rotation is what a QR sweep carries from row to row, for one register of lanes.
 type rotation struct{ shift, gamma, p, cosine, sine vec }
 
-// sweep works on two registers of lanes, or four with NEON, which hide each other's division.
-func (m *machine) sweep() {
-	m.begin("sweep", "func(rows, corners []float64, steps int)")
-	rows, corners, lanes := pointer("rows"), pointer("corners"), max(8, 2*m.width)
+// sweep works on several registers of lanes, which hide each other's division.
+func (m *machine) sweep(lanes int) {
+	m.begin(fmt.Sprint("sweep", lanes), "func(rows, corners []float64, steps int)")
+	rows, corners := pointer("rows"), pointer("corners")
 	var states []rotation
 	for lane := 0; lane < lanes; lane += m.width {
 		shift := m.wilkinson(at(corners, lane), at(corners, lanes+lane), at(corners, 2*lanes+lane))
