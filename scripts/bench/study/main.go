@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"log"
@@ -25,7 +26,8 @@ import (
 )
 
 func main() {
-	sizes := flag.String("n", "100,500", "sizes at which section 6.4 is timed")
+	sizes := flag.String("n", "50,100,500", "sizes at which section 6.4 is timed")
+	turns := flag.Int("turns", 1, "runs at each size, of which the one with the median ratio is shown")
 	flag.Parse()
 	dir := must(os.MkdirTemp("", "specgrid-bench"))
 	lapack := must(peer.Start(""))
@@ -35,9 +37,15 @@ func main() {
 		plan := must(sim.NewPlan(must(study.Load(path))))
 		// The peer is timed before and after, so that a drift in the machine's speed reaches both sides.
 		before, spectra := peerSeconds(lapack, plan, 0)
-		ours := runStudy(path, 1)
-		after, _ := peerSeconds(lapack, plan, 1)
-		fmt.Printf("| %s | %d | %.1f s | %.1f s | %.2f |\n", size, spectra, ours, (before+after)/2, (before+after)/2/ours)
+		var timings []timing
+		for turn := range *turns {
+			ours := runStudy(path, 1)
+			after, _ := peerSeconds(lapack, plan, turn+1)
+			timings, before = append(timings, timing{ours, (before + after) / 2}), after
+		}
+		slices.SortFunc(timings, func(a, b timing) int { return cmp.Compare(a.peer/a.ours, b.peer/b.ours) })
+		t := timings[len(timings)/2]
+		fmt.Printf("| %s | %d | %.1f s | %.1f s | %.2f |\n", size, spectra, t.ours, t.peer, t.peer/t.ours)
 	}
 
 	var speedups []float64
@@ -54,6 +62,8 @@ func main() {
 	check(lapack.Close())
 	check(os.RemoveAll(dir))
 }
+
+type timing struct{ ours, peer float64 }
 
 const binary = "bin/specgrid"
 
