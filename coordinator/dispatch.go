@@ -8,7 +8,9 @@ import (
 )
 
 const (
-	// A task lasts about taskSeconds, and less near the end so that all threads finish together.
+	// A task lasts about taskSeconds, and less near the end of the references or of the study, so that all threads
+	// finish together. Work that has not been timed may be far cheaper than its prior, so only a share of it counts.
+	unmeasuredShare = 0.25
 	taskSeconds     = 1.0
 	lastTaskSeconds = 0.02
 	taskGrowth      = 8
@@ -125,7 +127,7 @@ func (p *peer) fits(c *class) bool {
 // cut takes one task's worth of graphs, at least one batch, from the front of a class's queue.
 func (l *ledger) cut(c *class) *lease {
 	t := &lease{class: c}
-	budget := min(max(l.secondsLeft()/float64(2*l.threads), lastTaskSeconds), taskSeconds) / l.rate(c)
+	budget := min(max(l.secondsAtHand()/float64(2*l.threads), lastTaskSeconds), taskSeconds) / l.rate(c)
 	room := c.limit
 	for len(c.queue) > 0 && len(t.parts) < maxTaskParts {
 		a := c.queue[0]
@@ -155,6 +157,20 @@ func (l *ledger) cut(c *class) *lease {
 		room, budget = room-v.size()*len(together), budget-float64(v.size())*work
 	}
 	return t
+}
+
+// secondsAtHand is a low estimate of the thread time that can be handed out before a thread has to wait for another.
+func (l *ledger) secondsAtHand() (seconds float64) {
+	for _, c := range l.open {
+		share := 1.0
+		if c.ratio == 0 {
+			share = unmeasuredShare
+		}
+		if c.ready() {
+			seconds += share * max(0, c.work) * l.rate(c)
+		}
+	}
+	return seconds
 }
 
 // threadsFor spreads the threads over large matrices when there are too few of those to go round.

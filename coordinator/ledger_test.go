@@ -161,6 +161,35 @@ func TestTasksFollowTheMeasuredCost(t *testing.T) {
 	}
 }
 
+func TestTwoWorkersSeldomWaitForEachOther(t *testing.T) {
+	// The second class of references, and of cells, takes a fiftieth of its prior.
+	cheap := func(s *sim.Series) { s.Model, s.Work = "ba", 0.05 }
+	for references := 1000; references < 3000; references += 250 {
+		first, second := series(1, references), series(2, 20, cheap)
+		needs := needing(first, second)
+		r := newRig(first, second, series(3, 3000, needs), series(4, 200, needs, cheap))
+		workers := []*peer{r.worker(1, 100), r.worker(1, 100)}
+		end := func(t *lease) time.Time { return t.started.Add(time.Duration(t.parts[0].size()) * time.Millisecond) }
+		for {
+			var next *lease
+			for _, p := range workers {
+				if t := oldest(p); t != nil && (next == nil || end(t).Before(end(next))) {
+					next = t
+				}
+			}
+			if next == nil {
+				break
+			}
+			r.clock = end(next)
+			r.compute(next, 0.001/next.parts[0].account.Work)
+		}
+		r.expect(t, references+3220)
+		if waited := 2*r.clock.Sub(time.Time{}) - time.Duration(references+3220)*time.Millisecond; waited > 50*time.Millisecond {
+			t.Errorf("with %d references, the workers waited for %v", references, waited)
+		}
+	}
+}
+
 func TestTheForecastOutlastsACheapStart(t *testing.T) {
 	r := newRig(series(1, 100_000))
 	r.compute(oldest(r.worker(1, 100)), 0.01)

@@ -1,5 +1,7 @@
 package spectral
 
+import "slices"
+
 // Comparer is the workspace for comparing two densities on cells made for the pair, which resolve both
 // however far apart their scales are. The zero value is ready.
 type Comparer struct {
@@ -13,7 +15,7 @@ type Comparer struct {
 // Densities returns a smoothed criterion's distance between two densities.
 func (w *Comparer) Densities(c *Criterion, observed, reference *Density) float64 {
 	w.nodes = reference.appendNodes(observed.appendNodes(w.nodes[:0]))
-	w.cells = appendUnion(w.cells[:0], w.nodes[:len(observed.heights)], w.nodes[len(observed.heights):])
+	w.cells = union(w.cells, w.nodes[:len(observed.heights)], w.nodes[len(observed.heights):])
 	w.observed = append(w.observed[:0], make([]float64, w.cells.Count())...)
 	w.reference = append(w.reference[:0], w.observed...)
 	observed.AddMasses(w.observed, w.cells, 1)
@@ -41,16 +43,20 @@ func (w *Comparer) Law(c *Criterion, sorted []float64, density *Density, law Law
 	return w.Densities(c, density, &w.law)
 }
 
-// appendUnion merges two ascending lists and drops repeats.
-func appendUnion(union, a, b []float64) []float64 {
-	for len(a)+len(b) > 0 {
-		if len(a) == 0 || (len(b) > 0 && b[0] < a[0]) {
-			a, b = b, a
+// union merges two ascending lists and drops repeats, in the storage of the first argument.
+func union(storage, a, b []float64) []float64 {
+	all := slices.Grow(storage[:0], len(a)+len(b))[:len(a)+len(b)]
+	i, j := 0, 0
+	for i < len(a) && j < len(b) {
+		if b[j] < a[i] {
+			all[i+j] = b[j]
+			j++
+		} else {
+			all[i+j] = a[i]
+			i++
 		}
-		if len(union) == 0 || a[0] > union[len(union)-1] {
-			union = append(union, a[0])
-		}
-		a = a[1:]
 	}
-	return union
+	copy(all[i+j:], a[i:])
+	copy(all[len(a)+j:], b[j:])
+	return slices.Compact(all)
 }

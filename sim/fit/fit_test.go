@@ -76,6 +76,61 @@ func TestPruningFindsWhatAFullScanFinds(t *testing.T) {
 	}
 }
 
+func TestBoxesChangeNoTrial(t *testing.T) {
+	// A whole box of knots is empty, and so are single ones.
+	at := func(sd float64) []float64 {
+		if 1.4 < sd && sd < 2 || int(sd*1000)%7 == 0 {
+			return nil
+		}
+		return drawnAt(sd)
+	}
+	fitter := loaded(t, Search{Criteria: distances, Groups: 5}, at, sdCandidate(151, 1), sdCandidate(40, 1))
+	for observed := range slices.Chunk(slices.Concat(spectra(2, 20, 1.7), spectra(2, 20, 3)), size) {
+		fitter.Observe(observed)
+		for i, name := range distances {
+			s := &fitter.search
+			reach := s.reach(s.minimise(fitter, fitter.set.scorers[i].(*distance), 0, 2, 5))
+			tried := slices.Clone(s.trials)
+			for k, c := range fitter.set.candidates {
+				profile := slices.Repeat([]float64{math.Inf(1)}, len(c.graphs))
+				fitter.Profile(i, k, profile)
+				for knot, distance := range profile {
+					if distance <= reach && !slices.ContainsFunc(tried, func(t trial) bool { return t.candidate == k && t.point == knot }) {
+						t.Fatalf("%s: knot %d of candidate %d is within reach, and was not tried", name, knot, k)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestPoolingWithTiesAndUnequalGroups(t *testing.T) {
+	var p pooler
+	for graphs := 2; graphs < 24; graphs++ {
+		all, groups := spectra(6, graphs, 3), min(graphs, MaxGroups)
+		for i, x := range all {
+			all[i] = math.Round(x)
+		}
+		got := p.poolValues(all, size, groups)
+		want := slices.Sorted(slices.Values(all))
+		for g := -1; g < groups; g++ {
+			var kept []float64
+			for i, x := range all {
+				if i/size%groups != g {
+					kept = append(kept, x)
+				}
+			}
+			slices.Sort(kept)
+			for block := range slices.Chunk(kept, len(kept)/size) {
+				want = append(want, floats.Sum(block)/float64(len(block)))
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%d graphs: got %v, want %v", graphs, got, want)
+		}
+	}
+}
+
 func TestOneReferenceGraphGivesTheDistanceBetweenTwoSpectra(t *testing.T) {
 	observed, reference := spectra(3, 1, 2), spectra(4, 1, 3)
 	fitter := loaded(t, Search{Criteria: distances}, func(float64) []float64 { return reference }, design.Candidate{Graphs: 1})
@@ -90,6 +145,7 @@ func TestOneReferenceGraphGivesTheDistanceBetweenTwoSpectra(t *testing.T) {
 
 func TestLeftOutFormsEqualThoseOfTheOtherGraphs(t *testing.T) {
 	const groups = 3
+	var p pooler
 	all, cells := spectra(5, 7, 0.4), spectral.CellsFor(graph.Adjacency, size)
 	for g := range groups {
 		var others []float64
@@ -99,12 +155,12 @@ func TestLeftOutFormsEqualThoseOfTheOtherGraphs(t *testing.T) {
 			}
 		}
 		width := cells.Count() / spectral.Merge
-		if !floats.EqualApprox(new(pooler).poolValues(all, size, groups)[len(all)+(1+g)*size:][:size], new(pooler).poolValues(others, size, 0)[len(others):], 1e-14) ||
-			!floats.EqualApprox(new(pooler).poolDensities(new(pooler).densitiesOf(all, size, cells), groups)[cells.Count()+(1+g)*width:][:width], new(pooler).poolDensities(new(pooler).densitiesOf(others, size, cells), 0)[cells.Count():], 1e-14) {
+		if !floats.EqualApprox(p.poolValues(all, size, groups)[len(all)+(1+g)*size:][:size], p.poolValues(others, size, 0)[len(others):], 1e-14) ||
+			!floats.EqualApprox(p.poolDensities(p.densitiesOf(all, size, cells), groups)[cells.Count()+(1+g)*width:][:width], p.poolDensities(p.densitiesOf(others, size, cells), 0)[cells.Count():], 1e-14) {
 			t.Errorf("group %d differs", g)
 		}
 	}
-	if !slices.Equal(new(pooler).poolValues(all, size, 0)[:len(all)], slices.Sorted(slices.Values(all))) {
+	if !slices.Equal(p.poolValues(all, size, 0)[:len(all)], slices.Sorted(slices.Values(all))) {
 		t.Error("pooled values are not the sorted values")
 	}
 }
