@@ -10,7 +10,7 @@ import (
 const (
 	// A task lasts about taskSeconds, and less near the end of the references or of the study, so that all threads
 	// finish together. Work that has not been timed may be far cheaper than its prior, so only a share of it counts.
-	unmeasuredShare = 0.25
+	unmeasuredShare = 0.1
 	taskSeconds     = 1.0
 	lastTaskSeconds = 0.02
 	taskGrowth      = 8

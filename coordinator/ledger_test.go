@@ -162,8 +162,8 @@ func TestTasksFollowTheMeasuredCost(t *testing.T) {
 }
 
 func TestTwoWorkersSeldomWaitForEachOther(t *testing.T) {
-	// The second class of references, and of cells, takes a fiftieth of its prior.
-	cheap := func(s *sim.Series) { s.Model, s.Work = "ba", 0.05 }
+	// The second class of references, and of cells, takes a tenth of its prior.
+	cheap := func(s *sim.Series) { s.Model, s.Work = "ba", 0.01 }
 	for references := 1000; references < 3000; references += 250 {
 		first, second := series(1, references), series(2, 20, cheap)
 		needs := needing(first, second)
