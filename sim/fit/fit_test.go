@@ -90,6 +90,7 @@ func TestBoxesChangeNoTrial(t *testing.T) {
 		for i, name := range distances {
 			s := &fitter.search
 			reach := s.reach(s.minimise(fitter, fitter.set.scorers[i].(*distance), 0, 2, 5))
+			s.tryDeferred()
 			tried := slices.Clone(s.trials)
 			for k, c := range fitter.set.candidates {
 				profile := slices.Repeat([]float64{math.Inf(1)}, len(c.graphs))

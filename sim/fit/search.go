@@ -24,10 +24,12 @@ type search struct {
 	refined []*Local // by candidate, for those with a design
 	order   []ranked
 	trials  []trial
-	blend   []float64
-	corners []corner
-	steps   []int
-	rows    [1 + MaxGroups]float64
+	// deferred holds the candidates and knots that cannot win, but might in the jackknife.
+	deferred [][2]int
+	blend    []float64
+	corners  []corner
+	steps    []int
+	rows     [1 + MaxGroups]float64
 }
 
 type ranked struct {
@@ -72,7 +74,7 @@ func (s *search) begin(f *Fitter, d *distance, groups int) {
 			s.slack = max(s.slack, 1+1/math.Sqrt(float64(c.Graphs)))
 		}
 	}
-	s.trials, s.order = s.trials[:0], s.order[:0]
+	s.trials, s.deferred, s.order = s.trials[:0], s.deferred[:0], s.order[:0]
 	if s.bounds == nil {
 		s.bounds = make([]bounds, len(r.candidates))
 		s.refined = make([]*Local, len(r.candidates))
@@ -173,9 +175,14 @@ func (s *search) scan(candidate int, ceiling float64) {
 	if bound, settled := b.lowest(); !settled || bound > ceiling {
 		return
 	}
+	least := math.Inf(1)
 	try := func(knot int) {
-		t := s.record(trial{candidate: candidate, point: b.lattice.pointOf(knot), distance: s.distanceTo(s.d.part(b.ready[knot], fineForm))})
-		ceiling = min(ceiling, t.distance*s.slack+roundoff)
+		if b.knots[knot] > least+roundoff && !b.lattice.interpolated() {
+			s.deferred = append(s.deferred, [2]int{candidate, knot})
+			return
+		}
+		least = min(least, s.try(candidate, knot).distance)
+		ceiling = min(ceiling, least*s.slack+roundoff)
 	}
 	likeliest := b.likeliest
 	try(likeliest)
@@ -190,6 +197,18 @@ func (s *search) scan(candidate int, ceiling float64) {
 				try(knot)
 			}
 		}
+	}
+}
+
+func (s *search) try(candidate, knot int) trial {
+	r := &s.d.candidates[candidate]
+	return s.record(trial{candidate: candidate, point: r.lattice.pointOf(knot), distance: s.distanceTo(s.d.part(r.ready[knot], fineForm))})
+}
+
+// tryDeferred completes the trials that are within reach.
+func (s *search) tryDeferred() {
+	for _, next := range s.deferred {
+		s.try(next[0], next[1])
 	}
 }
 
@@ -223,43 +242,4 @@ func (s *search) reference(candidate, point int, of part) []float64 {
 		s.d.prepare(s.blend, of)
 	}
 	return s.blend
-}
-
-// jackknife repeats the choice among the trials near the best, without each group of reference graphs.
-// A trial's distance moves as its coarse distance does.
-func (s *search) jackknife(best trial, selecting bool, choice *Choice) {
-	reach := s.reach(best)
-	s.trials = slices.DeleteFunc(s.trials, func(t trial) bool { return t.score > reach })
-	rival := func(t trial) bool {
-		return t.candidate != best.candidate || (!selecting && (t.point != best.point || s.refined[t.candidate] != nil))
-	}
-	if !slices.ContainsFunc(s.trials, rival) {
-		return
-	}
-	var winners [MaxGroups]trial
-	rows := s.rows[:1+s.d.set.Groups]
-	for i, t := range s.trials {
-		clear(rows)
-		refined := s.refined[t.candidate]
-		if refined == nil && !s.d.set.candidates[t.candidate].byLaw() {
-			s.d.Rows(rows, s.coarse, s.reference(t.candidate, t.point, coarseForms))
-		}
-		for g, without := range rows[1:] {
-			if refined == nil && i > 0 && t.score+(without-rows[0]) > winners[g].score {
-				continue
-			}
-			moved := t
-			moved.score += without - rows[0]
-			if refined != nil {
-				moved.leftOut = refined.without(g, len(rows)-1, s.observed)
-				moved.score += moved.leftOut.distance - refined.distance
-			}
-			if i == 0 || compareTrials(moved, winners[g]) < 0 {
-				winners[g] = moved
-			}
-		}
-	}
-	for g := range choice.LeftOut {
-		s.describe(winners[g], &choice.LeftOut[g])
-	}
 }

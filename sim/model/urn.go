@@ -59,17 +59,12 @@ func (u *urn) draw(stream *Stream) int {
 	}
 	x := float64(stream.Float64() * sums[1])
 	for node < u.leaves {
-		left := sums[2*node]
-		var right uint64
-		if x >= left {
-			right = 1
-		}
+		node *= 2
 		// Rounding can carry x past the last weight.
-		if sums[2*node+1] == 0 {
-			right = 0
+		if left := sums[node]; x >= left && sums[node+1] != 0 {
+			x -= left
+			node++
 		}
-		x -= math.Float64frombits(math.Float64bits(left) & -right)
-		node = 2*node + int(right)
 	}
 	return node - u.leaves
 }
