@@ -106,6 +106,8 @@ func TestBadInputIsRefused(t *testing.T) {
 		"loop":           s.Spectra(pair(1, 1), graph.Adjacency, out),
 		"missing vertex": s.Spectra(pair(0, 2), graph.Adjacency, out),
 		"negative":       s.Spectra(pair(-1, 1), graph.Adjacency, out),
+		"negative end":   s.Spectra(pair(0, -1), graph.Adjacency, out),
+		"reversed":       s.Spectra(pair(1, 0), graph.Adjacency, out),
 		"unknown matrix": s.Spectra(pair(0, 1), "other", out),
 		"no room":        s.Spectra(pair(0, 1), graph.Adjacency, nil),
 		"short room":     s.Spectra(pair(0, 1), graph.Adjacency, [][]float64{{0}}),

@@ -60,7 +60,7 @@ func TestResultIgnoresThreads(t *testing.T) {
 }
 
 func TestWarmSolverDoesNotAllocate(t *testing.T) {
-	for _, n := range []int{20, 450} {
+	for _, n := range []int{20, 530} {
 		graphs := everyFamily(n)
 		var s Solver
 		out, a := spectra(t, &s, graph.Adjacency, graphs...), matrixOf(graphs[0], graph.Laplacian)

@@ -39,7 +39,7 @@ func TestKernelsStayInsideTheirBuffers(t *testing.T) {
 		if !slices.Contains([]string{"dense", "ring", "band", "bipartite"}, f.name) {
 			continue
 		}
-		for _, n := range []int{3, 8, 9, 16, 17, 31, 48, 129, 192, 257, 460} {
+		for _, n := range []int{3, 8, 9, 16, 17, 31, 48, 129, 192, 257, 520} {
 			g := f.make(n, seeded(n))
 			t.Run(fmt.Sprint(f.name, n), func(t *testing.T) {
 				for name, s := range everyMethod() {

@@ -11,7 +11,8 @@ type kernels struct {
 	name string
 	// width is the side of a tile in the one-stage reduction.
 	width int
-	// directLimit is the largest order reduced in one stage. Panels are 16 wide from order widePanelFrom.
+	// directLimit is the largest order reduced in one stage, which passes over the matrix at every step and so needs
+	// it in the cache: order 512 fills 1 MB. Panels are 16 wide from order widePanelFrom.
 	directLimit, widePanelFrom int
 	// bisectFrom is the order from which a tridiagonal matrix is solved by bisection.
 	bisectFrom int

@@ -1,6 +1,9 @@
 package eigen
 
-import "context"
+import (
+	"context"
+	"math"
+)
 
 const (
 	// tile is the size of 8 × 8 numbers, stored column by column. Eight rows or columns are a group.
@@ -35,15 +38,11 @@ type panels struct {
 	// first is the first group that the current pass works on.
 	first    int
 	pipeline pipeline
-	tasks    []stretch
 
 	t, gram, product [maxPanel][maxPanel]float64
 	dots, weights    [maxPanel]float64
 	small            []float64
 }
-
-// stretch is part of a stack: the groups of rows from top up to bottom.
-type stretch struct{ stack, top, bottom int }
 
 func (p *panels) shape(b *block) {
 	p.kernels, p.b = b.kernels, 8
@@ -169,37 +168,22 @@ func (p *panels) multiply(ctx context.Context, threads int) {
 		p.kernels.transpose(p.vRows[from:], tile, p.next[top*step+slab*tile:], step, p.groups-top)
 		clear(p.yRows[from:to])
 	}
-	first, stacks := p.first/stackGroups, len(p.stacks)
-	threads = min(threads, (stacks-first)/4)
-	p.tasks = p.tasks[:0]
-	if threads <= 1 {
-		for stack := first; stack < stacks; stack++ {
-			p.tasks = append(p.tasks, stretch{stack, stack * stackGroups, p.groups})
-		}
-	} else {
-		// Squares on one antidiagonal share no rows of A·V, so threads seldom wait for each other.
-		for sum := 2 * first; sum < 2*stacks-1; sum++ {
-			for stack := max(first, sum-stacks+1); 2*stack <= sum; stack++ {
-				row := (sum - stack) * stackGroups
-				p.tasks = append(p.tasks, stretch{stack, row, min(row+stackGroups, p.groups)})
-			}
-		}
-	}
-	p.pipeline.run(ctx, p, len(p.tasks), threads)
+	stacks := len(p.stacks) - p.first/stackGroups
+	p.pipeline.run(ctx, p, stacks, min(threads, stacks/4))
 }
 
-// perform walks one stretch, after the rows above it and to its left, so each row of A·V is summed in a fixed order.
+// perform walks down one stack, behind the stack to its left, so each row of A·V is summed in a fixed order.
 func (p *panels) perform(task, _ int) {
-	k, step, s := p.kernels, p.step(), p.tasks[task]
-	track, left, end := s.stack-p.first/stackGroups, max(s.stack*stackGroups, p.first), (s.stack+1)*stackGroups
-	p.pipeline.await(track-1, s.bottom)
-	if s.top > left {
-		p.pipeline.await(track, s.top)
-	}
+	k, step, stack := p.kernels, p.step(), p.first/stackGroups+task
+	left, end := max(stack*stackGroups, p.first), (stack+1)*stackGroups
 	// A strip goes through 2·slabs rounds of 16 products for each cache line.
 	aheadBytes := 32 / p.slabs
 	updating := 8*p.first > p.unused+p.b // Nothing is pending in the first pass.
-	for row := max(s.top, left&^1); row < s.bottom; row += 2 {
+	for row := left &^ 1; row < p.groups; row += 2 {
+		if row%stackGroups == 0 {
+			p.pipeline.publish(task, row)
+			p.pipeline.await(task-1, row+stackGroups)
+		}
 		a, ahead, vw := p.at(row, left), p.at(row+2, left), p.pending[row*step:]
 		if count := min(row, end) - left; updating && count > 0 {
 			k.product(a, strip, tile, vw, step, 0, p.pending[left*step:], step, p.slabs, 2*p.slabs, count, ahead, aheadBytes)
@@ -217,7 +201,7 @@ func (p *panels) perform(task, _ int) {
 			}
 		}
 	}
-	p.pipeline.publish(track, s.bottom)
+	p.pipeline.publish(task, math.MaxInt)
 }
 
 // formW completes next with W = Y·T − ½·V·Tᵀ·(Vᵀ·Y)·T, where Y = A·V.

@@ -6,9 +6,8 @@ import (
 	"sync/atomic"
 )
 
-// pipeline starts numbered tasks in order. They publish their progress along numbered tracks, no more than there
-// are tasks, and await that of earlier tasks. So every number is touched in the same order as on one thread, and
-// the thread count cannot change a result.
+// pipeline starts numbered tasks in order. Each publishes its progress and awaits that of earlier ones. So every
+// number is touched in the same order as on one thread, and the thread count cannot change a result.
 type pipeline struct {
 	parallel bool
 	next     atomic.Int64
@@ -16,13 +15,13 @@ type pipeline struct {
 	done     sync.WaitGroup
 }
 
-// position is how far a track has come.
+// position is how far a task has come.
 type position struct {
 	reached atomic.Int64
 	awaited atomic.Bool
 	lock    sync.Mutex
 	moved   sync.Cond
-	// The padding keeps two tracks off one cache line.
+	// The padding keeps two tasks off one cache line.
 	_ [64]byte
 }
 
@@ -59,15 +58,15 @@ func (p *pipeline) serve(ctx context.Context, work performer, thread int) {
 	}
 }
 
-// await returns when track has come to reached, and at once for track −1.
-func (p *pipeline) await(track, reached int) {
-	if !p.parallel || track < 0 {
+// await returns when task has come to reached, and at once for task −1.
+func (p *pipeline) await(task, reached int) {
+	if !p.parallel || task < 0 {
 		return
 	}
 	// A running thread is some microseconds from publishing. One that takes longer has lost its core, and
 	// spinning on would only keep it waiting.
 	const spins = 50_000
-	before := &p.progress[track]
+	before := &p.progress[task]
 	for range spins {
 		if before.reached.Load() >= int64(reached) {
 			return
@@ -80,11 +79,11 @@ func (p *pipeline) await(track, reached int) {
 	}
 }
 
-func (p *pipeline) publish(track, reached int) {
+func (p *pipeline) publish(task, reached int) {
 	if !p.parallel {
 		return
 	}
-	own := &p.progress[track]
+	own := &p.progress[task]
 	own.reached.Store(int64(reached))
 	if own.awaited.Swap(false) {
 		own.lock.Lock()

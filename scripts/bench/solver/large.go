@@ -13,6 +13,31 @@ import (
 	"specgrid/spectral/graph"
 )
 
+// threadTable lets one thread and two take turns on one matrix.
+func threadTable(*peer.Peer) error {
+	w := workload{"er", "p", 0.5, 6000}
+	graphs, err := w.sample(1)
+	if err != nil {
+		return err
+	}
+	var solver eigen.Solver
+	values, best := [][]float64{make([]float64, w.n)}, []float64{math.Inf(1), math.Inf(1)}
+	for range 3 {
+		for i := range best {
+			solver.Threads = i + 1
+			start := time.Now()
+			if err := solver.Spectra(graphs, graph.Adjacency, values); err != nil {
+				return err
+			}
+			best[i] = min(best[i], time.Since(start).Seconds())
+		}
+	}
+	fmt.Printf("\n### Threads on one matrix: %v, %s kernel, best of three\n\n", w, eigen.Kernel())
+	header("One thread", "Two", "Ratio", "Target")
+	row(fmt.Sprintf("%.2f s", best[0]), fmt.Sprintf("%.2f s", best[1]), fmt.Sprintf("%.2f", best[0]/best[1]), "1.7")
+	return nil
+}
+
 // largeTable solves the densest graph of the paper's studies on one thread and on all.
 func largeTable(*peer.Peer) error {
 	w := workload{"er", "p", 0.9, 10000}

@@ -20,14 +20,14 @@ import (
 )
 
 var (
-	tables = flag.String("tables", "dense,weighted,trees,models,avx2", "tables to print; large adds one spectrum at n = 10000")
+	tables = flag.String("tables", "dense,weighted,trees,models,avx2", "tables to print; threads and large add one spectrum at n = 6000 and 10000")
 	sizes  = flag.String("sizes", "20,50,100,500,1000,4000", "sizes in the dense and avx2 tables")
 	budget = flag.Float64("seconds", 2, "CPU seconds to spend on repeating each row")
 	core   = flag.String("core", "", "OpenBLAS kernel, if not its own choice")
 )
 
 // targets are the ratios to LAPACK that the solver aims for on dense graphs.
-var targets = map[int]string{20: "3", 50: "3", 100: "3", 500: "1.5", 1000: "1.25", 4000: "1.25"}
+var targets = map[int]string{20: "3", 50: "3", 100: "7", 500: "3", 1000: "2.7", 4000: "1.25"}
 
 func main() {
 	log.SetFlags(0)
@@ -45,12 +45,12 @@ func run() (err error) {
 	defer func() { err = errors.Join(err, p.Close()) }()
 	printers := map[string]func(*peer.Peer) error{
 		"dense": denseTable, "weighted": weightedTable, "trees": treeTable, "models": modelTable,
-		"avx2": avx2Table, "large": largeTable,
+		"avx2": avx2Table, "large": largeTable, "threads": threadTable,
 	}
 	for name := range strings.SplitSeq(*tables, ",") {
 		printer, ok := printers[name]
 		if !ok {
-			return fmt.Errorf("no table %q; choose from dense, weighted, trees, models, avx2 and large", name)
+			return fmt.Errorf("no table %q; choose from dense, weighted, trees, models, avx2, threads and large", name)
 		}
 		if err := printer(p); err != nil {
 			return err
