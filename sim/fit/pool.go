@@ -36,18 +36,20 @@ func (p *pooler) densitiesOf(spectra []float64, n int, cells spectral.Cells) [][
 func (p *pooler) poolDensities(densities [][]float64, groups int) []float64 {
 	fine, width, graphs := len(densities[0]), len(densities[0])/spectral.Merge, len(densities)
 	reference := make([]float64, fine+(1+groups)*width)
-	step := max(1, groups)
-	for g := range min(step, graphs) {
+	for _, masses := range densities {
+		floats.AddScaled(reference[:fine], 1/float64(graphs), masses)
+	}
+	spectral.Coarsen(reference[fine:fine+width], reference[:fine])
+	for g := range min(groups, graphs) {
 		p.parts = resize(p.parts, fine+width)
 		sum, coarse := p.parts[:fine], p.parts[fine:]
-		for i := g; i < graphs; i += 2 * step {
-			if i+step < graphs {
-				vector.AddBlend(sum, densities[i], densities[i+step], 1, 1)
+		for i := g; i < graphs; i += 2 * groups {
+			if i+groups < graphs {
+				vector.AddBlend(sum, densities[i], densities[i+groups], 1, 1)
 			} else {
 				floats.Add(sum, densities[i])
 			}
 		}
-		floats.AddScaled(reference[:fine], 1/float64(graphs), sum)
 		spectral.Coarsen(coarse, sum)
 		// Each is summed anew: subtracting a group from the total would leave rounding noise in the tails.
 		for other := range groups {
@@ -56,7 +58,6 @@ func (p *pooler) poolDensities(densities [][]float64, groups int) []float64 {
 			}
 		}
 	}
-	spectral.Coarsen(reference[fine:fine+width], reference[:fine])
 	return reference
 }
 
