@@ -8,7 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 )
 
-// Metrics serves the run's figures for Prometheus.
+// Metrics serves the run's figures for Prometheus. They need no token, so they must hold counts alone and no names or results.
 func (c *Coordinator) Metrics() http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), prometheus.CollectorFunc(func(out chan<- prometheus.Metric) {

@@ -38,7 +38,7 @@ func appendText(line []byte, s string) []byte {
 
 // appendQuoted writes text of any kind. An apostrophe keeps a spreadsheet from running it as a formula.
 func appendQuoted(line []byte, s string) []byte {
-	s = text.Printable(s)
+	s = text.Escape(s, text.IsControl)
 	line = append(line, '"')
 	if formula.MatchString(s) && !numeral.MatchString(s) {
 		line = append(line, '\'')
@@ -104,11 +104,14 @@ func named(name string) func(table.Sheet) bool {
 	return func(s table.Sheet) bool { return s.Name == name }
 }
 
-// ownSheet also knows a sheet from before it gained columns, which follow the usual last ones.
+// gainedColumns follow the usual last ones.
+var gainedColumns = regexp.MustCompile(`(,spectrum(?:,run)?)(?:,.*)?`)
+
+// ownSheet also knows a sheet from before it gained columns.
 func ownSheet(s table.Sheet) safefile.Recogniser {
-	released, _, gained := strings.Cut(s.Head(), ",spectrum,run,")
+	released := gainedColumns.ReplaceAllString(s.Head(), "$1")
 	return func(content *bufio.Reader) bool {
-		return safefile.StartsWith(s.Head())(content) || gained && safefile.StartsWith(released+",spectrum,run\n")(content)
+		return safefile.StartsWith(s.Head())(content) || safefile.StartsWith(released)(content)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"html/template"
 	"io/fs"
 	"maps"
 	"os"
@@ -86,6 +87,8 @@ type Drafts struct {
 	drafts []draft
 	// stale lists the files of an earlier report that no longer apply.
 	stale []string
+	// results is the body of the page.
+	results template.HTML
 }
 
 type draft struct {
@@ -113,11 +116,10 @@ func (d *Drafts) Prepare(dir string, s Snapshot, t *table.Tables) error {
 	if err != nil {
 		return err
 	}
-	results, err := renderResults(s, t, figures, omitted)
-	if err != nil {
+	if d.results, err = renderResults(s, t, figures, omitted); err != nil {
 		return err
 	}
-	html, err := render("page", newPage(s.Plan.Study.Name, results))
+	html, err := render("page", newPage(s.Plan.Study.Name, d.results))
 	if err != nil {
 		return err
 	}
@@ -126,7 +128,7 @@ func (d *Drafts) Prepare(dir string, s Snapshot, t *table.Tables) error {
 	}
 	own := files(t)
 	return errors.Join(d.addCaptions(filepath.Join(dir, figureFolder), figures),
-		d.add(filepath.Join(dir, latexFile), own[latexFile], safefile.Bytes(latex(pageListings(t), partialNotice(t)))),
+		d.add(filepath.Join(dir, latexFile), own[latexFile], safefile.Bytes(latex(t))),
 		d.add(filepath.Join(dir, pageFile), own[pageFile], safefile.Bytes([]byte(html))))
 }
 

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,32 +14,72 @@ import (
 
 const (
 	latexHead = "% Tables from specgrid. They need \\usepackage{booktabs,graphicx}.\n"
-	latexRows = 45 // of one table, to stay on a page
+	// A page of the class article holds floatLines of a table at 12 points, and lineCharacters of prose in each.
+	floatLines, lineCharacters = 36, 66
 )
 
-// latex writes the listings as floats for \input. A notice, if any, ends every caption.
-func latex(all []table.Listing, notice string) []byte {
+// latex writes the listings as floats for \input, each of which fits a page.
+func latex(t *table.Tables) []byte {
 	var b bytes.Buffer
 	b.WriteString(latexHead)
 	floats := 0
-	for _, l := range all {
-		for rows := range slices.Chunk(l.Rows, latexRows) {
-			caption := strings.Join(slices.Concat([]string{l.Title + "."}, l.Notes, []string{notice}), " ")
-			fmt.Fprintf(&b, "\n\\begin{table}[htbp]\n\\centering\\small\\setlength{\\tabcolsep}{3pt}\n\\caption{%s}\\smallskip\n", latexText(strings.TrimSpace(caption)))
-			// Shrink only a table that is wider than the text.
-			b.WriteString("\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n")
-			tabular(&b, l, rows)
-			b.WriteString("}\n\\end{table}\n")
-			// LaTeX can hold back only so many floats.
-			if floats++; floats%16 == 0 {
-				b.WriteString("\\clearpage\n")
+	for _, whole := range limited(pageRows, append(slices.Clip(t.Listings), t.Details)...) {
+		for _, part := range split(legible(whole), table.LongestLabel) {
+			caption := strings.TrimSpace(part.Title + ". " + partialNotice(t))
+			for _, l := range pages(part, floatLines-proseLines(caption)-3) {
+				float(&b, caption, l)
+				// LaTeX can hold back only so many floats.
+				if floats++; floats%16 == 0 {
+					b.WriteString("\\clearpage\n")
+				}
 			}
 		}
 	}
 	return b.Bytes()
 }
 
-func tabular(b *bytes.Buffer, l table.Listing, rows []table.ListingRow) {
+func proseLines(s string) float64 { return float64(1 + len(latexText(s))/lineCharacters) }
+
+// pages deals a listing's rows, and then its notes, to pages of so many lines.
+func pages(l table.Listing, lines float64) (all []table.Listing) {
+	blank, used := l, math.Inf(1)
+	blank.Rows, blank.Notes = nil, nil
+	withRoom := func(needed float64) *table.Listing {
+		if used += needed; used > lines {
+			all, used = append(all, blank), needed
+		}
+		return &all[len(all)-1]
+	}
+	for _, r := range l.Rows {
+		needed := 1.0
+		if r.Rule {
+			needed += 0.5
+		}
+		page := withRoom(needed)
+		page.Rows = append(page.Rows, r)
+	}
+	for _, note := range l.Notes {
+		page := withRoom(proseLines(note))
+		page.Notes = append(page.Notes, note)
+	}
+	return all
+}
+
+func float(b *bytes.Buffer, caption string, l table.Listing) {
+	fmt.Fprintf(b, "\n\\begin{table}[htbp]\n\\centering\\small\\setlength{\\tabcolsep}{3pt}\n\\caption{%s}\\smallskip\n", latexProse(caption))
+	if len(l.Rows) > 0 {
+		// Shrink only a table that is wider than the text.
+		b.WriteString("\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n")
+		tabular(b, l)
+		b.WriteString("}\\par\\smallskip\n")
+	}
+	for _, note := range l.Notes {
+		fmt.Fprintf(b, "{\\raggedright\\footnotesize %s\\par}\n", latexProse(note))
+	}
+	b.WriteString("\\end{table}\n")
+}
+
+func tabular(b *bytes.Buffer, l table.Listing) {
 	fmt.Fprintf(b, "\\begin{tabular}{%s%s}\n\\toprule\n", strings.Repeat("l", l.Labels), strings.Repeat("r", len(l.Header)-l.Labels))
 	var titles []string
 	rules, column := "", 1
@@ -52,7 +93,7 @@ func tabular(b *bytes.Buffer, l table.Listing, rows []table.ListingRow) {
 	if len(titles) > 0 {
 		fmt.Fprintf(b, "%s \\\\\n%s\n", strings.Join(titles, " & "), rules)
 	}
-	for i, r := range append([]table.ListingRow{{Entries: l.Header}}, rows...) {
+	for i, r := range append([]table.ListingRow{{Entries: l.Header}}, l.Rows...) {
 		if i == 1 || r.Rule {
 			b.WriteString("\\midrule\n")
 		}
@@ -75,12 +116,28 @@ var latexEscapes = map[rune]string{
 	'\\': `\textbackslash{}`, '^': `\textasciicircum{}`, '~': `\textasciitilde{}`,
 	'<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`, '"': `\texttt{\char34}`, '`': `\textasciigrave{}`,
 	'{': `\{`, '}': `\}`, '$': `\$`, '&': `\&`, '#': `\#`, '%': `\%`, '_': `\_`,
+	'²': `$^2$`, '…': `\dots{}`, '−': `$-$`,
 	// At the start of a row these would be read as options of \\.
 	'[': `{[}`, '*': `{*}`, '(': `{(}`,
 }
 
 var greek = strings.Fields(`\alpha \beta \gamma \delta \epsilon \zeta \eta \theta \iota \kappa \lambda \mu \nu \xi o
 	\pi \rho \varsigma \sigma \tau \upsilon \phi \chi \psi \omega`)
+
+// latexProse is latexText in which a long word, such as a file's name, may break.
+func latexProse(s string) string {
+	words := strings.Split(s, " ")
+	for i, word := range words {
+		if words[i] = latexText(word); len(word) > 30 {
+			var pieces []string
+			for piece := range slices.Chunk([]rune(word), 8) {
+				pieces = append(pieces, latexText(string(piece)))
+			}
+			words[i] = strings.Join(pieces, `\nobreak\hfil\allowbreak\hfilneg{}`)
+		}
+	}
+	return strings.Join(words, " ")
+}
 
 // latexText makes s print as itself. A character that pdfLaTeX's default fonts lack is written as its code point.
 func latexText(s string) string {

@@ -31,6 +31,32 @@ func limited(rows int, sets ...[]table.Listing) (kept []table.Listing) {
 	return kept
 }
 
+// legible returns a listing with users' text escaped, and its headers and the labels of its rows shortened.
+func legible(l table.Listing) table.Listing {
+	printable := func(texts []string) []string {
+		texts = slices.Clone(texts)
+		for i := range texts {
+			texts[i] = text.Printable(texts[i])
+		}
+		return texts
+	}
+	l.Title, l.Notes, l.Rows = text.Printable(l.Title), printable(l.Notes), slices.Clone(l.Rows)
+	l.Header = text.Shorten(printable(l.Header), text.Within(table.LongestLabel/2))
+	for j := range l.Rows {
+		l.Rows[j].Entries = printable(l.Rows[j].Entries)
+	}
+	for i := range min(l.Labels, keys(l)) {
+		column := make([]string, len(l.Rows))
+		for j, r := range l.Rows {
+			column[j] = strings.TrimSuffix(r.Entries[i], table.ApproximateMark)
+		}
+		for j, label := range text.Shorten(column, text.Within(table.LongestLabel)) {
+			l.Rows[j].Entries[i] = label + l.Rows[j].Entries[i][len(column[j]):]
+		}
+	}
+	return l
+}
+
 // partialNotice is empty for a whole run.
 func partialNotice(t *table.Tables) string {
 	if !t.Partial() {
@@ -45,7 +71,7 @@ func failureListings(failures []table.Failure, cells int) []table.Listing {
 		return nil
 	}
 	l := table.Listing{
-		Title: fmt.Sprintf("Failures: %d", len(failures)), Sheet: failureSheet.Name, Labels: 3,
+		Title: fmt.Sprintf("Failures: %d", len(failures)), Sheet: failureSheet.Name, Labels: 3, Keys: 2,
 		Header: []string{"generator", "role", "first message", "n", "failed", "first replicate"},
 	}
 	for _, part := range group.Split(failures, func(f table.Failure) [2]any { return [2]any{f.Cell, f.Reference} }) {

@@ -2,10 +2,12 @@ package report
 
 import (
 	"context"
+	"crypto/rand"
+	"crypto/subtle"
 	"html/template"
 	"io"
 	"net/http"
-	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -16,43 +18,46 @@ const (
 	resultsLife  = 2 * time.Second
 	// restFactor keeps the page's work under a twentieth of one core, however large the store grows.
 	restFactor = 20
+	// loadingTime is how long a page may take from its request to listening for the end.
+	loadingTime = time.Second
 )
 
-// Live serves the report of a run that is going on, with its progress. It only reads.
+// Ending says how a run ended. The page's script has the words for each.
+type Ending string
+
+// A run that leaves graphs undone has Failed.
+const (
+	Finished    Ending = "finished"
+	Interrupted Ending = "interrupted"
+	Failed      Ending = "failed"
+)
+
+// Live serves the report of a run that is going on, with its progress, to those who have its token. It only reads.
 // However often it is asked, it takes a snapshot at most twice a second and tabulates far less often.
-func Live(snapshot func() (Snapshot, Progress, error)) http.Handler {
-	l := &live{}
-	l.state.make = func(*state) (*state, error) {
-		run, progress, err := snapshot()
-		return &state{run, progress}, err
-	}
-	l.state.life, l.results.life, l.results.make = progressLife, resultsLife, l.tabulate
+type Live struct {
+	token, run string
+	snapshot   func() (Snapshot, Progress)
+	mux        *http.ServeMux
+	results    cache[edition]
 
-	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", serve(l.page))
-	mux.Handle("GET /progress", serve(l.progress))
-	mux.Handle("GET /results", serve(l.newResults))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !ownHost(r) {
-			http.Error(w, "Open this page as localhost, by IP address, or by the name given to --http.", http.StatusForbidden)
-			return
-		}
-		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
-		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Cache-Control", "no-store")
-		mux.ServeHTTP(w, r)
-	})
-}
+	// mu is held while a snapshot is taken, so that a run that hangs gives no answer rather than an old one.
+	mu     sync.Mutex
+	latest state
 
-type live struct {
-	state   cache[state]
-	results cache[edition]
+	// watchers counts the pages that wait for the end, and loaded is when a page was last asked for.
+	watchers atomic.Int64
+	loaded   atomic.Pointer[time.Time]
+	// ending and last are set before ended is closed.
+	ended  chan struct{}
+	ending Ending
+	last   func() (template.HTML, error)
 }
 
 type state struct {
 	run      Snapshot
 	progress Progress
+	// advanced is when the number of graphs done was first seen.
+	taken, advanced time.Time
 }
 
 // edition is the results as they stood when a number of graphs were done.
@@ -60,6 +65,40 @@ type edition struct {
 	id   string
 	done int64
 	html template.HTML
+}
+
+// NewLive returns the live page of the run that snapshot describes.
+func NewLive(token string, snapshot func() (Snapshot, Progress)) *Live {
+	l := &Live{token: token, run: rand.Text(), snapshot: snapshot, mux: http.NewServeMux(), ended: make(chan struct{})}
+	l.results.life, l.results.make = resultsLife, l.tabulate
+	l.mux.Handle("GET /{$}", serve(l.page))
+	l.mux.Handle("GET /progress", serve(func(http.Header, *http.Request) (template.HTML, error) { return render("progress", l.now().view()) }))
+	l.mux.Handle("GET /results", serve(l.newResults))
+	l.mux.HandleFunc("GET /end", l.end)
+	return l
+}
+
+// ServeHTTP takes the token from the address or from a header. A cookie would go to every port of the host.
+func (l *Live) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
+	w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	w.Header().Set("Cache-Control", "no-store")
+	token, inHeader := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
+	if !inHeader {
+		token = r.URL.Query().Get("token")
+	}
+	switch {
+	case !ownHost(r):
+		http.Error(w, "Open this page as localhost, by IP address, or by the name given to --http.", http.StatusForbidden)
+	case token == "" || subtle.ConstantTimeCompare([]byte(token), []byte(l.token)) != 1:
+		http.Error(w, "Open the whole address that specgrid run printed, with its ?token=. Each run prints its own.", http.StatusForbidden)
+	default:
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Specgrid-Run", l.run)
+		l.mux.ServeHTTP(w, r)
+	}
 }
 
 func serve(answer func(http.Header, *http.Request) (template.HTML, error)) http.HandlerFunc {
@@ -71,36 +110,41 @@ func serve(answer func(http.Header, *http.Request) (template.HTML, error)) http.
 		case html == "":
 			w.WriteHeader(http.StatusNoContent)
 		default:
-			w.Header().Set("Content-Type", "text/html; charset=utf-8")
 			_, _ = io.WriteString(w, string(html)) // The viewer has left.
 		}
 	}
 }
 
-func (l *live) page(http.Header, *http.Request) (template.HTML, error) {
+func (l *Live) now() state {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if last := l.latest; time.Since(last.taken) >= progressLife {
+		run, progress := l.snapshot()
+		l.latest = state{run, progress, time.Now(), last.advanced}
+		if progress.Done != last.progress.Done || last.advanced.IsZero() {
+			l.latest.advanced = l.latest.taken
+		}
+	}
+	return l.latest
+}
+
+func (s state) view() progressView { return s.progress.view(s.taken.Sub(s.advanced)) }
+
+func (l *Live) page(http.Header, *http.Request) (template.HTML, error) {
+	l.loaded.Store(new(time.Now()))
 	results, err := l.results.get()
 	if err != nil {
 		return "", err
 	}
-	now, err := l.state.get()
-	if err != nil {
-		return "", err
-	}
+	now := l.now()
 	p := newPage(now.run.Plan.Study.Name, results.html)
-	p.Policy, p.Script, p.Progress, p.Edition = livePolicy(), template.JS(liveScript), now.progress.view(), results.id
+	p.Policy, p.Script, p.Progress, p.Edition = livePolicy(), template.JS(liveScript), now.view(), results.id
+	l.loaded.Store(new(time.Now()))
 	return render("page", p)
 }
 
-func (l *live) progress(http.Header, *http.Request) (template.HTML, error) {
-	now, err := l.state.get()
-	if err != nil {
-		return "", err
-	}
-	return render("progress", now.progress.view())
-}
-
 // newResults answers with nothing if the viewer has the latest edition.
-func (l *live) newResults(header http.Header, r *http.Request) (template.HTML, error) {
+func (l *Live) newResults(header http.Header, r *http.Request) (template.HTML, error) {
 	results, err := l.results.get()
 	if err != nil || results.id == r.URL.Query().Get("after") {
 		return "", err
@@ -109,52 +153,62 @@ func (l *live) newResults(header http.Header, r *http.Request) (template.HTML, e
 	return results.html, nil
 }
 
-func (l *live) tabulate(last *edition) (*edition, error) {
-	now, err := l.state.get()
-	if err != nil {
-		return nil, err
-	}
+func (l *Live) tabulate(last *edition) (*edition, error) {
+	now := l.now()
 	if last != nil && last.done == now.progress.Done {
 		return last, nil
 	}
-	t, err := now.run.Plan.Tabulate(context.Background(), now.run.Results)
+	html, err := resultsOf(now.run)
+	return &edition{rand.Text(), now.progress.Done, html}, err
+}
+
+func resultsOf(run Snapshot) (template.HTML, error) {
+	t, err := run.Plan.Tabulate(context.Background(), run.Results)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	drawings, omitted, err := draw(t, figuresOfASet)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	html, err := renderResults(now.run, t, drawings, omitted)
-	return &edition{strconv.FormatInt(time.Now().UnixNano(), 36), now.progress.Done, html}, err
+	return renderResults(run, t, drawings, omitted)
 }
 
-// cache holds a value for its life, or for longer if it was slow to make.
-// One caller renews it while the others are given the old value.
-type cache[T any] struct {
-	make func(last *T) (*T, error)
-	life time.Duration
-
-	value    atomic.Pointer[T]
-	renewing sync.Mutex
-	err      error
-	expires  time.Time
+// End tells the open pages how the run ended, and sends them its last results: those of drafts, if it has any.
+// It must be called once. It reports whether a page was listening, which is then worth a moment's wait.
+func (l *Live) End(ending Ending, drafts *Drafts) (watched bool) {
+	if loaded := l.loaded.Load(); loaded != nil {
+		time.Sleep(loadingTime - time.Since(*loaded))
+	}
+	l.ending, l.last = ending, sync.OnceValues(func() (template.HTML, error) {
+		run, progress := l.snapshot()
+		progress.Workers = nil
+		meter, err := render("progress", progress.view(0))
+		results := drafts.results
+		if err == nil && results == "" {
+			results, err = resultsOf(run)
+		}
+		return meter + results, err
+	})
+	watched = l.watchers.Load() > 0
+	close(l.ended)
+	return watched
 }
 
-func (c *cache[T]) get() (*T, error) {
-	if !c.renewing.TryLock() {
-		if old := c.value.Load(); old != nil {
-			return old, nil
-		}
-		c.renewing.Lock()
+// end answers once the run has ended. The ending goes ahead, since the results may take longer than the process waits.
+func (l *Live) end(w http.ResponseWriter, r *http.Request) {
+	l.watchers.Add(1)
+	defer l.watchers.Add(-1)
+	select {
+	case <-r.Context().Done():
+		return
+	case <-l.ended:
 	}
-	defer c.renewing.Unlock()
-	if start := time.Now(); !start.Before(c.expires) {
-		var fresh *T
-		if fresh, c.err = c.make(c.value.Load()); c.err == nil {
-			c.value.Store(fresh)
-		}
-		c.expires = time.Now().Add(max(c.life, restFactor*time.Since(start)))
+	w.Header().Set("Specgrid-Ending", string(l.ending))
+	_ = http.NewResponseController(w).Flush() // The viewer has left.
+	html, err := l.last()
+	if err != nil {
+		panic(http.ErrAbortHandler)
 	}
-	return c.value.Load(), c.err
+	_, _ = io.WriteString(w, string(html))
 }

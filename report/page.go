@@ -33,7 +33,9 @@ var (
 	//go:embed page/live.js
 	liveScript string
 
-	templates = sync.OnceValue(func() *template.Template { return template.Must(template.New("").Parse(pageSource)) })
+	templates = sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("").Funcs(template.FuncMap{"plain": text.Printable, "heading": heading}).Parse(pageSource))
+	})
 )
 
 // offlinePolicy lets the page load nothing and run nothing.
@@ -62,17 +64,18 @@ func newPage(name string, results template.HTML) page {
 }
 
 type resultsView struct {
-	Notices, Notes     []string
-	Facts              []fact
-	Figures            []figureView
-	Omitted            int
-	Listings, Failures []table.Listing
-	Source             string
+	Name, Source                string
+	Partial                     bool
+	Findings, Notices, Notes    []string
+	Facts                       []fact
+	Figures                     []figureView
+	Omitted                     int
+	Listings, Details, Failures []tableView
 }
 
 type figureView struct {
 	Name, Caption string
-	SVG           template.HTML
+	SVG, Narrow   template.HTML
 }
 
 func render(name string, data any) (template.HTML, error) {
@@ -81,15 +84,12 @@ func render(name string, data any) (template.HTML, error) {
 	return template.HTML(b.String()), err
 }
 
-// pageListings are the tables of the page and of the LaTeX file.
-func pageListings(t *table.Tables) []table.Listing {
-	return limited(pageRows, append(slices.Clip(t.Listings), t.Details)...)
-}
-
 // renderResults makes the body of the page.
 func renderResults(run Snapshot, t *table.Tables, drawings []drawing, omitted int) (template.HTML, error) {
 	s := run.Plan.Study
 	view := resultsView{
+		Name: s.Name, Partial: t.Partial(), Findings: t.Findings,
+		Source: text.Escape(strings.TrimPrefix(s.Source, "\ufeff"), func(r rune) bool { return text.IsInvisible(r) && !strings.ContainsRune("\t\r\n", r) }),
 		Facts: []fact{
 			{"Kind", s.Kind},
 			{"Seed", strconv.FormatUint(s.Seed, 10)},
@@ -99,8 +99,10 @@ func renderResults(run Snapshot, t *table.Tables, drawings []drawing, omitted in
 			{"Wall time", spell(run.WallSeconds)},
 			{"Version", run.Version},
 		},
-		Notes: firstNotes(t.AllNotes(), pageNotes), Omitted: omitted, Source: s.Source,
-		Listings: pageListings(t), Failures: failureListings(t.Failures, pageFailures),
+		Notes: firstNotes(t.AllNotes(), pageNotes), Omitted: omitted,
+		Listings: tableViews(limited(pageRows, t.Listings...), t.Partial()),
+		Details:  tableViews(limited(pageRows, t.Details), t.Partial()),
+		Failures: tableViews(failureListings(t.Failures, pageFailures), t.Partial()),
 	}
 	if math.IsNaN(run.CoreSeconds) {
 		view.Facts = slices.DeleteFunc(view.Facts, func(f fact) bool { return f.Name == "Core time" })
@@ -115,11 +117,14 @@ func renderResults(run Snapshot, t *table.Tables, drawings []drawing, omitted in
 		}
 	}
 	view.Notices = append(view.Notices, run.Problems[:min(len(run.Problems), terminalNotes)]...)
-	for _, f := range drawings {
-		// The drawing is trusted as markup because the SVG writer has escaped all text in it.
-		element := f.svg[bytes.Index(f.svg, []byte("<svg")):]
-		view.Figures = append(view.Figures, figureView{f.Name, text.Printable(f.Caption), template.HTML(element)})
-	}
+	// A drawing is trusted as markup because the SVG writer has escaped all text in it.
+	element := func(svg []byte) template.HTML { return template.HTML(svg[bytes.Index(svg, []byte("<svg")):]) }
+	view.Figures = make([]figureView, len(drawings))
+	_ = inParallel(len(drawings), func(i int) error { // It cannot fail.
+		f := drawings[i]
+		view.Figures[i] = figureView{f.Name, f.Caption, element(f.svg), element(f.Narrow().SVG())}
+		return nil
+	})
 	return render("results", view)
 }
 

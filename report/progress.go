@@ -12,7 +12,9 @@ import (
 // Progress is the state of a run that is going on. Done and Total count graphs, reference graphs among them.
 type Progress struct {
 	Done, Total int64
-	PerSecond   float64
+	// Percent is of the work, in which a large graph counts for more than a small one.
+	Percent   int
+	PerSecond float64
 	// ETA is the time left, or zero while it is unknown.
 	ETA      time.Duration
 	Failures int
@@ -26,27 +28,42 @@ type Worker struct {
 	Done    int64
 }
 
-const pageWorkers = 200
+const (
+	pageWorkers = 200
+	// longSilence is the time without a result from which the page mentions it.
+	longSilence = time.Minute
+)
 
 type progressView struct {
-	Done, Total int64
-	Facts       []fact
-	Workers     table.Listing
+	Percent int
+	Pace    string
+	Facts   []fact
+	Workers []tableView
 }
 
-func (p Progress) view() progressView {
-	left := "not known yet"
-	if p.ETA > 0 || p.Done >= p.Total {
-		left = p.ETA.Round(time.Second).String()
+// view takes the time for which no result has come.
+func (p Progress) view(silence time.Duration) progressView {
+	v := progressView{Percent: p.Percent, Facts: []fact{
+		{"Graphs", fmt.Sprintf("%d of %d", p.Done, p.Total)},
+		{"Graphs a second", text.Rounded(p.PerSecond, 3)},
+		{"Failures", strconv.Itoa(p.Failures)},
+	}}
+	switch {
+	case p.Done >= p.Total:
+		v.Pace = "writing the tables"
+	case len(p.Workers) == 0:
+		v.Pace = "waiting for a worker"
+	case silence >= longSilence:
+		v.Pace = "no new result for " + silence.Round(time.Second).String()
+	case p.ETA > 0:
+		v.Pace = "about " + p.ETA.Round(time.Second).String() + " left"
 	}
 	workers := table.Listing{Title: fmt.Sprintf("Workers: %d", len(p.Workers)), Header: []string{"worker", "threads", "graphs"}, Labels: 1}
 	for _, w := range p.Workers[:min(len(p.Workers), pageWorkers)] {
-		workers.Add(false, table.Label(text.Printable(w.Name)), strconv.Itoa(w.Threads), strconv.FormatInt(w.Done, 10))
+		workers.Add(false, w.Name, strconv.Itoa(w.Threads), strconv.FormatInt(w.Done, 10))
 	}
-	return progressView{Done: p.Done, Total: p.Total, Workers: workers, Facts: []fact{
-		{"Graphs", fmt.Sprintf("%d of %d", p.Done, p.Total)},
-		{"Graphs a second", text.Rounded(p.PerSecond, 3)},
-		{"Time left (ETA)", left},
-		{"Failures", strconv.Itoa(p.Failures)},
-	}}
+	if len(p.Workers) > 0 {
+		v.Workers = tableViews([]table.Listing{workers}, false)
+	}
+	return v
 }

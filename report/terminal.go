@@ -28,7 +28,10 @@ func PrintSummary(w io.Writer, t *table.Tables) error {
 	}
 	var blocks []string
 	for _, l := range slices.Concat(t.Details, limited(rows, t.Listings...), failureListings(t.Failures, terminalFailures)) {
-		blocks = append(blocks, terminalText(l))
+		if t.Partial() {
+			l.Title += " (partial run)"
+		}
+		blocks = append(blocks, terminalText(legible(l)))
 	}
 	var notes strings.Builder
 	for _, note := range firstNotes(t.AllNotes(), terminalNotes) {
@@ -41,6 +44,22 @@ func PrintSummary(w io.Writer, t *table.Tables) error {
 		blocks = append(blocks, notes.String())
 	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
+}
+
+// PrintFindings writes the sentences that open the report. On a terminal they come last, to stay in view.
+func PrintFindings(w io.Writer, t *table.Tables) error {
+	if len(t.Findings) == 0 {
+		return nil
+	}
+	lines := []string{"\nFindings"}
+	if t.Partial() {
+		lines[0] += " so far (partial run)"
+	}
+	for _, finding := range t.Findings {
+		lines = append(lines, gutter+text.Printable(finding))
+	}
+	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
 	return err
 }
 
@@ -59,7 +78,6 @@ func terminalText(l table.Listing) string {
 	widths := make([]int, len(l.Header))
 	for _, line := range lines {
 		for i := range line {
-			line[i] = text.Printable(line[i])
 			widths[i] = max(widths[i], utf8.RuneCountInString(line[i]))
 		}
 	}
@@ -68,7 +86,7 @@ func terminalText(l table.Listing) string {
 	writeLine := func(entries []string) {
 		fmt.Fprintln(&b, strings.TrimRight(gutter+strings.Join(entries, gutter), " "))
 	}
-	fmt.Fprintln(&b, text.Printable(l.Title))
+	fmt.Fprintln(&b, l.Title)
 	if len(l.Bands) > 0 {
 		writeLine(bandTitles(l, widths))
 	}
@@ -82,7 +100,7 @@ func terminalText(l table.Listing) string {
 		writeLine(line)
 	}
 	for _, note := range l.Notes {
-		writeLine([]string{text.Printable(note)})
+		writeLine([]string{note})
 	}
 	return b.String()
 }

@@ -15,6 +15,12 @@ func (p *Plan) Tabulate(ctx context.Context, r Results) (*table.Tables, error) {
 	if err := p.tabulate(ctx, t, r); err != nil {
 		return nil, err
 	}
+	files := table.FileNames(p.Figures)
+	for _, set := range t.Figures {
+		for i := range set {
+			set[i].Name = cmp.Or(files[set[i].Name], set[i].Name)
+		}
+	}
 	for _, c := range p.Study.Cells {
 		if c.Network != nil && len(c.Network.Notes) > 0 {
 			t.Reading = append(t.Reading, c.Network.Name+": "+strings.Join(c.Network.Notes, "; "))
@@ -25,7 +31,11 @@ func (p *Plan) Tabulate(ctx context.Context, r Results) (*table.Tables, error) {
 		if !s.Reference {
 			continue
 		}
-		if _, err := scan(t, s, s.Row(), s.Limit(), r, func([]float64) error { return nil }); err != nil {
+		err := r.Scan(s.Key, s.Limit(), func(index int, result Result) error {
+			addFailure(t, s, s.Row(), index, result)
+			return nil
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,25 +74,30 @@ func (p *Plan) Row(i int) table.Cell {
 func (p *Plan) Written(i int) []string { return p.Study.Cells[i].Written(p.SeriesOf[i].Parameters) }
 
 // Gather enters the replicates and failures of the study's cell i in t, and visits the values of the successful ones.
-// It returns how many replicates count, and whether all of those are stored.
+// It returns how many replicates count, and whether all of those are stored. A generator in several groups is entered once.
 func (p *Plan) Gather(t *table.Tables, i int, r Results, visit func(values []float64) error) (count int, complete bool, err error) {
-	if count, err = p.SeriesOf[i].Wanted(p.Study.Cells[i].Replicates, r); err != nil {
+	s, row := p.SeriesOf[i], p.Row(i)
+	if count, err = s.Wanted(p.Study.Cells[i].Replicates, r); err != nil {
 		return 0, false, err
 	}
-	stored, err := scan(t, p.SeriesOf[i], p.Row(i), count, r, visit)
-	t.Stored, t.Wanted = t.Stored+stored, t.Wanted+count
+	stored, entered := 0, t.Want([2]any{s, row.Ungrouped()}, count)
+	err = r.Scan(s.Key, count, func(index int, result Result) error {
+		if stored++; index >= entered {
+			t.Stored++
+			addFailure(t, s, row, index, result)
+		}
+		if result.Failure != "" {
+			return nil
+		}
+		return visit(result.Values)
+	})
 	return count, stored == count, err
 }
 
-func scan(t *table.Tables, s *Series, row table.Cell, count int, r Results, visit func([]float64) error) (stored int, err error) {
-	err = r.Scan(s.Key, count, func(index int, result Result) error {
-		if stored++; result.Failure == "" {
-			return visit(result.Values)
-		}
+func addFailure(t *table.Tables, s *Series, row table.Cell, index int, result Result) {
+	if result.Failure != "" {
 		t.Failures = append(t.Failures, table.Failure{Cell: row, Reference: s.Reference, Replicate: index, Message: result.Failure})
-		return nil
-	})
-	return stored, err
+	}
 }
 
 // Enough reports whether a series can stop at count results, all of which are stored.

@@ -92,7 +92,7 @@ func printTables(out io.Writer, tables *table.Tables, asJSON bool) error {
 	if asJSON {
 		return report.PrintJSON(out, tables)
 	}
-	return report.PrintSummary(out, tables)
+	return errors.Join(report.PrintSummary(out, tables), report.PrintFindings(out, tables))
 }
 
 func reportSnapshot(s coordinator.Snapshot) report.Snapshot {

@@ -12,7 +12,6 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,6 +24,7 @@ import (
 	"specgrid/internal/text"
 	"specgrid/report"
 	"specgrid/sim"
+	"specgrid/sim/table"
 )
 
 const (
@@ -85,6 +85,8 @@ func (f *runFlags) check() error {
 		return errors.New("with --threads 0 nobody would compute: add --listen or --slurm-jobs")
 	case f.advertise != "" && f.listen == "":
 		return errors.New("--advertise needs --listen")
+	case f.http != "" && !validToken.MatchString(os.Getenv(tokenVariable)):
+		return fmt.Errorf("%s must be 16 or more letters, digits, - and _; unset it to get a random token", tokenVariable)
 	case f.lease < minLease:
 		return fmt.Errorf("--lease must be at least %v", minLease)
 	}
@@ -167,11 +169,19 @@ func folderName(name string) string {
 }
 
 func (f *runFlags) conduct(ctx context.Context, c *coordinator.Coordinator, screen *console, stdout io.Writer) error {
-	stopServers, err := f.serve(c, screen)
+	if f.metrics != "" {
+		server, err := serve(screen, "--metrics", f.metrics, "metrics", "/metrics", c.Metrics())
+		if err != nil {
+			return err
+		}
+		defer func() { _ = server.Close() }() // The process is about to end.
+	}
+	stopLive, err := f.serveLive(c, screen)
 	if err != nil {
 		return err
 	}
-	defer stopServers()
+	var drafts report.Drafts
+	defer drafts.Discard()
 	status := c.Status()
 	screen.log.Info("starting", "study", status.Study, "folder", f.out, "graphs", status.Total, "stored", status.Done)
 	stopProgress := screen.follow(c.Status)
@@ -181,13 +191,18 @@ func (f *runFlags) conduct(ctx context.Context, c *coordinator.Coordinator, scre
 		fmt.Fprintln(screen, "The finished results are stored. Run the same command to go on.")
 	}
 	if err != nil {
+		stopLive(ending(ctx, false), &drafts)
 		return err
 	}
 	failures, err := c.Failures()
-	if err != nil {
-		return err
+	var tables *table.Tables
+	if err == nil {
+		tables, err = f.publish(ctx, c, screen, &drafts)
 	}
-	err = f.publish(ctx, c, screen, stdout)
+	stopLive(ending(ctx, err == nil && !tables.Partial()), &drafts)
+	if err == nil {
+		err = printTables(stdout, tables, f.json)
+	}
 	if problems = append(problems, failures...); len(problems) > 0 {
 		printProblems(screen, f.out, problems)
 		err = errors.Join(err, errors.New("some graphs gave no result; the tables hold all the others"))
@@ -195,27 +210,22 @@ func (f *runFlags) conduct(ctx context.Context, c *coordinator.Coordinator, scre
 	return err
 }
 
-func (f *runFlags) publish(ctx context.Context, c *coordinator.Coordinator, screen *console, stdout io.Writer) error {
-	stopProgress := sync.OnceFunc(progress.Log(func(elapsed time.Duration) {
+func (f *runFlags) publish(ctx context.Context, c *coordinator.Coordinator, screen *console, drafts *report.Drafts) (*table.Tables, error) {
+	stopProgress := progress.Log(func(elapsed time.Duration) {
 		screen.log.Info("writing the tables", "elapsed", elapsed.Round(time.Second))
-	}))
-	defer stopProgress()
+	})
 	s := reportSnapshot(c.Snapshot())
 	tables, err := s.Plan.Tabulate(ctx, s.Results)
-	if err != nil {
-		return err
+	if err == nil {
+		err = drafts.Prepare(f.out, s, tables)
 	}
-	var drafts report.Drafts
-	defer drafts.Discard()
-	if err = drafts.Prepare(f.out, s, tables); err == nil {
+	if err == nil {
 		err = drafts.Commit()
 	}
-	if err != nil {
-		return err
+	if stopProgress(); err == nil {
+		screen.log.Info("wrote the tables and report.html", "folder", f.out)
 	}
-	stopProgress()
-	screen.log.Info("wrote the tables and report.html", "folder", f.out)
-	return printTables(stdout, tables, f.json)
+	return tables, err
 }
 
 func printProblems(w io.Writer, dir string, problems []coordinator.Problem) {

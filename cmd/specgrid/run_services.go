@@ -1,11 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
 	"path/filepath"
+	"regexp"
 	"sync"
 	"time"
 
@@ -15,47 +19,63 @@ import (
 	"specgrid/report"
 )
 
-// serve starts the HTTP servers that the flags ask for.
-func (f *runFlags) serve(c *coordinator.Coordinator, screen *console) (stop func(), err error) {
-	var servers []*http.Server
-	stop = func() {
-		for _, server := range servers {
-			_ = server.Close() // The process is about to end.
-		}
+const (
+	// tokenVariable lets a script, or a page that is to follow one run after another, know the token beforehand.
+	tokenVariable = "SPECGRID_TOKEN"
+	// farewell bounds the time that an open page gets to receive the last results.
+	farewell = 5 * time.Second
+)
+
+// serveLive starts the live page if the flags ask for it. Its stop gives the open pages the run's ending and last results.
+func (f *runFlags) serveLive(c *coordinator.Coordinator, screen *console) (stop func(report.Ending, *report.Drafts), err error) {
+	if f.http == "" {
+		return func(report.Ending, *report.Drafts) {}, nil
 	}
-	live := report.Live(func() (report.Snapshot, report.Progress, error) {
+	token := cmp.Or(os.Getenv(tokenVariable), rand.Text())
+	live := report.NewLive(token, func() (report.Snapshot, report.Progress) {
 		s := c.Status()
-		p := report.Progress{Done: s.Done, Total: s.Total, PerSecond: s.PerSecond, ETA: s.ETA(), Failures: s.Failures}
+		p := report.Progress{Done: s.Done, Total: s.Total, Percent: s.Percent, PerSecond: s.PerSecond, ETA: s.ETA(), Failures: s.Failures}
 		for _, w := range s.Workers {
 			p.Workers = append(p.Workers, report.Worker{Name: w.Name, Threads: w.Threads, Done: w.Done})
 		}
-		return reportSnapshot(c.Snapshot()), p, nil
+		return reportSnapshot(c.Snapshot()), p
 	})
-	for _, site := range []struct {
-		flag, address, what, path string
-		handler                   http.Handler
-	}{
-		{"--http", f.http, "the live report", "/", live},
-		{"--metrics", f.metrics, "metrics", "/metrics", c.Metrics()},
-	} {
-		if site.address == "" {
-			continue
+	server, err := serve(screen, "--http", f.http, "the live report", "/?token="+token, live)
+	return func(ending report.Ending, drafts *report.Drafts) {
+		if live.End(ending, drafts) {
+			ctx, cancel := context.WithTimeout(context.Background(), farewell)
+			defer cancel()
+			_ = server.Shutdown(ctx) // The page says so if the results did not arrive.
 		}
-		listener, err := report.Listen(site.address)
-		if err != nil {
-			stop()
-			return nil, badInput(fmt.Errorf("%s: %w", site.flag, err))
-		}
-		server := &http.Server{Handler: site.handler, ReadHeaderTimeout: 10 * time.Second}
-		servers = append(servers, server)
-		screen.log.Info("serving "+site.what, "url", "http://"+listener.Addr().String()+site.path)
-		go func() {
-			if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-				screen.log.Warn("no longer serving "+site.what, "reason", err)
-			}
-		}()
+		_ = server.Close()
+	}, err
+}
+
+var validToken = regexp.MustCompile(`^([\w-]{16,})?$`)
+
+func ending(ctx context.Context, complete bool) report.Ending {
+	switch {
+	case complete:
+		return report.Finished
+	case ctx.Err() != nil:
+		return report.Interrupted
 	}
-	return stop, nil
+	return report.Failed
+}
+
+func serve(screen *console, flag, address, what, path string, handler http.Handler) (*http.Server, error) {
+	listener, err := report.Listen(address)
+	if err != nil {
+		return nil, badInput(fmt.Errorf("%s: %w", flag, err))
+	}
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	screen.log.Info("serving "+what, "url", "http://"+listener.Addr().String()+path)
+	go func() {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			screen.log.Warn("no longer serving "+what, "reason", err)
+		}
+	}()
+	return server, nil
 }
 
 func (f *runFlags) configureSlurm(program string, screen *console) error {

@@ -3,18 +3,35 @@ package text
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
-// Printable returns s with control and direction-changing characters spelled as Go escapes,
-// so that a user's text cannot move the cursor or pass for other output.
-func Printable(s string) string {
+// IsControl reports whether r can move the cursor or change the direction of the text around it.
+func IsControl(r rune) bool {
+	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// IsInvisible also holds for characters that show as nothing, but for the two joiners that Persian and other scripts need.
+func IsInvisible(r rune) bool {
+	return IsControl(r) || r > unicode.MaxASCII && unicode.In(r, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point) && !unicode.Is(unicode.Join_Control, r)
+}
+
+// Printable returns s with its invisible characters escaped, so that a user's text cannot pass for other output.
+func Printable(s string) string { return Escape(s, IsInvisible) }
+
+// Escape spells the chosen characters of s as Go escapes.
+func Escape(s string, chosen func(rune) bool) string {
+	if utf8.ValidString(s) && !strings.ContainsFunc(s, chosen) {
+		return s
+	}
 	var b strings.Builder
 	for _, r := range s {
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		if chosen(r) {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			b.WriteRune(r)
 		}
@@ -69,4 +86,26 @@ func Between(low, high string) string {
 // Signed writes a number with a true minus sign.
 func Signed(v float64, decimals int) string {
 	return strings.Replace(strconv.FormatFloat(v, 'f', decimals, 64), "-", "−", 1)
+}
+
+// Count writes a number with its noun, whose plural ends in s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// Range writes the least and the greatest of some values, or one number if they read the same.
+func Range(values []float64, write func(float64) string) string {
+	return strings.Join(slices.Compact([]string{write(slices.Min(values)), write(slices.Max(values))}), " to ")
+}
+
+// Some lists the first few of some names, and counts the rest.
+func Some(names []string) string {
+	const most = 6
+	if len(names) > most {
+		return strings.Join(names[:most-1], ", ") + " and " + strconv.Itoa(len(names)-most+1) + " more"
+	}
+	return strings.Join(names, ", ")
 }

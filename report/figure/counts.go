@@ -40,13 +40,14 @@ func (h heatMap) addTo(p *plot.Plot, l typesetter, room vg.Length) {
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, float64(len(h.Columns)), 0, float64(len(h.Rows))
 	var columns, rows plot.ConstantTicks
 	widest := vg.Length(0)
-	for i, row := range h.Rows {
-		label := l.fit(row.Label, room*0.45)
+	for i, label := range shorten(l, h.Rows, func(r table.CountRow) string { return r.Label }, room*0.45) {
+		label = l.fit(label, room*0.45)
 		rows = append(rows, plot.Tick{Value: float64(len(h.Rows)-i) - 0.5, Label: label})
 		widest = max(widest, width(label))
 	}
-	for i, name := range h.Columns {
-		columns = append(columns, plot.Tick{Value: float64(i) + 0.5, Label: l.fit(name, (room-widest-2*lineHeight)/vg.Length(len(h.Columns)))})
+	each := (room - widest - 2*lineHeight) / vg.Length(len(h.Columns))
+	for i, name := range shorten(l, h.Columns, func(name string) string { return name }, each) {
+		columns = append(columns, plot.Tick{Value: float64(i) + 0.5, Label: l.fit(name, each)})
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = columns, rows
 	p.X.Tick.Length, p.Y.Tick.Length = 1, 1

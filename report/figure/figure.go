@@ -26,8 +26,8 @@ const (
 // Page is as much of a figure as fits on one page.
 type Page struct {
 	table.Figure
-	// PanelHeight leaves out the panel's title.
-	PanelHeight vg.Length
+	// The height of a panel leaves out the panel's title.
+	Width, PanelHeight vg.Length
 }
 
 // Pages spreads the panels of a figure over as many pages as they need.
@@ -37,7 +37,7 @@ func Pages(f table.Figure) ([]Page, error) {
 			return nil, err
 		}
 	}
-	whole := Page{Figure: f}
+	whole := Page{Figure: f, Width: pageWidth}
 	if f.Columns == 0 {
 		whole.Columns = 3
 		if len(f.Panels) == 4 {
@@ -65,18 +65,34 @@ func Pages(f table.Figure) ([]Page, error) {
 // Single returns a page with one large panel.
 func Single(f table.Figure) Page {
 	f.Columns = 1
-	return Page{f, 1.8 * panelHeight}
+	return Page{f, pageWidth, 1.8 * panelHeight}
 }
 
-// Number adds a count to each name that an earlier figure has taken.
+// Narrow returns the page with its panels one under another, so that its text is legible on a phone.
+func (f Page) Narrow() Page {
+	f.Columns, f.Width, f.PanelHeight = 1, pageWidth/2, 0
+	for _, p := range f.Panels {
+		height := panelHeight
+		if p.Counts != nil {
+			f.Width, height = max(f.Width, heatMap(*p.Counts).width()), heatMap(*p.Counts).height()
+		}
+		f.PanelHeight = max(f.PanelHeight, height)
+	}
+	return f
+}
+
+// Number adds a count to each name that an earlier figure has taken. It passes over counts that are another figure's name.
 func Number(figures []Page) {
-	taken := map[string]bool{}
-	next := map[string]int{}
+	taken, last := map[string]bool{}, map[string]int{}
+	for _, f := range figures {
+		taken[f.Name] = true
+	}
 	for i := range figures {
 		stem := figures[i].Name
-		for taken[figures[i].Name] {
-			next[stem]++
-			figures[i].Name = fmt.Sprintf("%s-%d", stem, next[stem]+1)
+		for last[stem]++; last[stem] > 1; last[stem]++ {
+			if figures[i].Name = fmt.Sprintf("%s-%d", stem, last[stem]); !taken[figures[i].Name] {
+				break
+			}
 		}
 		taken[figures[i].Name] = true
 	}
@@ -85,7 +101,7 @@ func Number(figures []Page) {
 // SVG returns the figure as an SVG document.
 func (f Page) SVG() []byte {
 	s := f.arrange(typesetter{})
-	canvas := vgsvg.New(pageWidth, s.height)
+	canvas := vgsvg.New(f.Width, s.height)
 	s.draw(draw.New(canvas))
 	var b bytes.Buffer
 	_, _ = canvas.WriteTo(&b) // A buffer takes any write.
@@ -106,7 +122,7 @@ func Drew(document []byte) bool {
 // PDF returns the figure as a PDF document with its font embedded.
 func (f Page) PDF() ([]byte, error) {
 	s := f.arrange(typesetter{ownGlyphsOnly: true})
-	canvas := newPDF(pageWidth, s.height)
+	canvas := newPDF(f.Width, s.height)
 	s.draw(draw.New(canvas))
 	return canvas.bytes()
 }
@@ -117,6 +133,7 @@ type arrangement struct {
 	typesetter  typesetter
 	legendLines [][]table.Key
 	titles      [][]string
+	panelKeys   [][][]table.Key
 	footer      []string
 	head        vg.Length // above each row of panels
 	rows        int
@@ -125,18 +142,19 @@ type arrangement struct {
 
 func (f Page) arrange(l typesetter) arrangement {
 	a := arrangement{Page: f, typesetter: l, rows: (len(f.Panels) + f.Columns - 1) / f.Columns}
-	inner := pageWidth - 2*margin
+	inner := f.Width - 2*margin
 	a.legendLines = l.keyLines(f.Legend, inner)
-	for i, p := range f.Panels {
+	room := inner/vg.Length(f.Columns) - panelGap
+	for i, title := range shorten(l, f.Panels, func(p table.Panel) string { return p.Title }, 2*room) {
 		if len(f.Panels) > 1 {
-			p.Title = fmt.Sprintf("(%c) %s", 'a'+i, p.Title)
+			title = fmt.Sprintf("(%c) %s", 'a'+i, title)
 		}
-		lines := l.wrap(p.Title, inner/vg.Length(f.Columns)-panelGap, 3)
-		a.titles = append(a.titles, lines)
-		a.head = max(a.head, vg.Length(len(lines)+min(1, len(p.Keys)))*lineHeight+margin)
+		lines, keys := l.wrap(title, room, 4), l.keyLines(f.Panels[i].Keys, room+panelGap)
+		a.titles, a.panelKeys = append(a.titles, lines), append(a.panelKeys, keys)
+		a.head = max(a.head, vg.Length(len(lines)+len(keys))*lineHeight+margin)
 	}
 	for _, notice := range f.Notices {
-		a.footer = append(a.footer, l.wrap(notice, inner, 2)...)
+		a.footer = append(a.footer, l.wrap(notice, inner, 3)...)
 	}
 	a.height = vg.Length(len(a.legendLines)+len(a.footer))*lineHeight + vg.Length(a.rows)*(a.head+f.PanelHeight+margin) + 3*margin
 	return a
@@ -161,12 +179,12 @@ func (a arrangement) draw(c draw.Canvas) {
 		plots[row] = make([]*plot.Plot, a.Columns)
 	}
 	for i, p := range a.Panels {
-		plots[i/a.Columns][i%a.Columns] = newPlot(p, a.typesetter, pageWidth/vg.Length(a.Columns))
+		plots[i/a.Columns][i%a.Columns] = newPlot(p, a.typesetter, a.Width/vg.Length(a.Columns))
 	}
 	tiles := plot.Align(plots, draw.Tiles{
 		Rows: a.rows, Cols: a.Columns, PadX: panelGap, PadY: a.head + margin, PadTop: a.head + margin, PadBottom: margin,
 	}, c)
-	for i, p := range a.Panels {
+	for i := range a.Panels {
 		row, column := i/a.Columns, i%a.Columns
 		tile := tiles[row][column]
 		plots[row][column].Draw(tile)
@@ -178,6 +196,9 @@ func (a arrangement) draw(c draw.Canvas) {
 			c.FillText(textStyle(labelSize, draw.XLeft, draw.YTop), at, line)
 			at.Y -= lineHeight
 		}
-		a.typesetter.drawKeys(c, at, p.Keys)
+		for _, keys := range a.panelKeys[i] {
+			a.typesetter.drawKeys(c, at, keys)
+			at.Y -= lineHeight
+		}
 	}
 }

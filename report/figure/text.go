@@ -3,14 +3,15 @@ package figure
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"strings"
 	"unicode"
 
+	"specgrid/internal/text"
 	"specgrid/sim/table"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -25,8 +26,8 @@ const (
 
 var typeface = font.Font{Typeface: "Liberation", Variant: "Sans"}
 
-func textStyle(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style {
-	return text.Style{Color: color.Black, Font: font.From(typeface, size), XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}
+func textStyle(size vg.Length, x draw.XAlignment, y draw.YAlignment) draw.TextStyle {
+	return draw.TextStyle{Color: color.Black, Font: font.From(typeface, size), XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}
 }
 
 // typesetter prepares users' text for one output format.
@@ -40,7 +41,7 @@ func (l typesetter) spell(s string) string {
 	face := font.DefaultCache.Lookup(typeface, labelSize).Face
 	var b strings.Builder
 	for _, r := range fmt.Sprintf("%.*s", longestText, s) {
-		shown := unicode.IsPrint(r)
+		shown := unicode.IsPrint(r) && !text.IsInvisible(r)
 		if shown && r > unicode.MaxASCII && l.ownGlyphsOnly {
 			glyph, _ := face.GlyphIndex(nil, r)
 			shown = glyph != 0
@@ -96,6 +97,15 @@ func (l typesetter) wrap(s string, room vg.Length, most int) []string {
 
 func (l typesetter) fit(s string, room vg.Length) string { return l.wrap(s, room, 1)[0] }
 
+// shorten returns the labels of items, each cut to fit and to keep what sets it apart.
+func shorten[T any](l typesetter, items []T, label func(T) string, room vg.Length) []string {
+	labels := make([]string, len(items))
+	for i, item := range items {
+		labels[i] = l.spell(label(item))
+	}
+	return text.Shorten(labels, func(s string) bool { return width(s) <= room })
+}
+
 const (
 	keyGap     = vg.Length(7)
 	widestKey  = pageWidth / 2.4
@@ -122,6 +132,10 @@ func (l typesetter) keysWidth(keys []table.Key) vg.Length {
 }
 
 func (l typesetter) keyLines(keys []table.Key, room vg.Length) [][]table.Key {
+	keys = slices.Clone(keys)
+	for i, label := range shorten(l, keys, func(k table.Key) string { return k.Label }, widestKey) {
+		keys[i].Label = label
+	}
 	var lines [][]table.Key
 	for len(keys) > 0 {
 		count := 1

@@ -1,28 +1,129 @@
 "use strict";
-const results = document.getElementById("results");
+const token = new URLSearchParams(location.search).get("token");
+const banner = document.getElementById("banner");
+let edition = document.currentScript.dataset.edition;
+// run names the run that last answered, and ending is how it ended, once it has.
+let run = "", ending = "", listening = false;
 
-function repeat(step, pause) {
-  setTimeout(async () => {
-    if (!document.hidden) {
-      document.getElementById("offline").hidden = await step().then(() => true, () => false);
-    }
-    repeat(step, pause);
-  }, pause);
+const words = {
+  running: "Running",
+  finished: "Finished.",
+  interrupted: "Interrupted. The same command resumes the run.",
+  failed: "Stopped before the end. The run's terminal or log says why.",
+  unreachable: "The run cannot be reached: it was killed or hangs, or the connection is down. These are the last results that it sent.",
+  replaced: "These results are of an earlier run. Another run has this port: open the address that it printed.",
+};
+
+function show(state, addition = "") {
+  const label = document.getElementById("state"), text = (words[state] + " " + addition).trim();
+  if (label.textContent === text) return;
+  keepingPlace(() => {
+    banner.dataset.state = state;
+    label.textContent = text;
+  });
 }
 
-async function get(address) {
-  const response = await fetch(address);
-  if (!response.ok) throw new Error(response.statusText);
+// keepingPlace makes a change, after which the first thing in view lies where it did, and the selection stands.
+function keepingPlace(change) {
+  const top = element => element.getBoundingClientRect().top, edge = banner.getBoundingClientRect().bottom;
+  const inView = [...document.querySelectorAll("h2, h3, li, p, dl, tbody tr, figure, pre")]
+    .filter(element => element.getBoundingClientRect().bottom > edge).slice(0, 200).map(element => [element, top(element)]);
+  const selection = getSelection(), { anchorNode, anchorOffset, focusNode, focusOffset, isCollapsed } = selection;
+  const scrolled = scrollY > 0;
+  change();
+  const [anchor, before] = inView.find(([element]) => element.isConnected) ?? [];
+  if (scrolled && anchor && Math.abs(top(anchor) - before) >= 0.5) scrollBy(0, top(anchor) - before);
+  if (!isCollapsed && anchorNode.isConnected && focusNode.isConnected &&
+      (selection.anchorOffset !== anchorOffset || selection.focusOffset !== focusOffset)) {
+    const within = (node, offset) => Math.min(offset, node.length ?? node.childNodes.length);
+    selection.setBaseAndExtent(anchorNode, within(anchorNode, anchorOffset), focusNode, within(focusNode, focusOffset));
+  }
+}
+
+// key is the same for a node and its next edition. A row is known by its labels.
+function key(node) {
+  const labels = node.nodeName === "TR" ? [...node.querySelectorAll(".label")].map(cell => cell.textContent) : [];
+  return [node.nodeName, node.id, node.dataset?.key, ...labels].join("\n");
+}
+
+// patch makes a node like its next edition, and keeps every part that it can, since those hold scrolling and selection.
+function patch(node, next) {
+  if (node.isEqualNode(next)) return;
+  if (node.nodeType !== Node.ELEMENT_NODE) {
+    node.data = next.data;
+    return;
+  }
+  for (const name of node.getAttributeNames()) if (!next.hasAttribute(name)) node.removeAttribute(name);
+  for (const { name, value } of next.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+  const spare = Map.groupBy([...node.childNodes].reverse(), key);
+  const pairs = [...next.childNodes].map(child => [spare.get(key(child))?.pop(), child]);
+  for (const children of spare.values()) children.forEach(child => child.remove());
+  let place = node.firstChild;
+  for (const [kept, child] of pairs) {
+    if (kept) patch(kept, child);
+    if (kept && kept === place) place = place.nextSibling;
+    else node.insertBefore(kept ?? child, place);
+  }
+}
+
+// update patches the elements that have the ids of those in html.
+function update(html) {
+  const parsed = document.createElement("template");
+  parsed.innerHTML = html;
+  keepingPlace(() => [...parsed.content.children].forEach(next => patch(document.getElementById(next.id), next)));
+  document.title = document.querySelector("h1").textContent + " · specgrid";
+}
+
+async function get(path, signal) {
+  const response = await fetch(path, { headers: { Authorization: "Bearer " + token }, signal });
+  if (!response.ok) throw response;
   return response;
 }
 
-repeat(async () => {
-  document.getElementById("progress").innerHTML = await (await get("progress")).text();
-}, 1000);
+// The answer to "end" comes when the run ends, so it reaches a hidden tab too, whose timers are held back.
+async function listenForEnd() {
+  listening = true;
+  try {
+    const response = await get("end");
+    run = response.headers.get("Specgrid-Run");
+    show(ending = response.headers.get("Specgrid-Ending"), "Waiting for the last results.");
+    update(await response.text());
+    show(ending);
+  } catch {
+    if (ending) show(ending, "The last results did not arrive: specgrid report writes them.");
+  }
+  listening = false;
+}
 
-repeat(async () => {
-  const response = await get("results?after=" + results.dataset.edition);
-  if (response.status === 204) return;
-  results.innerHTML = await response.text();
-  results.dataset.edition = response.headers.get("Specgrid-Edition");
-}, 3000);
+async function renewProgress() {
+  try {
+    const response = await get("progress", AbortSignal.timeout(5000)), html = await response.text();
+    if (ending && response.headers.get("Specgrid-Run") === run) return;
+    ending = "";
+    update(html);
+    show("running");
+    if (!listening) listenForEnd();
+  } catch (failure) {
+    if (failure.status === 403) show("replaced");
+    else if (!ending && banner.dataset.state !== "replaced") show("unreachable");
+  }
+}
+
+async function renewResults() {
+  if (banner.dataset.state !== "running") return;
+  const response = await get("results?after=" + edition), html = await response.text();
+  if (ending || !html) return;
+  edition = response.headers.get("Specgrid-Edition");
+  update(html);
+}
+
+async function repeat(step, pause) {
+  for (;;) {
+    await new Promise(resolve => setTimeout(resolve, pause));
+    if (!document.hidden) await step().catch(() => {}); // renewProgress tells the reader.
+  }
+}
+
+listenForEnd();
+repeat(renewProgress, 1000);
+repeat(renewResults, 2000);

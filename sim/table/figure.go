@@ -6,11 +6,14 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"specgrid/internal/group"
+	"specgrid/internal/text"
 )
 
 // Figure is panels under one legend. A report spreads them over pages, and leaves out a figure without any.
 type Figure struct {
-	// Name comes from FigureName.
+	// Name comes from FigureName. Plan.Tabulate replaces it by that of FileNames.
 	Name    string
 	Caption string
 	// Notices are printed in the figure itself, so that they travel with it.
@@ -26,8 +29,37 @@ type Figure struct {
 // FigureName joins a stem to the letters and digits of a figure's subject, which makes it safe as a file's name.
 func FigureName(stem, subject string) string {
 	words := strings.FieldsFunc(strings.ToLower(subject), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	name := []rune(strings.Join(words, "-"))
-	return strings.TrimSuffix(stem+"-"+strings.TrimPrefix(string(name[max(0, len(name)-48):]), "-"), "-")
+	return strings.TrimSuffix(stem+"-"+strings.Join(words, "-"), "-")
+}
+
+// FileNames shortens the names of a study's figures whose subjects are long. They keep their ends or,
+// if some end alike, the words that differ.
+func FileNames(names []string) map[string]string {
+	const longest = 48
+	end := func(subject string) string {
+		runes := []rune(subject)
+		return strings.TrimPrefix(string(runes[max(0, len(runes)-longest):]), "-")
+	}
+	files := map[string]string{}
+	for stem, subjects := range subjectsByStem(names) {
+		short := subjects
+		if len(group.Distinct(subjects, end)) < len(subjects) {
+			short = text.Shorten(subjects, text.Within(longest))
+		}
+		for i, subject := range subjects {
+			files[FigureName(stem, subject)] = FigureName(stem, end(short[i]))
+		}
+	}
+	return files
+}
+
+func subjectsByStem(names []string) map[string][]string {
+	subjects := map[string][]string{}
+	for _, name := range group.Distinct(names, func(name string) string { return name }) {
+		stem, subject, _ := strings.Cut(name, "-")
+		subjects[stem] = append(subjects[stem], subject)
+	}
+	return subjects
 }
 
 // Title names a cell without its size. A long list of one number is shortened, as in sizes=10×300.

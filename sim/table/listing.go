@@ -2,11 +2,10 @@ package table
 
 import (
 	"slices"
-
-	"specgrid/internal/text"
 )
 
-// Listing is a table for people. The terminal, the page and LaTeX each render the same listings.
+// Listing is a table for people. The terminal, the page and LaTeX each render the same listings,
+// and shorten long labels.
 type Listing struct {
 	Title string
 	// Bands, if any, head runs of columns and together cover them all.
@@ -14,8 +13,10 @@ type Listing struct {
 	Header []string
 	// Labels is the number of leading columns that hold words. The rest hold numbers.
 	Labels int
-	Rows   []ListingRow
-	Notes  []string
+	// Keys, if it is not Labels, is the number of leading columns that tell the rows apart. Each part of a wide table has them.
+	Keys  int
+	Rows  []ListingRow
+	Notes []string
 	// Sheet names the sheet that holds the same results in full.
 	Sheet string
 }
@@ -37,10 +38,13 @@ type ListingRow struct {
 // IsStrong says whether entry i is to be stressed.
 func (r ListingRow) IsStrong(i int) bool { return slices.Contains(r.Strong, i) }
 
-// Label shortens a user's text to fit a column.
-func Label(s string) string { return text.Clip(s, 60) }
+// LongestLabel is the number of characters that a report shortens a label to.
+const LongestLabel = 60
 
-// Mark returns what follows the label of an approximate cell, and has the listing explain it.
+// ApproximateMark follows the label of an approximate cell.
+const ApproximateMark = " (approx.)"
+
+// Mark returns the mark that a cell needs, and has the listing explain it.
 func (l *Listing) Mark(approximate bool) string {
 	if !approximate {
 		return ""
@@ -48,14 +52,14 @@ func (l *Listing) Mark(approximate bool) string {
 	if !slices.Contains(l.Notes, Approximate) {
 		l.Notes = append(l.Notes, Approximate)
 	}
-	return " (approx.)"
+	return ApproximateMark
 }
 
 // Label names a cell with its group.
 func (l *Listing) Label(c Cell) string {
-	label := Label(c.Generator()) + l.Mark(c.Approximate)
+	label := c.Generator() + l.Mark(c.Approximate)
 	if c.Group != "" {
-		return Label(c.Group) + ": " + label
+		return c.Group + ": " + label
 	}
 	return label
 }
@@ -77,6 +81,9 @@ func (l *Listing) DropEmptyColumns() {
 		}
 		if i < l.Labels {
 			l.Labels--
+		}
+		if i < l.Keys {
+			l.Keys--
 		}
 	}
 }

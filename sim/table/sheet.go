@@ -20,10 +20,10 @@ type Sheet struct {
 // The sheets that every folder holds, if only as a header. Any other is written only if it has rows.
 var (
 	Replicates = Sheet{Name: "replicates", Long: true,
-		Columns: "model,n,parameters,replicate,criterion,selected,parameter,estimate,distance,ci_low,ci_high,probability,p_value,group,spectrum"}
+		Columns: "model,n,parameters,replicate,criterion,selected,parameter,estimate,distance,ci_low,ci_high,probability,p_value,group,spectrum,repeated"}
 	Summary = NewSheet("summary",
 		"model,n,parameters,criterion,parameter,truth,replicates,mean,sd,bias,rmse,ci_low,ci_high,bias_se,rmse_se,reference_se,coverage")
-	Confusion = NewSheet("confusion", "group,n,model,parameters,criterion,selected,count,replicates,rate,ci_low,ci_high")
+	Confusion = NewSheet("confusion", "group,n,model,parameters,criterion,selected,count,replicates,rate,ci_low,ci_high").Gain("repeated")
 	Density   = Sheet{Name: "density", Long: true, Columns: "model,n,parameters,curve,x,density" + lastColumns}
 
 	Always = []Sheet{Replicates, Summary, Confusion, Density}
@@ -33,6 +33,12 @@ const lastColumns = ",spectrum,run"
 
 // NewSheet returns a sheet whose rows end as those of Tables.End do.
 func NewSheet(name, columns string) Sheet { return Sheet{Name: name, Columns: columns + lastColumns} }
+
+// Gain adds columns after the usual last ones.
+func (s Sheet) Gain(columns string) Sheet {
+	s.Columns += "," + columns
+	return s
+}
 
 // End appends how a cell's spectra were computed and whether the run is whole.
 func (t *Tables) End(r Row, c Cell) Row { return r.Text(c.Spectrum(), t.State()) }

@@ -11,6 +11,8 @@ import (
 // Tables is everything that a study yields. Its sheets and figures may read the results that it was made from.
 type Tables struct {
 	Sheets []Sheet
+	// Findings are the few sentences that open a report. Each says what it rests on, and in a partial run none names a best.
+	Findings []string
 	// Listings and Figures come in sets, each of which a report may cut short on its own.
 	Listings [][]Listing
 	Figures  [][]Figure
@@ -27,6 +29,19 @@ type Tables struct {
 	Dropped []Sheet
 	// Stored and Wanted count replicates. They differ in a partial run.
 	Stored, Wanted int
+	// counted holds how many replicates of each generator are in Wanted.
+	counted map[any]int
+}
+
+// Want adds a generator's first replicates to Wanted, and returns how many of them another group had added already.
+func (t *Tables) Want(generator any, replicates int) (before int) {
+	if t.counted == nil {
+		t.counted = map[any]int{}
+	}
+	if before = t.counted[generator]; replicates > before {
+		t.counted[generator], t.Wanted = replicates, t.Wanted+replicates-before
+	}
+	return before
 }
 
 // AllNotes returns the Notes and then the Reading.
@@ -58,6 +73,12 @@ const Approximate = "Approximate: the spectra come from the Lanczos method."
 
 // Generator names a cell without its size: "er p=0.1".
 func (c Cell) Generator() string { return strings.TrimSpace(c.Model + " " + c.Parameters) }
+
+// Ungrouped is the same for a generator in every group that lists it.
+func (c Cell) Ungrouped() Cell {
+	c.Group = ""
+	return c
+}
 
 // Spectrum is "exact" or "lanczos".
 func (c Cell) Spectrum() string {

@@ -142,16 +142,16 @@ func (r *results) addGroups(l *layout) {
 func (r *results) figure(g *grouping, l *layout) table.Figure {
 	by := "cluster"
 	if g.term != "" {
-		by = table.Label(g.term)
+		by = g.term
 	}
 	f := table.Figure{
 		Name: table.FigureName("cohort", g.term), Columns: 2, Notices: []string{table.BulkOnly},
 		Caption: fmt.Sprintf("The cohort by %s. Bands are pointwise 95%% intervals, without covariates or pairing. "+
 			"The map is the classical scaling of the roots of the l1-cdf distances.", by),
-		Panels: []table.Panel{g.densityPanel("Mean density by "+by, nil), g.densityPanel("Difference from "+table.Label(g.groups[0].name), g.groups[0])},
+		Panels: []table.Panel{g.densityPanel("Mean density by "+by, nil), g.densityPanel("Difference from "+g.groups[0].name, g.groups[0])},
 	}
 	for i, s := range g.groups {
-		f.Legend = append(f.Legend, table.Key{Label: fmt.Sprintf("%s (%d)", table.Label(s.name), len(s.members)), Style: table.Marked(i)})
+		f.Legend = append(f.Legend, table.Key{Label: fmt.Sprintf("%s (%d)", s.name, len(s.members)), Style: table.Marked(i)})
 	}
 	if l != nil {
 		f.Panels = append(f.Panels, g.mapPanel(l), g.treePanel(l))

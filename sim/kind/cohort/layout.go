@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -122,7 +123,10 @@ func (r *results) addLayout(l *layout) {
 	var members, tried []int
 	if l != nil {
 		members, tried = r.Subjects.complete(), r.counts()
-		r.t.AddListings(r.clusterListing(l))
+		listing := r.clusterListing(l)
+		r.t.AddListings(listing)
+		r.t.AddFindings(strings.Join(append([]string{fmt.Sprintf("Cut into %d clusters by %s, the %d networks have a mean silhouette of %s.",
+			len(listing.Rows), r.Clustering, len(members), text.RoundedLike(slices.Max(l.means), 1, 3))}, listing.Notes...), " "))
 	}
 	table.AddRows(r.t, table.NewSheet("positions", "network,subject,x,y,cluster,silhouette,vertices,edges"), members, func(i int) table.Row {
 		cell := r.Study.Cells[i]
@@ -156,7 +160,7 @@ func (r *results) clusterListing(l *layout) table.Listing {
 		for k, i := range m.members {
 			groups, clusters = append(groups, int(m.model.Term.Values[k])), append(clusters, int(l.clusters[i]))
 		}
-		listing.Notes = append(listing.Notes, fmt.Sprintf("Adjusted Rand index against %s: %.2f.", table.Label(m.Term), cluster.AdjustedRand(groups, clusters)))
+		listing.Notes = append(listing.Notes, fmt.Sprintf("Adjusted Rand index against %s: %.2f.", m.Term, cluster.AdjustedRand(groups, clusters)))
 	}
 	return listing
 }

@@ -21,17 +21,18 @@ var statisticHeader = []string{"subjects", "R²", "pseudo-F", "p distance", "p f
 
 func (r *results) addComparisons() {
 	var wholes, pairs []*outcome
+	var findings []string
 	for _, m := range r.comparisons {
-		r.noteSizes(m)
+		confounders, ofPairs := r.noteSizes(m), r.pairOutcomes(m)
 		r.t.Notes = append(r.t.Notes, m.notes...)
 		if o := r.outcome(m); o != nil {
-			wholes = append(wholes, o)
+			wholes, findings = append(wholes, o), append(findings, o.finding(ofPairs, confounders))
 			if o.p.Spread <= level {
 				r.note("The spread of the networks changes with %s (p = %s). That alone can make its test significant, most of all if the smaller group is the more spread.",
 					m.Test, pText(o.p.Spread))
 			}
 		}
-		pairs = append(pairs, r.pairOutcomes(m)...)
+		pairs = append(pairs, ofPairs...)
 	}
 	table.AddRows(r.t, table.NewSheet("comparisons", "term,adjust,within,type,"+statisticColumns+",permutations"), wholes, func(o *outcome) table.Row {
 		kind := "groups"
@@ -51,6 +52,7 @@ func (r *results) addComparisons() {
 		return r.end(o.statistics(o.row().Text(o.model.Term.Levels...)).Number(o.holm))
 	})
 	r.t.AddListings(r.testListing(wholes), featureListing(wholes), pairListing(pairs))
+	r.t.AddFindings(findings...)
 }
 
 // pairOutcomes returns none until all are stored, since each correction depends on all.
@@ -70,8 +72,8 @@ func (r *results) pairOutcomes(m *comparison) (pairs []*outcome) {
 	return pairs
 }
 
-// noteSizes says when the term goes with the networks' size or density, beyond what the covariates explain.
-func (r *results) noteSizes(m *comparison) {
+// noteSizes says when the term goes with the networks' size or density, beyond what the covariates explain, and returns which.
+func (r *results) noteSizes(m *comparison) (confounders []string) {
 	for _, name := range []string{"vertices", "density"} {
 		values := property(name, r.Study.Cells).Of(m.members).Values
 		if p := m.design.FTest(values); p <= level && !strings.EqualFold(m.Term, name) {
@@ -81,8 +83,29 @@ func (r *results) noteSizes(m *comparison) {
 			}
 			r.note("The networks differ in %s with %s (from %s to %s; F test, p = %s), which alone moves a spectrum. To look beyond that, %s.",
 				name, m.Test, text.Short(slices.Min(values)), text.Short(slices.Max(values)), pText(p), remedy)
+			confounders = append(confounders, name)
 		}
 	}
+	return confounders
+}
+
+func (o *outcome) finding(pairs []*outcome, confounders []string) string {
+	figures := fmt.Sprintf("%s (p = %s, R² = %s, %d subjects).", o.Test, pText(o.p.Combined), text.RoundedLike(o.RSquared, 1, 3), len(o.members))
+	if o.p.Combined > level {
+		return "The test finds no difference in the spectra by " + figures
+	}
+	finding := "The spectra differ by " + figures
+	if len(pairs) > 0 {
+		differing := slices.DeleteFunc(slices.Clone(pairs), func(pair *outcome) bool { return pair.holm > level })
+		finding += fmt.Sprintf(" After Holm's correction, so do %d of %s of groups.", len(differing), text.Count(len(pairs), "pair"))
+	}
+	if o.p.Spread <= level {
+		confounders = append(confounders, "spread")
+	}
+	if len(confounders) > 0 {
+		finding += " The networks also differ in " + strings.Join(confounders, " and ") + ", which alone can cause that: see the notes."
+	}
+	return finding
 }
 
 func (o *outcome) row() table.Row {
@@ -121,9 +144,6 @@ func pText(p float64) string {
 }
 
 func (o *outcome) entries(labels ...string) []string {
-	for i := range labels {
-		labels[i] = table.Label(labels[i])
-	}
 	return append(labels, strconv.Itoa(len(o.members)), text.RoundedLike(o.RSquared, 1, 4), text.Rounded(o.design.PseudoF(o.Effect), 3),
 		pText(o.p.Distance), pText(o.p.LargestFeature), pText(o.p.Combined), pText(o.p.Spread))
 }
@@ -149,7 +169,7 @@ func featureListing(outcomes []*outcome) table.Listing {
 		before := len(l.Rows)
 		for f, name := range fit.FeatureNames {
 			if size, direction := o.direction(f); o.p.Features[f] <= level {
-				l.Add(len(l.Rows) == before, table.Label(o.String()), name, table.Label(direction), text.RoundedLike(size, 1, 3), pText(o.p.Features[f]))
+				l.Add(len(l.Rows) == before, o.String(), name, direction, text.RoundedLike(size, 1, 3), pText(o.p.Features[f]))
 			}
 		}
 	}

@@ -2,11 +2,16 @@
 package density
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
+	"specgrid/internal/group"
 	"specgrid/internal/text"
 	"specgrid/sim"
 	"specgrid/sim/design"
@@ -58,7 +63,7 @@ func tabulate(ctx context.Context, p *sim.Plan, t *table.Tables, r sim.Results) 
 	var gaps []table.Row
 	l := table.Listing{
 		Title: "Distance from the mean density to the limit law", Sheet: "gaps",
-		Header: []string{"generator", "curve", "law", "n", "L1"}, Labels: 3,
+		Header: []string{"generator", "curve", "law", "n", "L1"}, Labels: 3, Keys: 4,
 	}
 	for i := range p.SeriesOf {
 		d, err := densitiesOf(ctx, p, t, i, r)
@@ -81,8 +86,26 @@ func tabulate(ctx context.Context, p *sim.Plan, t *table.Tables, r sim.Results) 
 	})
 	table.AddRows(t, table.NewSheet("gaps", "model,n,parameters,curve,law,l1"), gaps, func(row table.Row) table.Row { return row })
 	t.AddListings(l)
+	t.AddFindings(findings(all)...)
 	t.Figures = append(t.Figures, []table.Figure{figure(all)})
 	return nil
+}
+
+// findings describes each generator at its largest size.
+func findings(all []*densities) (sentences []string) {
+	for _, sizes := range group.Split(all, (*densities).Generator) {
+		bySize := func(a, b *densities) int { return cmp.Compare(a.N, b.N) }
+		smallest, d := slices.MinFunc(sizes, bySize), slices.MaxFunc(sizes, bySize)
+		mean := d.curves[0]
+		sentence := fmt.Sprintf("The mean %s density of %s at n = %d ", mean.Name, d.Title(), d.N)
+		if len(d.gaps) == 0 {
+			sentence += "is highest at " + text.Short(mean.X[floats.MaxIdx(mean.Y)]) + ", and has no limit law to compare with"
+		} else if sentence += "lies at an L1 distance of " + text.Rounded(d.gaps[0].l1, 3) + " from its limit law"; smallest != d && len(smallest.gaps) > 0 {
+			sentence += fmt.Sprintf(", against %s at n = %d", text.Rounded(smallest.gaps[0].l1, 3), smallest.N)
+		}
+		sentences = append(sentences, sentence+".")
+	}
+	return sentences
 }
 
 // figure draws the mean densities of each cell against its limit laws.

@@ -66,7 +66,7 @@ func (m ModelFit) title() string {
 }
 
 func drawFits(f *table.Figure, results []Result, all plots) {
-	f.Legend = []table.Key{{Label: results[0].File, Style: table.Plain(0)}, {Label: "best fit under " + results[0].Criterion, Style: table.Plain(1)}}
+	f.Legend = []table.Key{{Label: results[0].label, Style: table.Plain(0)}, {Label: "best fit under " + results[0].Criterion, Style: table.Plain(1)}}
 	for k, m := range results[0].Models {
 		panel := table.DensityPanel(m.title(), []table.Curve{all.observed, {X: all.observed.X, Y: all.fits[k].density}}, table.Plain, 2)
 		panel.Lines[1].Band = all.fits[k].envelope
@@ -77,7 +77,7 @@ func drawFits(f *table.Figure, results []Result, all plots) {
 func drawProfiles(f *table.Figure, results []Result, all plots) {
 	style := table.Marked(0)
 	style.Radius, style.Width = 1.1, 0
-	f.Legend = []table.Key{{Label: results[0].File, Style: style}, {Label: "estimate", Style: table.Truth}}
+	f.Legend = []table.Key{{Label: results[0].label, Style: style}, {Label: "estimate", Style: table.Truth}}
 	for i, r := range results {
 		for k, m := range r.Models {
 			line := table.Line{Style: style, X: all.fits[k].profiles[i].X, Y: all.fits[k].profiles[i].Y}

@@ -13,7 +13,7 @@ import (
 
 // details lists one network's candidates under each criterion, and says in words what was selected and what to watch.
 func details(results []Result) table.Listing {
-	l := table.Listing{Sheet: "fits", Labels: 4, Header: []string{
+	l := table.Listing{Sheet: "fits", Labels: 4, Keys: 2, Header: []string{
 		"criterion", "candidate", "estimate", "fixed", "edges", "clustering", "distance", "misfit", "probability", "p-value",
 	}}
 	first := results[0]
@@ -31,7 +31,7 @@ func details(results []Result) table.Listing {
 			if m.Rejected {
 				chance = ""
 			}
-			l.Add(i == 0, r.Criterion, m.Name, m.describeEstimates(), table.Label(fixed), decimals(m.Edges, 0), decimals(m.Clustering, 3),
+			l.Add(i == 0, r.Criterion, m.Name, m.describeEstimates(), text.Clip(fixed, table.LongestLabel), decimals(m.Edges, 0), decimals(m.Clustering, 3),
 				text.Rounded(m.Distance, 4), text.Rounded(orNaN(m.Misfit), 2), chance, probability(m.PValue))
 			if row := &l.Rows[len(l.Rows)-1]; m.selected {
 				row.Entries[1], row.Strong = m.Name+" *", []int{1}
@@ -111,7 +111,7 @@ func overviews(all []Result) (listings []table.Listing) {
 		}
 		l := table.Listing{
 			Title: "Distance from each network to each candidate under " + results[0].Criterion, Sheet: "fits",
-			Header: []string{"network", "selected"}, Labels: 2,
+			Header: []string{"network", "selected", "verdict"}, Labels: 3, Keys: 1,
 		}
 		for _, r := range results {
 			for _, m := range r.Models {
@@ -122,17 +122,17 @@ func overviews(all []Result) (listings []table.Listing) {
 		}
 		for _, r := range results {
 			row := table.ListingRow{Entries: make([]string, len(l.Header))}
-			row.Entries[0], row.Entries[1] = l.Label(r.cell), r.Selected
+			row.Entries[0], row.Entries[1], row.Entries[2] = r.label+l.Mark(r.Approximate), r.Selected, r.outcome()
 			for _, m := range r.Models {
 				column := l.Labels + slices.Index(l.Header[l.Labels:], m.Name)
-				if row.Entries[column] = text.Rounded(m.Distance, 4); m.selected {
+				if row.Entries[column] = text.Rounded(m.Distance, 4); m.selected && !m.Rejected {
 					row.Strong = []int{column}
 				}
 			}
-			if !r.AnyFits {
-				row.Entries[1] += " (no candidate fits)"
-			}
 			l.Rows = append(l.Rows, row)
+		}
+		if slices.ContainsFunc(results, func(r Result) bool { return r.outcome() == rejected }) {
+			l.Notes = append(l.Notes, "Rejected: the goodness-of-fit test rejects the selected candidate, but not every other.")
 		}
 		listings = append(listings, l)
 	}

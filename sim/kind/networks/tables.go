@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"specgrid/internal/text"
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/kind/internal/fitted"
@@ -31,6 +32,8 @@ type Result struct {
 	Models      []ModelFit   `json:"models"`
 
 	cell table.Cell
+	// label is short enough for a legend, and differs from those of the study's other networks.
+	label string
 }
 
 // ModelFit is the best fit of one candidate.
@@ -123,6 +126,10 @@ func (r Result) selecting(k int) Result {
 	return r
 }
 
+func (r Result) selection() ModelFit {
+	return r.Models[slices.IndexFunc(r.Models, func(m ModelFit) bool { return m.selected })]
+}
+
 // fittedNetwork has a result for each criterion, or none while it is incomplete. The curves, which are most of what is
 // stored, are read again when they are wanted.
 type fittedNetwork struct {
@@ -137,10 +144,17 @@ func tabulate(p *sim.Plan, gather gatherer, t *table.Tables, r sim.Results) erro
 	var networks []fittedNetwork
 	var all []Result
 	var figures []table.Figure
-	for i := range p.Study.Cells {
+	var names []string
+	for _, c := range p.Study.Cells {
+		names = append(names, c.Network.Name)
+	}
+	for i, label := range text.Shorten(names, text.Within(44)) {
 		n, err := gather(t, i, r)
 		if err != nil {
 			return err
+		}
+		for k := range n.results {
+			n.results[k].label = label
 		}
 		if len(n.results) > 0 {
 			networks, all = append(networks, n), append(all, n.results...)
@@ -149,6 +163,7 @@ func tabulate(p *sim.Plan, gather gatherer, t *table.Tables, r sim.Results) erro
 	}
 	addSheets(t, networks, all)
 	t.AddListings(overviews(all)...)
+	t.AddFindings(findings(all, len(names))...)
 	t.Figures = append(t.Figures, figures)
 	for i := range all {
 		t.Objects = append(t.Objects, &all[i])
@@ -165,10 +180,10 @@ func orNaN(x *float64) float64 {
 
 func addSheets(t *table.Tables, networks []fittedNetwork, all []Result) {
 	table.AddSheet(t, table.Replicates, all, func(r Result, emit func(table.Row)) error {
-		m := r.Models[slices.IndexFunc(r.Models, func(m ModelFit) bool { return m.selected })]
+		m := r.selection()
 		for _, e := range m.rows() {
 			emit(table.Row{}.Cell(r.cell).Int(0).Text(r.Criterion, m.Name, e.name).Number(e.value, m.Distance).
-				Interval(e.interval).Number(orNaN(m.Probability), m.PValue).Text(r.cell.Group, r.cell.Spectrum()))
+				Interval(e.interval).Number(orNaN(m.Probability), m.PValue).Text(r.cell.Group, r.cell.Spectrum()).Bool(false))
 		}
 		return nil
 	})
@@ -181,8 +196,8 @@ func addSheets(t *table.Tables, networks []fittedNetwork, all []Result) {
 		t.EmitCurves(n.results[0].cell, curves, emit)
 		return err
 	})
-	sheet := table.NewSheet("fits", "network,n,edges,criterion,candidate,selected,parameter,estimate,ci_low,ci_high,on_edge,fixed,distance,probability,p_value,rejected")
-	sheet.Columns += ",model,rung,misfit,off,clustering,model_vertices,model_edges,model_clustering"
+	sheet := table.NewSheet("fits", "network,n,edges,criterion,candidate,selected,parameter,estimate,ci_low,ci_high,on_edge,fixed,distance,probability,p_value,rejected").
+		Gain("model,rung,misfit,off,clustering,model_vertices,model_edges,model_clustering")
 	table.AddSheet(t, sheet, all, func(r Result, emit func(table.Row)) error {
 		for _, m := range r.Models {
 			rung, vertices := math.NaN(), math.NaN()

@@ -64,6 +64,7 @@ func tabulate(p *sim.Plan, conditions []condition, t *table.Tables, r sim.Result
 			Number(c.combined.Share()).Interval(c.combined.Interval()).Bool(reached), c.first.Row())
 	})
 	t.AddListings(listings(curves, level)...)
+	t.AddFindings(findings(curves, level, t.Partial())...)
 	t.Figures = append(t.Figures, []table.Figure{subjectFigure(curves), parameterFigure(tallies)})
 	return nil
 }
@@ -76,9 +77,30 @@ func smallest(curve []*tally) (c *tally, reached bool) {
 	return curve[len(curve)-1], false
 }
 
+func findings(curves [][]*tally, level float64, partial bool) (sentences []string) {
+	for _, curve := range curves {
+		c, reached := smallest(curve)
+		interval := c.combined.Interval()
+		rate := fmt.Sprintf("%s %s of %s with %d subjects a group", text.Percent(c.combined.Share()),
+			text.Between(text.Percent(interval.Low), text.Percent(interval.High)), text.Count(int(c.combined.Count), "cohort"), c.subjects)
+		sentence := fmt.Sprintf("For %s against %s at n = %d, the test rejects in %s.", c.first.Row().Title(), c.secondName(), c.first.N, rate)
+		switch {
+		case c.first.Label == c.second.Label:
+			sentence += " The groups are alike, so this is its size at level " + text.Short(level) + "."
+		case partial:
+		case reached:
+			sentence += fmt.Sprintf(" That is the smallest size tried with a power of %.0f%%.", 100*target)
+		default:
+			sentence += fmt.Sprintf(" No size tried has a power of %.0f%%.", 100*target)
+		}
+		sentences = append(sentences, sentence)
+	}
+	return sentences
+}
+
 func listings(curves [][]*tally, level float64) []table.Listing {
 	rates := table.Listing{
-		Title: "Share rejected at " + text.Short(level), Labels: 3, Sheet: "power",
+		Title: "Share rejected at " + text.Short(level), Labels: 3, Keys: 4, Sheet: "power",
 		Header: []string{"n", "first", "second", "subjects a group", "power", "95% interval", "distances alone", "features alone"},
 	}
 	sizes := table.Listing{
@@ -87,7 +109,7 @@ func listings(curves [][]*tally, level float64) []table.Listing {
 	}
 	for _, curve := range curves {
 		labels := func(l *table.Listing, entries ...string) []string {
-			return append([]string{strconv.Itoa(curve[0].first.N), l.Label(curve[0].first.Row()), table.Label(curve[0].secondName())}, entries...)
+			return append([]string{strconv.Itoa(curve[0].first.N), l.Label(curve[0].first.Row()), curve[0].secondName()}, entries...)
 		}
 		for i, c := range curve {
 			interval := c.combined.Interval()

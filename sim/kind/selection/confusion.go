@@ -18,7 +18,7 @@ type matrix struct {
 	table.Counts
 	group, criterion string
 	n                int
-	cells            []table.Cell
+	cells            []tallied
 	approximate      bool
 }
 
@@ -40,7 +40,7 @@ func confusions(all []tallied) (groups [][]matrix) {
 				for k, rate := range c.Tally.rates {
 					row.Counts[slices.Index(candidates, c.Tally.candidates[k])] = rate.Hits
 				}
-				m.Rows, m.cells, m.approximate = append(m.Rows, row), append(m.cells, c.Cell), m.approximate || c.Approximate
+				m.Rows, m.cells, m.approximate = append(m.Rows, row), append(m.cells, c), m.approximate || c.Approximate
 			}
 			matrices = append(matrices, m)
 		}
@@ -62,16 +62,6 @@ func briefLabels(rows []tallied) func(tallied) string {
 		words := slices.DeleteFunc(strings.Fields(c.Parameters), func(word string) bool { return ofValue[[2]string{c.Model, word}] == ofModel[c.Model] })
 		return table.Cell{Model: c.Model, Parameters: strings.Join(words, " ")}.Title()
 	}
-}
-
-// errors counts the wrong selections among the graphs whose model is a candidate.
-func (m matrix) errors() (wrong, graphs int) {
-	for _, row := range m.Rows {
-		if row.Framed >= 0 {
-			wrong, graphs = wrong+row.Total-row.Counts[row.Framed], graphs+row.Total
-		}
-	}
-	return wrong, graphs
 }
 
 func criteriaOf(matrices []matrix) []string {
@@ -97,7 +87,7 @@ func countListing(matrices []matrix, criteria []string) table.Listing {
 		Bands: []table.Band{{Columns: 2}}, Header: []string{"n", "generator"}, Labels: 2,
 	}
 	if name := matrices[0].group; name != "" {
-		l.Title += ", group " + table.Label(name)
+		l.Title += ", group " + name
 	}
 	for _, criterion := range criteria {
 		l.Bands, l.Header = append(l.Bands, table.Band{Title: criterion, Columns: len(candidates)}), append(l.Header, candidates...)
@@ -109,13 +99,13 @@ func countListing(matrices []matrix, criteria []string) table.Listing {
 			continue
 		}
 		for i, cell := range m.cells {
-			if _, seen := place[cell]; !seen {
-				place[cell] = len(l.Rows)
+			if _, seen := place[cell.Cell]; !seen {
+				place[cell.Cell] = len(l.Rows)
 				entries := make([]string, len(l.Header))
-				entries[0], entries[1] = strconv.Itoa(m.n), table.Label(cell.Generator())+l.Mark(cell.Approximate)
+				entries[0], entries[1] = strconv.Itoa(m.n), cell.Generator()+l.Mark(cell.Approximate)
 				l.Add(i == 0, entries...)
 			}
-			r, first := &l.Rows[place[cell]], l.Labels+which*len(candidates)
+			r, first := &l.Rows[place[cell.Cell]], l.Labels+which*len(candidates)
 			for j, count := range m.Rows[i].Counts {
 				r.Entries[first+j] = strconv.Itoa(count)
 			}
@@ -127,38 +117,8 @@ func countListing(matrices []matrix, criteria []string) table.Listing {
 	return l
 }
 
-// errorListing gives the share of wrong selections for each n and criterion, over all groups.
-func errorListing(groups [][]matrix) table.Listing {
-	matrices := slices.Concat(groups...)
-	criteria := criteriaOf(matrices)
-	l := table.Listing{Title: "Wrong selections", Sheet: table.Confusion.Name, Header: append([]string{"n"}, criteria...), Labels: 1}
-	slices.SortStableFunc(matrices, func(a, b matrix) int { return cmp.Compare(a.n, b.n) })
-	uncounted := false
-	for _, size := range group.Split(matrices, func(m matrix) int { return m.n }) {
-		wrong, graphs, approximate := make([]int, len(criteria)), make([]int, len(criteria)), false
-		for _, m := range size {
-			i := slices.Index(criteria, m.criterion)
-			w, g := m.errors()
-			wrong[i], graphs[i], approximate = wrong[i]+w, graphs[i]+g, approximate || m.approximate
-			uncounted = uncounted || slices.ContainsFunc(m.Rows, func(r table.CountRow) bool { return r.Framed < 0 })
-		}
-		if slices.Max(graphs) == 0 {
-			continue
-		}
-		entries := []string{strconv.Itoa(size[0].n) + l.Mark(approximate)}
-		for i := range criteria {
-			entries = append(entries, fmt.Sprintf("%s (%d of %d)", text.Percent(float64(wrong[i])/float64(graphs[i])), wrong[i], graphs[i]))
-		}
-		l.Add(false, entries...)
-	}
-	if uncounted {
-		l.Notes = append(l.Notes, "Graphs whose model is not a candidate are not counted.")
-	}
-	return l
-}
-
 // heatMaps draws the matrices of one group.
-func heatMaps(matrices []matrix) table.Figure {
+func heatMaps(matrices []matrix, planned map[groupSize]int, partial bool) table.Figure {
 	const mostRows = 30
 	f := table.Figure{
 		Name: table.FigureName("confusion", matrices[0].group), Columns: 3,
@@ -169,8 +129,8 @@ func heatMaps(matrices []matrix) table.Figure {
 	}
 	for _, m := range matrices {
 		p := table.Panel{Title: fmt.Sprintf("n = %d, %s", m.n, m.criterion), X: table.Axis{Label: "selected"}, Y: table.Axis{Label: "generator"}}
-		if wrong, graphs := m.errors(); graphs > 0 {
-			p.Title += fmt.Sprintf(": %.1f%% wrong", 100*float64(wrong)/float64(graphs))
+		if errors := pool(m.cells); errors.stands(planned[groupSize{m.group, m.n}], partial) {
+			p.Title += ": " + text.Percent(errors.share) + " wrong"
 		}
 		if m.approximate {
 			p.Title, f.Notices = p.Title+", approximate", []string{table.Approximate}

@@ -46,7 +46,7 @@ func plan(p *sim.Plan) (sim.Tabulator, error) {
 		}
 		p.Figures = append(p.Figures, table.FigureName("confusion", p.Study.Cells[i].Group))
 	}
-	return s.Tabulate(report), nil
+	return s.Tabulate(func(t *table.Tables, all []tallied) { report(t, all, planned(s)) }), nil
 }
 
 // tally counts how often each candidate was selected.
@@ -84,11 +84,11 @@ func (t tally) Intervals(visit func(*fitted.Average, table.Interval)) {
 
 type tallied = *fitted.Tallied[tally]
 
-func report(t *table.Tables, all []tallied) {
+func report(t *table.Tables, all []tallied, planned generators) {
 	table.AddSheet(t, table.Confusion, all, func(c tallied, emit func(table.Row)) error {
 		for k, rate := range c.Tally.rates {
 			emit(t.End(table.Row{}.Text(c.Group).Int(c.N).Text(c.Model, c.Parameters, c.Criterion, c.Tally.candidates[k]).
-				Int(rate.Hits, c.Replicates()).Number(rate.Share()).Interval(rate.Interval()), c.Cell))
+				Int(rate.Hits, c.Replicates()).Number(rate.Share()).Interval(rate.Interval()), c.Cell).Bool(c.Repeated))
 		}
 		return nil
 	})
@@ -98,10 +98,12 @@ func report(t *table.Tables, all []tallied) {
 	for _, matrices := range groups {
 		// With one candidate there is no choice to draw.
 		if listings = append(listings, countListings(matrices)...); len(matrices[0].Columns) > 1 {
-			figures = append(figures, heatMaps(matrices))
+			figures = append(figures, heatMaps(matrices, planned.inGroups, t.Partial()))
 		}
 	}
 	t.AddListings(listings...)
-	t.AddListings(errorListing(groups))
+	sizes := poolBySize(all, planned.atSize, t.Partial())
+	t.AddListings(errorListing(sizes, all))
+	addFindings(t, sizes, all)
 	t.Figures = append(t.Figures, figures)
 }

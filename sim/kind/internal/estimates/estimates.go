@@ -57,13 +57,14 @@ func Add(t *table.Tables, summaries []Summary) {
 			Number(s.mean, s.sd, s.mean-s.Truth, s.rmse).Interval(s.interval).Number(s.biasSE, s.rmseSE, s.referenceSE, s.Coverage), s.Cell)
 	})
 	t.AddListings(listings(summaries)...)
+	addFindings(t, summaries)
 	t.Figures = append(t.Figures, meanFigures(summaries), errorFigures(summaries), misspecifiedFigures(summaries))
 }
 
 func listings(summaries []Summary) (all []table.Listing) {
 	for _, part := range group.Split(summaries, func(s Summary) [2]string { return [2]string{s.Model, s.Parameter} }) {
 		l := table.Listing{
-			Title: fmt.Sprintf("Estimates of %s in %s", part[0].Parameter, part[0].Model), Sheet: table.Summary.Name, Labels: 2,
+			Title: fmt.Sprintf("Estimates of %s in %s", part[0].Parameter, part[0].Model), Sheet: table.Summary.Name, Labels: 2, Keys: 3,
 			Header: []string{"generator", "criterion", "n", "graphs", "truth", "mean", "95% interval", "sd", "bias", "RMSE", "coverage"},
 		}
 		for _, track := range tracks(part) {

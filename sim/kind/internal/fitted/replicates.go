@@ -27,6 +27,8 @@ type Gathered struct {
 	Cell
 	Row   table.Cell
 	Count int
+	// Repeated is as in Tallied.
+	Repeated bool
 }
 
 // Gather is Plan.Gather for the outcomes of cells[i].
@@ -50,7 +52,7 @@ func AddReplicates(t *table.Tables, cells []Gathered, r sim.Results) {
 		return c.Scan(r, c.Count, func(index int, o *Outcome) {
 			c.eachEstimate(o, func(e estimate) {
 				row = row[:0].Cell(c.Row).Int(index).Text(e.criterion, e.model, e.parameter).Number(e.value, e.Distance).
-					Interval(e.interval).Number(e.Probability, e.PValue).Text(c.Row.Group, c.Row.Spectrum())
+					Interval(e.interval).Number(e.Probability, e.PValue).Text(c.Row.Group, c.Row.Spectrum()).Bool(c.Repeated)
 				emit(row)
 			})
 		})

@@ -5,12 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
-	"specgrid/internal/text"
 	"specgrid/sim"
 	"specgrid/sim/design"
-	"specgrid/sim/kind/internal/trend"
 	"specgrid/sim/table"
 )
 
@@ -32,10 +29,12 @@ type Simulation[T Tally] struct {
 type Tallied[T Tally] struct {
 	table.Cell
 	// Written is Plan.Written.
-	Written    []string
-	Criterion  string
-	Tally      T
-	rejections Rate
+	Written []string
+	// Own says that the generator's model is a candidate, and Repeated that the generator counts under another group.
+	Own, Repeated bool
+	Criterion     string
+	Tally         T
+	rejections    Rate
 }
 
 // Replicates counts the graphs that gave a fit.
@@ -122,18 +121,41 @@ func (s *Simulation[T]) precisionOf(c Cell, tallies []*Tallied[T]) precision {
 	return worst
 }
 
+// Repeated marks the cells whose graphs and candidates are also those of a cell in another group. Of such cells,
+// the first with the most replicates stays unmarked.
+func (s *Simulation[T]) Repeated() []bool {
+	repeated, counted := make([]bool, len(s.Cells)), map[[2]any]int{}
+	for i, c := range s.Cells {
+		key := [2]any{s.Plan.Row(i).Ungrouped(), c.Candidates[0].Model}
+		switch other, seen := counted[key]; {
+		case !seen:
+			counted[key] = i
+		case s.Plan.Study.Cells[i].Replicates > s.Plan.Study.Cells[other].Replicates:
+			counted[key], repeated[other] = i, true
+		default:
+			repeated[i] = true
+		}
+	}
+	return repeated
+}
+
 // Tabulate passes report the tallies of the cells that have a fit, and adds the tables that every Simulation has.
 func (s *Simulation[T]) Tabulate(report func(*table.Tables, []*Tallied[T])) sim.Tabulator {
 	return func(_ context.Context, t *table.Tables, r sim.Results) error {
 		var cells []Gathered
 		var all []*Tallied[T]
+		repeated := s.Repeated()
 		for i, c := range s.Cells {
 			tallies := s.newTallies(c, s.Plan.Row(i), s.Plan.Written(i))
 			g, complete, err := Gather(s.Plan, t, s.Cells, i, r, func(o *Outcome) { s.add(c, tallies, o) })
 			if err != nil {
 				return err
 			}
-			if complete {
+			g.Repeated = repeated[i]
+			for _, tally := range tallies {
+				tally.Own, tally.Repeated = c.Own() != "", g.Repeated
+			}
+			if complete && !g.Repeated {
 				s.addNotes(t, g, tallies)
 			}
 			if cells = append(cells, g); tallies[0].Replicates() > 0 {
@@ -168,38 +190,5 @@ func (s *Simulation[T]) addNotes(t *table.Tables, c Gathered, tallies []*Tallied
 	case needsReplicates:
 		t.Notes = append(t.Notes, fmt.Sprintf("%s reached its cap of %d replicates with intervals wider than %v.", c.Series.Label, c.Count, target))
 	case reached:
-	}
-}
-
-// addRejections says how often the goodness-of-fit test rejected the fitted model: its size or its power.
-func addRejections[T Tally](t *table.Tables, all []*Tallied[T], level float64) {
-	sheet := table.NewSheet("tests", "model,n,parameters,criterion,level,count,replicates,rate,ci_low,ci_high,group")
-	table.AddRows(t, sheet, all, func(c *Tallied[T]) table.Row {
-		return t.End(table.Row{}.Cell(c.Cell).Text(c.Criterion).Number(level).Int(c.rejections.Hits, c.Replicates()).
-			Number(c.rejections.Share()).Interval(c.rejections.Interval()).Text(c.Group), c.Cell)
-	})
-	l := table.Listing{
-		Title: "Rejections by the goodness-of-fit test", Sheet: sheet.Name, Labels: 2,
-		Header: []string{"generator", "criterion", "n", "level", "rejected", "graphs", "rate", "95% interval"},
-	}
-	var points []trend.Point
-	for _, c := range all {
-		interval := c.rejections.Interval()
-		points = append(points, trend.Point{Cell: c.Cell, Written: c.Written, Panel: c.Criterion, Y: c.rejections.Share(), Bar: interval})
-		l.Add(false, l.Label(c.Cell), c.Criterion, strconv.Itoa(c.N), text.Short(level), strconv.Itoa(c.rejections.Hits),
-			strconv.Itoa(c.Replicates()), text.Percent(c.rejections.Share()), text.Between(text.Percent(interval.Low), text.Percent(interval.High)))
-	}
-	t.AddListings(l)
-	t.Figures = append(t.Figures, powerCurves(level).Figures(points))
-}
-
-func powerCurves(level float64) trend.Plot {
-	return trend.Plot{
-		Stem: "power", Subject: "the share of graphs that the goodness-of-fit test rejects", Detail: "Bars are 95% intervals.",
-		Y: "share rejected", Keys: []table.Key{{Label: "level " + text.Short(level), Style: table.Truth}},
-		Finish: func(p *table.Panel) {
-			p.Y = p.Y.Around([]float64{0, 1}, 0.04)
-			p.Lines = append(p.Lines, table.Line{Style: table.Truth, X: []float64{p.X.Low, p.X.High}, Y: []float64{level, level}})
-		},
 	}
 }

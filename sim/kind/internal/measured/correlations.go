@@ -136,7 +136,7 @@ func (p *report) addCorrelations() error {
 	for _, pool := range pools {
 		figures = append(figures, table.Figure{Name: scatterFigure, Load: pool.draw})
 	}
-	for _, pool := range pools {
+	for k, pool := range pools {
 		if len(l.Rows) >= mostListed {
 			l.Notes = append(l.Notes, "The other cells are in correlations.csv.")
 			break
@@ -145,8 +145,11 @@ func (p *report) addCorrelations() error {
 		if err != nil {
 			return err
 		}
+		if k == 0 {
+			pool.addStrongest(all)
+		}
 		for i, a := range all {
-			l.Add(i == 0 && len(all) > 1, table.Label(pool.title())+l.Mark(a.approximate()), a.first.name, a.second.name, strconv.Itoa(a.count),
+			l.Add(i == 0 && len(all) > 1, pool.title()+l.Mark(a.approximate()), a.first.name, a.second.name, strconv.Itoa(a.count),
 				twoPlaces(a.spearman), text.Between(twoPlaces(a.interval.Low), twoPlaces(a.interval.High)), twoPlaces(a.information))
 		}
 	}

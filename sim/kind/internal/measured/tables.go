@@ -86,6 +86,7 @@ func (m *Statistics) Tabulate(t *table.Tables, r sim.Results, fits []estimates.S
 	} else {
 		p.addMeans()
 	}
+	p.addRanges()
 	return p.addCorrelations()
 }
 
@@ -189,7 +190,7 @@ func (p *report) addMeans() {
 	var points []trend.Point
 	for _, part := range group.Split(p.summaries, func(s summary) string { return s.name }) {
 		l := table.Listing{
-			Title: "Statistic " + part[0].name, Sheet: summarySheet.Name, Labels: 1,
+			Title: "Statistic " + part[0].name, Sheet: summarySheet.Name, Labels: 1, Keys: 2,
 			Header: []string{"generator", "n", "graphs", "undefined", "mean", "95% interval", "sd"},
 		}
 		for i, s := range part {
@@ -223,7 +224,7 @@ func (p *report) addNetworks() {
 		l := table.Listing{Title: "Statistics of the networks", Sheet: valuesSheet.Name, Labels: 1, Header: append([]string{"network", "n"}, names...)}
 		lines := slices.Repeat([]table.Line{{Style: dots(0)}}, len(names))
 		for _, network := range group.Split(p.summaries, func(s summary) *cell { return s.cell }) {
-			entries := append([]string{table.Label(network[0].row.Model), strconv.Itoa(network[0].row.N)}, make([]string, len(names))...)
+			entries := append([]string{network[0].row.Model, strconv.Itoa(network[0].row.N)}, make([]string, len(names))...)
 			for _, s := range network {
 				if i := slices.Index(names, s.name); i >= 0 {
 					entries[2+i] = spell(s.mean) + l.Mark(s.row.Approximate)

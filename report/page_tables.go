@@ -1,0 +1,93 @@
+package report
+
+import (
+	"fmt"
+	"html"
+	"html/template"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"specgrid/internal/text"
+	"specgrid/sim/table"
+)
+
+const (
+	// wrappedLabel is the number of characters that a label keeps on a line, when its table has no room for more.
+	wrappedLabel = 18
+	// phoneTable is the width in ems that a phone can show. There, each row of a wider table becomes a block of named values.
+	phoneTable = 28
+)
+
+// tableView is a listing, or a part of one, as the page shows it.
+type tableView struct {
+	table.Listing
+	Partial bool
+	Width   float64
+}
+
+func tableViews(listings []table.Listing, partial bool) (views []tableView) {
+	for _, l := range listings {
+		for _, part := range split(legible(l), wrappedLabel) {
+			views = append(views, tableView{part, partial, floats.Sum(columnWidths(part, wrappedLabel))})
+		}
+	}
+	return views
+}
+
+// Wide says that the table does not fit a phone.
+func (v tableView) Wide() bool { return v.Width > phoneTable }
+
+// Body writes the rows, which a template would take several times as long over.
+func (v tableView) Body() template.HTML {
+	starts, bands := make([]string, len(v.Header)), bandOf(v.Listing)
+	for i, name := range v.Header {
+		if v.Bands != nil && i > 0 && bands[i] != bands[i-1] {
+			starts[i] = "<th hidden>" + html.EscapeString(v.Bands[bands[i]].Title) + "</th>"
+		}
+		if starts[i] += "<td"; i < v.Labels {
+			starts[i] += ` class="label"`
+		}
+		if v.Wide() {
+			starts[i] += ` data-name="` + html.EscapeString(name) + `"`
+		}
+	}
+	var b strings.Builder
+	for _, row := range v.Rows {
+		if row.Rule {
+			b.WriteString(`<tr class="rule">`)
+		} else {
+			b.WriteString("<tr>")
+		}
+		for i, entry := range row.Entries {
+			if i < v.Labels {
+				entry = breakable(entry)
+			} else {
+				entry = html.EscapeString(entry)
+			}
+			if row.IsStrong(i) {
+				entry = "<b>" + entry + "</b>"
+			}
+			fmt.Fprint(&b, starts[i], ">", entry, "</td>")
+		}
+		b.WriteString("</tr>")
+	}
+	return template.HTML(b.String())
+}
+
+// breakable escapes a label, and lets a long one break anywhere.
+func breakable(label string) string {
+	if text.Within(wrappedLabel)(label) {
+		return html.EscapeString(label)
+	}
+	return `<span class="long">` + html.EscapeString(label) + "</span>"
+}
+
+// heading lets a header break between its words, but not at the hyphen of l1-cdf.
+func heading(name string) template.HTML {
+	words := strings.Fields(name)
+	for i, word := range words {
+		words[i] = `<span class="word">` + breakable(word) + "</span>"
+	}
+	return template.HTML(strings.Join(words, " "))
+}
