@@ -61,7 +61,7 @@ func TestRecordsReadBack(t *testing.T) {
 		if len(rows) != 1 || len(rows[0]) != 3 || rows[0][2] != "" {
 			t.Fatalf("read %q", rows)
 		}
-		if got := rows[0][0]; got != text.Printable(words) && got != "'"+text.Printable(words) {
+		if got, want := rows[0][0], text.Escape(words, text.IsControl); got != want && got != "'"+want {
 			t.Errorf("text %q became %q", words, got)
 		}
 		if got, err := strconv.ParseFloat(rows[0][1], 64); err != nil || got != number {

@@ -24,7 +24,7 @@ func latex(t *table.Tables) []byte {
 	b.WriteString(latexHead)
 	floats := 0
 	for _, whole := range limited(pageRows, append(slices.Clip(t.Listings), t.Details)...) {
-		for _, part := range split(legible(whole), table.LongestLabel) {
+		for _, part := range split(legible(whole), math.Inf(1)) {
 			caption := strings.TrimSpace(part.Title + ". " + partialNotice(t))
 			for _, l := range pages(part, floatLines-proseLines(caption)-3) {
 				float(&b, caption, l)

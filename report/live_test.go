@@ -15,12 +15,17 @@ import (
 	"specgrid/sim/study"
 )
 
+const token = "the-token-of-this-run"
+
 // emptyStore counts the scans of a store that holds nothing.
-type emptyStore struct{ scans int }
+type emptyStore struct {
+	scans int
+	err   error
+}
 
 func (s *emptyStore) Scan(sim.Key, int, func(int, sim.Result) error) error {
 	s.scans++
-	return nil
+	return s.err
 }
 
 func emptyRun(t *testing.T, store *emptyStore) Snapshot {
@@ -39,16 +44,17 @@ func emptyRun(t *testing.T, store *emptyStore) Snapshot {
 func ask(h http.Handler, method, host, path string) *httptest.ResponseRecorder {
 	w, r := httptest.NewRecorder(), httptest.NewRequest(method, path, nil)
 	r.Host = host
+	r.Header.Set("Authorization", "Bearer "+token)
 	h.ServeHTTP(w, r)
 	return w
 }
 
 func TestLivePageOnlyReadsAndOnlyForThisMachine(t *testing.T) {
 	run := emptyRun(t, new(emptyStore))
-	h := Live(func() (Snapshot, Progress, error) {
-		return run, Progress{Done: 1, Total: 5, ETA: 90 * time.Second, Workers: []Worker{{Name: "<b>w", Threads: 2}}}, nil
+	h := NewLive(token, func() (Snapshot, Progress) {
+		return run, Progress{Done: 1, Total: 5, Percent: 4, ETA: 90 * time.Second, Workers: []Worker{{Name: "<b>w", Threads: 2}}}
 	})
-	mustHold(t, ask(h, "GET", "localhost", "/").Body.String(), "1 of 5", "1m30s", "&lt;b&gt;w", "Partial run: 0 of 5")
+	mustHold(t, ask(h, "GET", "localhost", "/").Body.String(), "1 of 5", `<progress value="4" max="100"`, "1m30s", "&lt;b&gt;w", "Partial run: 0 of 5")
 	for _, c := range []struct {
 		method, host, path string
 		status             int
@@ -69,13 +75,50 @@ func TestLivePageOnlyReadsAndOnlyForThisMachine(t *testing.T) {
 	}
 }
 
+func TestEveryPathNeedsTheToken(t *testing.T) {
+	live := NewLive(token, func() (Snapshot, Progress) { panic("the run was read") })
+	for _, path := range []string{"/", "/progress", "/results", "/end", "/other"} {
+		for _, given := range []string{"", token[1:], token + "x", strings.ToUpper(token)} {
+			for _, inHeader := range []bool{false, true} {
+				w, r := httptest.NewRecorder(), httptest.NewRequest("GET", "http://localhost"+path+"?token="+given, nil)
+				if inHeader {
+					r.Header.Set("Authorization", "Bearer "+given)
+				}
+				if live.ServeHTTP(w, r); w.Code != 403 || w.Header().Get("Referrer-Policy") != "no-referrer" || w.Header().Get("Set-Cookie") != "" {
+					t.Errorf("%s with %q: %d %v", path, given, w.Code, w.Header())
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyAWatchedRunWaitsAtItsEnd(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		run, began := emptyRun(t, new(emptyStore)), time.Now()
+		snapshot := func() (Snapshot, Progress) { return run, Progress{Total: 5, Workers: []Worker{{}}} }
+		if NewLive(token, snapshot).End(Finished, new(Drafts)) || time.Since(began) > 0 {
+			t.Error("a run that nobody watches waits")
+		}
+		live, answer := NewLive(token, snapshot), make(chan *httptest.ResponseRecorder)
+		go func() { answer <- ask(live, "GET", "localhost", "/end") }()
+		ask(live, "GET", "localhost", "/progress")
+		time.Sleep(2 * time.Minute)
+		mustHold(t, ask(live, "GET", "localhost", "/progress").Body.String(), "no new result for 2m0s")
+		if !live.End(Interrupted, new(Drafts)) {
+			t.Error("the watcher was not noticed")
+		}
+		w := <-answer
+		mustHold(t, w.Header().Get("Specgrid-Ending")+w.Body.String(), "interrupted", "Partial run: 0 of 5")
+	})
+}
+
 func TestPollingIsCheap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store, snapshots, done := new(emptyStore), 0, int64(0)
 		run := emptyRun(t, store)
-		h := Live(func() (Snapshot, Progress, error) {
+		h := NewLive(token, func() (Snapshot, Progress) {
 			snapshots++
-			return run, Progress{Done: done}, nil
+			return run, Progress{Done: done}
 		})
 		newer := "/results?after=" + ask(h, "GET", "localhost", "/results").Header().Get("Specgrid-Edition")
 		once := store.scans
@@ -123,7 +166,8 @@ func TestSlowValuesAreRenewedRarelyAndBlockNobody(t *testing.T) {
 }
 
 func TestLiveErrorsRevealNothing(t *testing.T) {
-	w := ask(Live(func() (Snapshot, Progress, error) { return Snapshot{}, Progress{}, errors.New("secret") }), "GET", "localhost", "/")
+	run := emptyRun(t, &emptyStore{err: errors.New("secret")})
+	w := ask(NewLive(token, func() (Snapshot, Progress) { return run, Progress{} }), "GET", "localhost", "/")
 	if w.Code != 503 || strings.Contains(w.Body.String(), "secret") {
 		t.Errorf("%d %s", w.Code, w.Body)
 	}
@@ -149,11 +193,11 @@ func TestListenDefaultsToLoopback(t *testing.T) {
 
 func TestTheNameGivenToListenIsAccepted(t *testing.T) {
 	run := emptyRun(t, new(emptyStore))
-	server := httptest.NewUnstartedServer(Live(func() (Snapshot, Progress, error) { return run, Progress{}, nil }))
+	server := httptest.NewUnstartedServer(NewLive(token, func() (Snapshot, Progress) { return run, Progress{} }))
 	server.Listener = namedListener{server.Listener, "node.example"}
 	server.Start()
 	defer server.Close()
-	request, _ := http.NewRequest("GET", server.URL, nil)
+	request, _ := http.NewRequest("GET", server.URL+"?token="+token, nil)
 	request.Host = "Node.example:8080"
 	response, err := server.Client().Do(request)
 	if err != nil {

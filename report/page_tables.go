@@ -1,22 +1,20 @@
 package report
 
 import (
-	"fmt"
 	"html"
 	"html/template"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
-	"specgrid/internal/text"
 	"specgrid/sim/table"
 )
 
 const (
-	// wrappedLabel is the number of characters that a label keeps on a line, when its table has no room for more.
-	wrappedLabel = 18
-	// phoneTable is the width in ems that a phone can show. There, each row of a wider table becomes a block of named values.
-	phoneTable = 28
+	// wrappedLabel is the width in ems that a label keeps on a line, when its table has no room for more.
+	wrappedLabel = 11
+	// phoneTable is the width that a phone can show. There, each row of a wider table becomes a block of named values.
+	phoneTable = 30
 )
 
 // tableView is a listing, or a part of one, as the page shows it.
@@ -68,7 +66,7 @@ func (v tableView) Body() template.HTML {
 			if row.IsStrong(i) {
 				entry = "<b>" + entry + "</b>"
 			}
-			fmt.Fprint(&b, starts[i], ">", entry, "</td>")
+			b.WriteString(starts[i] + ">" + entry + "</td>")
 		}
 		b.WriteString("</tr>")
 	}
@@ -77,7 +75,7 @@ func (v tableView) Body() template.HTML {
 
 // breakable escapes a label, and lets a long one break anywhere.
 func breakable(label string) string {
-	if text.Within(wrappedLabel)(label) {
+	if ems(label) <= wrappedLabel {
 		return html.EscapeString(label)
 	}
 	return `<span class="long">` + html.EscapeString(label) + "</span>"
@@ -87,7 +85,9 @@ func breakable(label string) string {
 func heading(name string) template.HTML {
 	words := strings.Fields(name)
 	for i, word := range words {
-		words[i] = `<span class="word">` + breakable(word) + "</span>"
+		if words[i] = breakable(word); strings.Contains(word, "-") {
+			words[i] = `<span class="word">` + words[i] + "</span>"
+		}
 	}
 	return template.HTML(strings.Join(words, " "))
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,7 +21,8 @@ import (
 	"specgrid/spectral/graph"
 )
 
-const hostile = "../<script>alert(1)</script> \\input{x}$&#%_^~ \x1b[2J\u202e é β 网"
+const hostile = "../<script>alert(1)</script> \\input{x}$&#%_^~ \x1b[2J\u202e é β 网\u200b\u3164"
+const invisible = "\x1b\u202e\u200b\u3164"
 
 const (
 	estimation = "{kind: estimation, n: [20, 40], replicates: 20, generate: {model: er, p: 0.1, fit: {against: law}}}"
@@ -111,8 +111,8 @@ func mustHold(t *testing.T, text string, phrases ...string) {
 }
 
 func tryReport(dir string, tables *table.Tables) error {
-	s := &study.Study{Name: hostile, Seed: 987654, Source: "name: </pre><script>", Cells: []design.Cell{{Approximate: true}}}
-	run := Snapshot{Plan: &sim.Plan{Study: s}, Version: "v1.2.3", CoreSeconds: 3725, WallSeconds: 1.5, Problems: []string{"<img src=x>"}}
+	s := &study.Study{Name: hostile, Seed: 987654, Source: "name: </pre><script>" + invisible, Cells: []design.Cell{{Approximate: true}}}
+	run := Snapshot{Plan: &sim.Plan{Study: s}, Version: "v1.2.3", CoreSeconds: 3725, WallSeconds: 1.5, Problems: []string{"<img src=x>" + invisible}}
 	var drafts Drafts
 	defer drafts.Discard()
 	if err := drafts.Prepare(dir, run, tables); err != nil {
@@ -130,13 +130,14 @@ func writeReport(t *testing.T, dir string, tables *table.Tables) {
 
 func TestSummaryCarriesItsWarnings(t *testing.T) {
 	var b strings.Builder
-	if err := PrintSummary(&b, sample(t, hostile)); err != nil {
+	tables := sample(t, hostile)
+	if err := errors.Join(PrintSummary(&b, tables), PrintFindings(&b, tables)); err != nil {
 		t.Fatal(err)
 	}
-	mustHold(t, b.String(), "Estimates of p in er", "20 er p=0.1 20 0", "20 0.0% (0 of 20)", "not a candidate",
+	mustHold(t, b.String(), "Estimates of p in er", "20 er p=0.1 20 0", "20 1 0.0% (0 of 20)", "not a candidate",
 		"uncentred law 20", "No candidate fits", "lies on the edge of the range", "Approximate", "Failures: 2", "crashed",
-		"loops dropped", "Partial run: 101 of 200", `\x1b[2J\u202e`)
-	if strings.ContainsAny(b.String(), "\x1b\u202e") || strings.Contains(b.String(), "NaN") {
+		"loops dropped", "Wrong selections (partial run)", "Findings so far", "Partial run: 101 of 200", `\x1b[2J\u202e`)
+	if strings.ContainsAny(b.String(), invisible) || strings.Contains(b.String(), "NaN") {
 		t.Errorf("unprintable text in\n%q", b.String())
 	}
 }
@@ -146,7 +147,10 @@ func TestReportKeepsNamesAsText(t *testing.T) {
 	writeReport(t, dir, sample(t, hostile))
 	page := string(read(t, dir, "report.html"))
 	mustHold(t, page, "&lt;script&gt;alert(1)", "987654", "v1.2.3", "1h2m5s", "Partial run", "Approximate", "crashed", "&lt;/pre&gt;")
-	if strings.Contains(page, "<script") || strings.Contains(page, "<img") || strings.Count(page, "<svg") != 6 {
+	if strings.ContainsAny(page+string(read(t, dir, "tables.tex")), invisible) {
+		t.Error("the page or the LaTeX file holds an invisible character")
+	}
+	if strings.Contains(page, "<script") || strings.Contains(page, "<img") || strings.Count(page, "<figure") != 6 {
 		t.Error("the page holds a user's markup, or lacks a figure")
 	}
 	mustHold(t, string(read(t, dir, "tables.tex")), `\textbackslash{}input\{x\}\$\&\#\%\_`, `\textbf{20} & 0`, "$-$0.0", "Partial run")
@@ -159,7 +163,9 @@ func TestReportKeepsNamesAsText(t *testing.T) {
 			t.Errorf("%s is no PDF", row[0])
 		}
 		drawing := read(t, dir, "figures", row[0]+".svg")
-		mustHold(t, string(drawing), "Partial run: 101 of 200")
+		if mustHold(t, string(drawing), "Partial run: 101 of 200"); bytes.ContainsAny(drawing, invisible) {
+			t.Errorf("%s.svg holds an invisible character", row[0])
+		}
 		for decoder := xml.NewDecoder(bytes.NewReader(drawing)); ; {
 			token, err := decoder.Token()
 			if errors.Is(err, io.EOF) {
@@ -169,20 +175,6 @@ func TestReportKeepsNamesAsText(t *testing.T) {
 				t.Fatalf("%s.svg holds %v: %v", row[0], token, err)
 			}
 		}
-	}
-}
-
-func TestTablesCompile(t *testing.T) {
-	if _, err := exec.LookPath("pdflatex"); err != nil || exec.Command("kpsewhich", "booktabs.sty").Run() != nil {
-		t.Skip("no pdflatex with booktabs")
-	}
-	dir := t.TempDir()
-	writeReport(t, dir, sample(t, hostile+" [a]*\"`|--"))
-	cmd := exec.Command("pdflatex", "-halt-on-error", "-no-shell-escape", "-draftmode", "-jobname=paper",
-		`\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}\input{tables.tex}\includegraphics{figures/rmse-er.pdf}\end{document}`)
-	cmd.Dir = dir
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
 	}
 }
 

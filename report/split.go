@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -12,24 +11,44 @@ import (
 	"specgrid/sim/table"
 )
 
-// Widths are estimated in ems. A table of widestTable is still legible when it is shrunk to fit A4 or Letter.
-const widestTable, characterWidth, columnGap = 56, 0.56, 0.9
+// Widths are in ems. A table of widestTable has type of 8 points on A4.
+const widestTable, columnGap, boldFactor = 67, 0.9, 1.12
 
-// columnWidths takes it that headers break between words, and that labels do too beyond so many characters.
-func columnWidths(l table.Listing, wrapLabels int) []float64 {
+// ems estimates the width of text in the broadest of common fonts, which are Verdana and DejaVu Sans.
+func ems(s string) (width float64) {
+	for _, r := range s {
+		switch {
+		case r >= '0' && r <= '9':
+			width += 0.64
+		case strings.ContainsRune("fijlrt .,:-/[]()", r):
+			width += 0.41
+		case r >= 'a' && r <= 'z' && r != 'm' && r != 'w':
+			width += 0.63
+		default:
+			width++
+		}
+	}
+	return width
+}
+
+// columnWidths takes it that headers break between words, and that labels and words break beyond a width.
+func columnWidths(l table.Listing, unbroken float64) []float64 {
 	widths := make([]float64, len(l.Header))
 	for i, header := range l.Header {
-		longest := 0
 		for _, r := range l.Rows {
-			longest = max(longest, utf8.RuneCountInString(r.Entries[i]))
-		}
-		if i < l.Labels {
-			longest = min(longest, wrapLabels)
+			width := ems(r.Entries[i])
+			if i < l.Labels {
+				width = min(width, unbroken)
+			}
+			if r.IsStrong(i) {
+				width *= boldFactor
+			}
+			widths[i] = max(widths[i], width)
 		}
 		for word := range strings.FieldsSeq(header) {
-			longest = max(longest, min(wrapLabels, utf8.RuneCountInString(word)+1)) // It is bold.
+			widths[i] = max(widths[i], min(ems(word), unbroken)*boldFactor)
 		}
-		widths[i] = float64(longest)*characterWidth + columnGap
+		widths[i] += columnGap
 	}
 	return widths
 }
@@ -49,10 +68,10 @@ func bandOf(l table.Listing) (places []int) {
 }
 
 // split breaks a listing that is too wide for paper into parts, which repeat its keys, and keep bands whole where they can.
-func split(l table.Listing, wrapLabels int) (parts []table.Listing) {
-	widths, bands := columnWidths(l, wrapLabels), bandOf(l)
+func split(l table.Listing, unbroken float64) (parts []table.Listing) {
+	widths, bands := columnWidths(l, unbroken), bandOf(l)
 	// Beside long keys a part runs wide, rather than having a single number.
-	room := max(widestTable-floats.Sum(widths[:keys(l)]), widestTable/3)
+	room := max(widestTable-floats.Sum(widths[:keys(l)]), widestTable/3.0)
 	for from := keys(l); ; {
 		to := min(from+1, len(widths))
 		for to < len(widths) && floats.Sum(widths[from:to+1]) <= room {

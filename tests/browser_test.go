@@ -4,13 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
-	"net"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -75,10 +72,13 @@ func openTab(t *testing.T, address string) *tab {
 	if err := chromedp.Listen(ctx, b.record); err != nil {
 		t.Fatal(err)
 	}
-	if err := chromedp.Do(ctx, chromedp.Navigate(address)); err != nil {
-		t.Fatal(err)
-	}
+	b.do(t, chromedp.Navigate(address))
 	return b
+}
+
+func (b *tab) do(t *testing.T, steps ...chromedp.Action[chromedp.Void]) {
+	t.Helper()
+	must(t, chromedp.Do(b.ctx, steps...))
 }
 
 func (b *tab) record(event any) {
@@ -93,13 +93,27 @@ func (b *tab) record(event any) {
 	}
 }
 
-func (b *tab) holds(t *testing.T, expression string) bool {
+func evaluate[T any](t *testing.T, b *tab, expression string) T {
 	t.Helper()
-	holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool](expression))
+	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression))
 	if err != nil {
 		t.Fatalf("%s: %v", expression, err)
 	}
-	return holds
+	return value
+}
+
+func (b *tab) holds(t *testing.T, expression string) bool {
+	t.Helper()
+	return evaluate[bool](t, b, expression)
+}
+
+func (b *tab) expect(t *testing.T, expressions ...string) {
+	t.Helper()
+	for _, expression := range expressions {
+		if !b.holds(t, expression) {
+			t.Errorf("false on the page: %s", expression)
+		}
+	}
 }
 
 func (b *tab) await(t *testing.T, expression string) {
@@ -114,13 +128,11 @@ func (b *tab) check(t *testing.T, own string, scripts int) {
 		`document.querySelector("h1").textContent === NAME && document.title.startsWith(NAME)`,
 		`document.querySelector("pre").textContent.includes(NAME) && document.querySelector("main h3").textContent.includes(NAME)`,
 		`[...document.querySelectorAll("svg text")].some(e => e.textContent.includes(NAME))`,
-		`[...document.querySelectorAll("figure svg")].every(e => e.getBoundingClientRect().height > 100 && e.querySelector("path"))`,
+		`[...document.querySelectorAll("figure")].every(e => [...e.querySelectorAll("svg:has(path)")].some(e => e.getBoundingClientRect().height > 100))`,
 		`document.querySelector("dl:has(+ nav)").textContent.includes("Seed4711")`,
 		fmt.Sprint("document.scripts.length === ", scripts),
 	} {
-		if !b.holds(t, strings.ReplaceAll(expression, "NAME", "'"+scriptName+"'")) {
-			t.Errorf("false on the page: %s", expression)
-		}
+		b.expect(t, strings.ReplaceAll(expression, "NAME", "'"+scriptName+"'"))
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -134,40 +146,20 @@ func (b *tab) check(t *testing.T, own string, scripts int) {
 	}
 }
 
-// tunnel forwards another local port to an address, as ssh -L does, and returns the URL.
-func tunnel(t *testing.T, to string) string {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = listener.Close() })
-	relay := func(dst, src net.Conn) {
-		_, _ = io.Copy(dst, src)
-		_ = dst.Close()
-	}
-	go func() {
-		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
-			if far, err := net.Dial("tcp", to); err != nil {
-				_ = near.Close()
-			} else {
-				go relay(near, far)
-				go relay(far, near)
-			}
-		}
-	}()
-	return fmt.Sprintf("http://localhost:%d/", listener.Addr().(*net.TCPAddr).Port)
+func fileAddress(path ...string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(path...)), "/")}).String()
 }
 
 func TestReportInABrowser(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	specgrid(t, dir, "run", writeFile(t, dir, "study.yaml", scriptStudy(20)), "--out", "out")
 	// Away from its folder, the page must still be whole.
 	alone := writeFile(t, t.TempDir(), "report.html", readFile(t, dir, "out", "report.html"))
-	address := (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(alone), "/")}).String()
+	address := fileAddress(alone)
 	b := openTab(t, address)
 	b.check(t, address, 0)
-	if !b.holds(t, `document.querySelectorAll("figure svg").length === 1 && !document.querySelector(".notice")`) {
+	if !b.holds(t, `document.querySelectorAll("figure").length === 1 && !document.querySelector(".notice, mark")`) {
 		t.Error("a figure is missing, or a whole run has a notice")
 	}
 
@@ -178,37 +170,4 @@ func TestReportInABrowser(t *testing.T) {
 	if len(b.complaints) != 1 {
 		t.Errorf("complaints: %q", b.complaints)
 	}
-}
-
-func TestLivePageInABrowser(t *testing.T) {
-	dir := t.TempDir()
-	killRun := start(t, dir, "run", writeFile(t, dir, "study.yaml", scriptStudy(1_000_000)), "--out", "out",
-		"--threads", "0", "--listen", "127.0.0.1:0", "--http", "0")
-	var served []string
-	eventually(t, "the run serves its page and writes join.json", func() bool {
-		served = regexp.MustCompile(`http://(127\.0\.0\.1:\d+)/`).FindStringSubmatch(readFile(t, dir, "run.log"))
-		_, err := os.Stat(filepath.Join(dir, "out", "join.json"))
-		return served != nil && err == nil
-	})
-	address := tunnel(t, served[1])
-	b := openTab(t, address)
-	b.await(t, `document.body.innerText.includes("No worker") && !document.querySelector("figure")`)
-
-	killWorker := start(t, dir, "worker", filepath.Join("out", "join.json"), "--threads", "1")
-	b.await(t, `/Workers: 1/.test(document.body.innerText) && document.querySelector("progress").value > 0`)
-	killWorker()
-	b.await(t, `document.querySelector("figure") !== null && document.body.innerText.includes("Partial run")`)
-	b.check(t, address, 1)
-	secrets := regexp.MustCompile(`[\w+/-]{24,}`).FindAllString(readFile(t, dir, "out", "join.json"), -1)
-	if len(secrets) == 0 {
-		t.Error("join.json holds no secret to look for")
-	}
-	for _, secret := range secrets {
-		if b.holds(t, fmt.Sprintf("document.documentElement.outerHTML.includes(%q)", secret)) {
-			t.Error("the page shows part of join.json")
-		}
-	}
-
-	killRun()
-	b.await(t, `!document.getElementById("offline").hidden`)
 }

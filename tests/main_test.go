@@ -51,25 +51,26 @@ func specgrid(t *testing.T, dir string, args ...string) string {
 }
 
 // start starts the binary in dir, with its standard error in a file named after its command, like run.log.
-func start(t *testing.T, dir string, args ...string) (kill func()) {
+func start(t *testing.T, dir string, environment []string, args ...string) *exec.Cmd {
 	t.Helper()
 	log, err := os.Create(filepath.Join(dir, args[0]+".log"))
 	must(t, err)
 	cmd := exec.Command(binary, args...)
-	cmd.Dir, cmd.Stderr = dir, log
+	cmd.Dir, cmd.Stderr, cmd.Env = dir, log, append(os.Environ(), environment...)
 	must(t, cmd.Start())
 	must(t, log.Close())
-	kill = func() { _, _ = cmd.Process.Kill(), cmd.Wait() }
 	t.Cleanup(func() {
-		kill()
+		kill(cmd)
 		t.Log(readFile(t, log.Name()))
 	})
-	return kill
+	return cmd
 }
+
+func kill(cmd *exec.Cmd) { _, _ = cmd.Process.Kill(), cmd.Wait() }
 
 func eventually(t *testing.T, what string, condition func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !condition(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !condition(); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}

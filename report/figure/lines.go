@@ -12,7 +12,7 @@ import (
 )
 
 // newPlot is called at each drawing, since gonum's plots change as they are drawn.
-func newPlot(panel table.Panel, l typesetter, room vg.Length) *plot.Plot {
+func newPlot(panel table.Panel, l typesetter, ruler measurer, room vg.Length) *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
 	if panel.Counts != nil {
@@ -20,6 +20,9 @@ func newPlot(panel table.Panel, l typesetter, room vg.Length) *plot.Plot {
 	}
 	axis(panel.X).apply(&p.X, l)
 	axis(panel.Y).apply(&p.Y, l)
+	for _, a := range []*plot.Axis{&p.X, &p.Y} {
+		a.Label.TextStyle.Handler, a.Tick.Label.Handler = ruler, ruler
+	}
 	if panel.Counts != nil {
 		heatMap(*panel.Counts).addTo(p, l, room)
 	} else {

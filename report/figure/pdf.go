@@ -66,19 +66,23 @@ func (c pdfCanvas) Rotate(angle float64) {
 }
 
 func (c pdfCanvas) paint(path vg.Path, operator string) {
+	out := make([]byte, 0, 16*len(path))
+	point := func(p vg.Point) []byte {
+		return appendHundredths(append(appendHundredths(out, hundredths(p.X)), ' '), hundredths(p.Y))
+	}
 	for _, step := range path {
 		switch step.Type {
 		case vg.MoveComp:
-			c.emit("%.2f %.2f m", step.Pos.X, step.Pos.Y)
+			out = append(point(step.Pos), " m\n"...)
 		case vg.LineComp:
-			c.emit("%.2f %.2f l", step.Pos.X, step.Pos.Y)
+			out = append(point(step.Pos), " l\n"...)
 		case vg.CloseComp:
-			c.emit("h")
+			out = append(out, "h\n"...)
 		default:
 			c.doc.SetErrorf("a figure holds a curved path")
 		}
 	}
-	c.doc.RawWriteStr(operator)
+	c.doc.RawWriteStr(string(out) + operator)
 }
 
 func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {

@@ -12,6 +12,7 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
+	plottext "gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -28,6 +29,26 @@ var typeface = font.Font{Typeface: "Liberation", Variant: "Sans"}
 
 func textStyle(size vg.Length, x draw.XAlignment, y draw.YAlignment) draw.TextStyle {
 	return draw.TextStyle{Color: color.Black, Font: font.From(typeface, size), XAlign: x, YAlign: y, Handler: plot.DefaultTextHandler}
+}
+
+// measurer remembers the size of each text, since a plot asks for those of its ticks many times over.
+type measurer struct {
+	plottext.Handler
+	boxes map[measured][3]vg.Length
+}
+
+type measured struct {
+	text string
+	size vg.Length
+}
+
+func (m measurer) Box(s string, f font.Font) (width, height, depth vg.Length) {
+	box, known := m.boxes[measured{s, f.Size}]
+	if !known {
+		box[0], box[1], box[2] = m.Handler.Box(s, f)
+		m.boxes[measured{s, f.Size}] = box
+	}
+	return box[0], box[1], box[2]
 }
 
 // typesetter prepares users' text for one output format.

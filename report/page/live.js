@@ -40,10 +40,10 @@ function keepingPlace(change) {
   }
 }
 
-// key is the same for a node and its next edition. A row is known by its labels.
+// key is the same for a node and its next edition. A row is known by its labels, and a table by its title.
 function key(node) {
-  const labels = node.nodeName === "TR" ? [...node.querySelectorAll(".label")].map(cell => cell.textContent) : [];
-  return [node.nodeName, node.id, node.dataset?.key, ...labels].join("\n");
+  const names = node.matches?.("tr, .listing") ? [...node.children].filter(child => child.matches(".label, h3")) : [];
+  return [node.nodeName, node.id, ...names.map(name => name.matches("h3") ? name.firstChild.data.trim() : name.textContent)].join("\n");
 }
 
 // patch makes a node like its next edition, and keeps every part that it can, since those hold scrolling and selection.

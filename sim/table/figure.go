@@ -28,7 +28,9 @@ type Figure struct {
 
 // FigureName joins a stem to the letters and digits of a figure's subject, which makes it safe as a file's name.
 func FigureName(stem, subject string) string {
-	words := strings.FieldsFunc(strings.ToLower(subject), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := strings.FieldsFunc(strings.ToLower(subject), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) || text.IsInvisible(r)
+	})
 	return strings.TrimSuffix(stem+"-"+strings.Join(words, "-"), "-")
 }
 
