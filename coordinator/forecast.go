@@ -41,10 +41,13 @@ func (l *ledger) forecast(elapsed time.Duration) float64 {
 	return max(l.secondsLeft(), (1-trust)*prior)
 }
 
-// percent weighs graphs by their priors, since the largest graphs take most of the time. Only the end is 100.
+// percent weighs graphs by their priors, since the largest graphs take most of the time. It is less if what is
+// left has proved slower than what is done, as a user's command can. Only the end is 100.
 func (l *ledger) percent() int {
 	if l.done == l.total {
 		return 100
 	}
-	return min(max(int(100*(1-l.workLeft()/l.work)), 0), 99)
+	done := l.work - l.workLeft()
+	left := max(l.workLeft(), l.secondsLeft()/l.rate(new(class)))
+	return min(max(int(100*done/(done+left)), 0), 99)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
@@ -85,10 +86,7 @@ func (l *Live) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	w.Header().Set("Cache-Control", "no-store")
-	token, inHeader := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	if !inHeader {
-		token = r.URL.Query().Get("token")
-	}
+	token := cmp.Or(r.URL.Query().Get("token"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
 	switch {
 	case !ownHost(r):
 		http.Error(w, "Open this page as localhost, by IP address, or by the name given to --http.", http.StatusForbidden)

@@ -82,6 +82,7 @@ func TestEveryPathNeedsTheToken(t *testing.T) {
 			for _, inHeader := range []bool{false, true} {
 				w, r := httptest.NewRecorder(), httptest.NewRequest("GET", "http://localhost"+path+"?token="+given, nil)
 				if inHeader {
+					r.URL.RawQuery = ""
 					r.Header.Set("Authorization", "Bearer "+given)
 				}
 				if live.ServeHTTP(w, r); w.Code != 403 || w.Header().Get("Referrer-Policy") != "no-referrer" || w.Header().Get("Set-Cookie") != "" {

@@ -110,6 +110,9 @@ func renderResults(run Snapshot, t *table.Tables, drawings []drawing, omitted in
 	if t.Partial() {
 		view.Notices = append(view.Notices, partialNotice(t))
 	}
+	if len(t.Failures) > 0 {
+		view.Notices = append(view.Notices, "The findings and tables leave out "+text.Count(len(t.Failures), "graph")+" that gave no result.")
+	}
 	for _, c := range s.Cells {
 		if c.Approximate {
 			view.Notices = append(view.Notices, table.Approximate+" Figures and tables mark the results concerned.")

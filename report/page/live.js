@@ -4,14 +4,16 @@ const banner = document.getElementById("banner");
 let edition = document.currentScript.dataset.edition;
 // run names the run that last answered, and ending is how it ended, once it has.
 let run = "", ending = "", listening = false;
+// outage is aborted when the run answers again, since the requests from before may never be answered.
+let outage = new AbortController();
 
 const words = {
   running: "Running",
   finished: "Finished.",
   interrupted: "Interrupted. The same command resumes the run.",
   failed: "Stopped before the end. The run's terminal or log says why.",
-  unreachable: "The run cannot be reached: it was killed or hangs, or the connection is down. These are the last results that it sent.",
-  replaced: "These results are of an earlier run. Another run has this port: open the address that it printed.",
+  unreachable: "The run cannot be reached, so these results may be old.",
+  replaced: "Another run has this port: open the address that it printed.",
 };
 
 function show(state, addition = "") {
@@ -74,8 +76,8 @@ function update(html) {
   document.title = document.querySelector("h1").textContent + " · specgrid";
 }
 
-async function get(path, signal) {
-  const response = await fetch(path, { headers: { Authorization: "Bearer " + token }, signal });
+async function get(path, signal = outage.signal) {
+  const response = await fetch(path + "?" + new URLSearchParams({ token, after: edition }), { cache: "no-store", signal });
   if (!response.ok) throw response;
   return response;
 }
@@ -99,6 +101,10 @@ async function renewProgress() {
   try {
     const response = await get("progress", AbortSignal.timeout(5000)), html = await response.text();
     if (ending && response.headers.get("Specgrid-Run") === run) return;
+    if (banner.dataset.state === "unreachable") {
+      outage.abort();
+      outage = new AbortController();
+    }
     ending = "";
     update(html);
     show("running");
@@ -111,7 +117,7 @@ async function renewProgress() {
 
 async function renewResults() {
   if (banner.dataset.state !== "running") return;
-  const response = await get("results?after=" + edition), html = await response.text();
+  const response = await get("results"), html = await response.text();
   if (ending || !html) return;
   edition = response.headers.get("Specgrid-Edition");
   update(html);
