@@ -20,7 +20,7 @@ const (
 	// restFactor keeps the page's work under a twentieth of one core, however large the store grows.
 	restFactor = 20
 	// loadingTime is how long a page may take from its request to listening for the end.
-	loadingTime = time.Second
+	loadingTime = 3 * time.Second
 )
 
 // Ending says how a run ended. The page's script has the words for each.
@@ -45,7 +45,7 @@ type Live struct {
 	mu     sync.Mutex
 	latest state
 
-	// watchers counts the pages that wait for the end, and loaded is when a page was last asked for.
+	// watchers counts the pages that wait for the end, and loaded is when a page came that has yet to join them, or nil.
 	watchers atomic.Int64
 	loaded   atomic.Pointer[time.Time]
 	// ending and last are set before ended is closed.
@@ -73,7 +73,7 @@ func NewLive(token string, snapshot func() (Snapshot, Progress)) *Live {
 	l := &Live{token: token, run: rand.Text(), snapshot: snapshot, mux: http.NewServeMux(), ended: make(chan struct{})}
 	l.results.life, l.results.make = resultsLife, l.tabulate
 	l.mux.Handle("GET /{$}", serve(l.page))
-	l.mux.Handle("GET /progress", serve(func(http.Header, *http.Request) (template.HTML, error) { return render("progress", l.now().view()) }))
+	l.mux.Handle("GET /progress", serve(l.progress))
 	l.mux.Handle("GET /results", serve(l.newResults))
 	l.mux.HandleFunc("GET /end", l.end)
 	return l
@@ -141,6 +141,13 @@ func (l *Live) page(http.Header, *http.Request) (template.HTML, error) {
 	return render("page", p)
 }
 
+func (l *Live) progress(_ http.Header, r *http.Request) (template.HTML, error) {
+	if r.URL.Query().Get("listening") == "false" {
+		l.loaded.Store(new(time.Now()))
+	}
+	return render("progress", l.now().view())
+}
+
 // newResults answers with nothing if the viewer has the latest edition.
 func (l *Live) newResults(header http.Header, r *http.Request) (template.HTML, error) {
 	results, err := l.results.get()
@@ -175,8 +182,10 @@ func resultsOf(run Snapshot) (template.HTML, error) {
 // End tells the open pages how the run ended, and sends them its last results: those of drafts, if it has any.
 // It must be called once. It reports whether a page was listening, which is then worth a moment's wait.
 func (l *Live) End(ending Ending, drafts *Drafts) (watched bool) {
-	if loaded := l.loaded.Load(); loaded != nil {
-		time.Sleep(loadingTime - time.Since(*loaded))
+	for deadline := time.Now().Add(loadingTime); time.Now().Before(deadline); time.Sleep(loadingTime / 100) {
+		if loaded := l.loaded.Load(); loaded == nil || time.Since(*loaded) > loadingTime {
+			break
+		}
 	}
 	l.ending, l.last = ending, sync.OnceValues(func() (template.HTML, error) {
 		run, progress := l.snapshot()
@@ -197,6 +206,7 @@ func (l *Live) End(ending Ending, drafts *Drafts) (watched bool) {
 func (l *Live) end(w http.ResponseWriter, r *http.Request) {
 	l.watchers.Add(1)
 	defer l.watchers.Add(-1)
+	l.loaded.Store(nil)
 	select {
 	case <-r.Context().Done():
 		return

@@ -4,7 +4,7 @@ const banner = document.getElementById("banner");
 let edition = document.currentScript.dataset.edition;
 // run names the run that last answered, and ending is how it ended, once it has.
 let run = "", ending = "", listening = false;
-// outage is aborted when the run answers again, since the requests from before may never be answered.
+// outage is aborted when the run falls silent, since the requests under way may never be answered.
 let outage = new AbortController();
 
 const words = {
@@ -77,7 +77,7 @@ function update(html) {
 }
 
 async function get(path, signal = outage.signal) {
-  const response = await fetch(path + "?" + new URLSearchParams({ token, after: edition }), { cache: "no-store", signal });
+  const response = await fetch(path + "?" + new URLSearchParams({ token, after: edition, listening }), { cache: "no-store", signal });
   if (!response.ok) throw response;
   return response;
 }
@@ -101,17 +101,17 @@ async function renewProgress() {
   try {
     const response = await get("progress", AbortSignal.timeout(5000)), html = await response.text();
     if (ending && response.headers.get("Specgrid-Run") === run) return;
-    if (banner.dataset.state === "unreachable") {
-      outage.abort();
-      outage = new AbortController();
-    }
     ending = "";
     update(html);
     show("running");
     if (!listening) listenForEnd();
   } catch (failure) {
     if (failure.status === 403) show("replaced");
-    else if (!ending && banner.dataset.state !== "replaced") show("unreachable");
+    else if (!ending && banner.dataset.state !== "replaced") {
+      show("unreachable");
+      outage.abort();
+      outage = new AbortController();
+    }
   }
 }
 
