@@ -22,7 +22,8 @@ const (
 
 // wideStudies has each kind of study, with tables that are wide, long or full of long names.
 var wideStudies = map[string]string{
-	"selection": "replicates: 120, n: [12, 16], criteria: [kl, l1-density, l1-cdf], reference: {graphs: 5}, generate: [" + fiveModels + "], candidates: [" + fiveModels + "]",
+	"selection":  "replicates: 120, n: [12, 16], criteria: [kl, l1-density, l1-cdf], reference: {graphs: 5}, generate: [" + fiveModels + "], candidates: [" + fiveModels + "]",
+	"candidates": "replicates: 100, n: 12, criteria: [kl], reference: {graphs: 2}, generate: [{model: er, p: 0.3}], candidates: [" + manyCandidates() + "]",
 	"estimation": "replicates: 10, n: [12, 14, 16, 18], criteria: [kl, l1-density, l1-cdf, likelihood], reference: {graphs: 20}, test: {resamples: 19}, " +
 		"generate: [{model: er, p: [0.2, 0.3, 0.4], fit: {p: [0.15, 0.25, 0.35, 0.45]}}]",
 	"networks":   "networks: 'networks/*sub-0[01]*', criteria: [l1-cdf, likelihood], reference: {graphs: 20}, test: {resamples: 19}, statistics: [triangles, largest]",
@@ -30,6 +31,13 @@ var wideStudies = map[string]string{
 	"density":    "replicates: 2, generate: [{model: bm, sizes: [5, 6, 7, 8, 9, 10], within: [0.81, 0.52, 0.63, 0.74, 0.45, 0.96], between: [0.2, 0.25]}]",
 	"power":      "replicates: 3, n: 12, subjects: 5, compare: [{first: {model: ws, p: 0.2}, second: {model: bm, blocks: 2, within: 0.265, between: [0.137, 0.2]}}]",
 	"cohort":     "networks: networks/, subjects: subjects.csv, tests: [group]",
+}
+
+func manyCandidates() (list string) {
+	for i := range 16 {
+		list += fmt.Sprintf("{model: er, name: a-rather-long-candidate-%d-of-many, p: %.2f},", i, 0.1+0.05*float64(i))
+	}
+	return list
 }
 
 // wideReports returns the folder that holds an output folder for each of wideStudies.
@@ -48,7 +56,7 @@ func wideReports(t *testing.T) string {
 		}
 		writeFile(t, dir, "subjects.csv", subjects)
 		for kind, keys := range wideStudies {
-			specgrid(t, dir, "run", writeFile(t, dir, kind+".yaml", "{kind: "+kind+", "+keys+"}"), "--out", kind)
+			specgrid(t, dir, "run", writeFile(t, dir, kind+".yaml", "{kind: "+strings.Replace(kind, "candidates", "selection", 1)+", "+keys+"}"), "--out", kind)
 		}
 	})
 	return dir

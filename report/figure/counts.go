@@ -34,6 +34,20 @@ func (h heatMap) width() vg.Length {
 	return vg.Length(label+len(h.Columns)*(column+1))*perCharacter + 2*lineHeight + panelGap
 }
 
+// split halves the columns until each part fits a width, or has only a few.
+func (h heatMap) split(room vg.Length) []heatMap {
+	half := (len(h.Columns) + 1) / 2
+	if h.width() <= room || len(h.Columns) <= 4 {
+		return []heatMap{h}
+	}
+	left, right := heatMap{Columns: h.Columns[:half]}, heatMap{Columns: h.Columns[half:]}
+	for _, row := range h.Rows {
+		left.Rows = append(left.Rows, table.CountRow{Label: row.Label, Counts: row.Counts[:half], Total: row.Total, Framed: row.Framed})
+		right.Rows = append(right.Rows, table.CountRow{Label: row.Label, Counts: row.Counts[half:], Total: row.Total, Framed: row.Framed - half})
+	}
+	return append(left.split(room), right.split(room)...)
+}
+
 // addTo adds the heat map to a plot of the given width, with ticks that name its rows and columns.
 func (h heatMap) addTo(p *plot.Plot, l typesetter, room vg.Length) {
 	p.Add(h)

@@ -55,7 +55,10 @@ func Pages(f table.Figure) ([]Page, error) {
 	whole.Columns = max(1, min(whole.Columns, len(f.Panels)))
 	rows := max(1, min(mostPanels/whole.Columns, int(4*panelHeight/max(1, whole.PanelHeight))))
 	var pages []Page
-	for whole.Panels = range slices.Chunk(f.Panels, rows*whole.Columns) {
+	for whole.Panels = range slices.Chunk(slices.Clone(f.Panels), rows*whole.Columns) {
+		for i := 0; i < len(whole.Panels) && len(whole.Panels) > 1; i++ {
+			whole.Panels[i].Title = fmt.Sprintf("(%c) %s", 'a'+i, whole.Panels[i].Title)
+		}
 		pages = append(pages, whole)
 	}
 	return pages, nil
@@ -69,15 +72,19 @@ func Single(f table.Figure) Page {
 
 // Narrow returns the page with its panels one under another, so that its text is legible on a phone.
 func (f Page) Narrow() Page {
-	f.Columns, f.Width, f.PanelHeight = 1, pageWidth/2, 0
+	narrow := Page{Figure: f.Figure, Width: pageWidth / 2}
+	narrow.Columns, narrow.Panels = 1, nil
 	for _, p := range f.Panels {
-		height := panelHeight
-		if p.Counts != nil {
-			f.Width, height = max(f.Width, heatMap(*p.Counts).width()), heatMap(*p.Counts).height()
+		if p.Counts == nil {
+			narrow.Panels, narrow.PanelHeight = append(narrow.Panels, p), panelHeight
+			continue
 		}
-		f.PanelHeight = max(f.PanelHeight, height)
+		for _, part := range heatMap(*p.Counts).split(narrow.Width) {
+			p.Counts = (*table.Counts)(&part)
+			narrow.Panels, narrow.PanelHeight = append(narrow.Panels, p), max(narrow.PanelHeight, part.height())
+		}
 	}
-	return f
+	return narrow
 }
 
 // Number adds a count to each name that an earlier figure has taken. It passes over counts that are another figure's name.
@@ -144,9 +151,6 @@ func (f Page) arrange(l typesetter) arrangement {
 	a.legendLines = l.keyLines(f.Legend, inner)
 	room := inner/vg.Length(f.Columns) - panelGap
 	for i, title := range shorten(l, f.Panels, func(p table.Panel) string { return p.Title }, 2*room) {
-		if len(f.Panels) > 1 {
-			title = fmt.Sprintf("(%c) %s", 'a'+i, title)
-		}
 		lines, keys := l.wrap(title, room, 4), l.keyLines(f.Panels[i].Keys, room+panelGap)
 		a.titles, a.panelKeys = append(a.titles, lines), append(a.panelKeys, keys)
 		a.head = max(a.head, vg.Length(len(lines)+len(keys))*lineHeight+margin)

@@ -88,6 +88,9 @@ type Panel struct {
 	Counts *Counts
 }
 
+// LongestKey is about the number of characters that fit an entry of a legend.
+const LongestKey = 40
+
 // Key is one entry of a legend.
 type Key struct {
 	Label string

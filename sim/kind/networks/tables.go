@@ -148,7 +148,7 @@ func tabulate(p *sim.Plan, gather gatherer, t *table.Tables, r sim.Results) erro
 	for _, c := range p.Study.Cells {
 		names = append(names, c.Network.Name)
 	}
-	for i, label := range text.Shorten(names, text.Within(44)) {
+	for i, label := range text.Shorten(names, text.Within(table.LongestKey)) {
 		n, err := gather(t, i, r)
 		if err != nil {
 			return err

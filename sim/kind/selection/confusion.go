@@ -118,14 +118,14 @@ func countListing(matrices []matrix, criteria []string) table.Listing {
 }
 
 // heatMaps draws the matrices of one group.
-func heatMaps(matrices []matrix, planned map[groupSize]int, partial bool) table.Figure {
+func heatMaps(matrices []matrix, shortName string, planned map[groupSize]int, partial bool) table.Figure {
 	const mostRows = 30
 	f := table.Figure{
 		Name: table.FigureName("confusion", matrices[0].group), Columns: 3,
 		Caption: "How many graphs of each generator were given to each candidate. The shade shows the share of the row, and a frame marks the right model.",
 	}
 	if name := matrices[0].group; name != "" {
-		f.Caption, f.Legend = "Group "+name+". "+f.Caption, []table.Key{{Label: "group " + name}}
+		f.Caption, f.Legend = "Group "+name+". "+f.Caption, []table.Key{{Label: "group " + shortName}}
 	}
 	for _, m := range matrices {
 		p := table.Panel{Title: fmt.Sprintf("n = %d, %s", m.n, m.criterion), X: table.Axis{Label: "selected"}, Y: table.Axis{Label: "generator"}}

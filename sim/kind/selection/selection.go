@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"specgrid/internal/group"
+	"specgrid/internal/text"
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/fit"
@@ -95,10 +97,11 @@ func report(t *table.Tables, all []tallied, planned generators) {
 	var listings []table.Listing
 	var figures []table.Figure
 	groups := confusions(all)
-	for _, matrices := range groups {
+	names := text.Shorten(group.Distinct(all, func(c tallied) string { return c.Group }), text.Within(table.LongestKey))
+	for i, matrices := range groups {
 		// With one candidate there is no choice to draw.
 		if listings = append(listings, countListings(matrices)...); len(matrices[0].Columns) > 1 {
-			figures = append(figures, heatMaps(matrices, planned.inGroups, t.Partial()))
+			figures = append(figures, heatMaps(matrices, names[i], planned.inGroups, t.Partial()))
 		}
 	}
 	t.AddListings(listings...)

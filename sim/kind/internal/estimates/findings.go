@@ -12,13 +12,14 @@ import (
 	"specgrid/sim/table"
 )
 
-// addFindings describes the estimates of each parameter, from the cells in which every criterion has some.
+// addFindings describes the estimates of each parameter, from the cells in which every criterion has some:
+// in a partial run, as many as the others.
 func addFindings(t *table.Tables, summaries []Summary) {
 	var findings []string
 	for _, part := range group.Split(summaries, func(s Summary) [2]string { return [2]string{s.Model, s.Parameter} }) {
 		criteria := group.Distinct(part, func(s Summary) string { return s.Criterion })
 		cells := slices.DeleteFunc(group.Split(part, func(s Summary) [2]any { return [2]any{s.Parameters, s.N} }),
-			func(cell []Summary) bool { return len(cell) != len(criteria) })
+			func(cell []Summary) bool { return len(cell) != len(criteria) || t.Partial() && unequal(cell) })
 		if len(cells) == 0 {
 			continue
 		}
@@ -38,6 +39,10 @@ func addFindings(t *table.Tables, summaries []Summary) {
 	if coverages != nil {
 		t.AddFindings(fmt.Sprintf("The likelihood's 95%% intervals hold the truth for %s of a cell's graphs.", text.Range(coverages, text.Percent)))
 	}
+}
+
+func unequal(cell []Summary) bool {
+	return slices.ContainsFunc(cell, func(s Summary) bool { return s.replicates != cell[0].replicates })
 }
 
 // atLargestSize gives each criterion's RMSE or, where there is no truth, its mean.
@@ -69,7 +74,7 @@ func smallestErrors(cells [][]Summary) string {
 	var winners []string
 	compared := 0
 	for _, cell := range cells {
-		if slices.ContainsFunc(cell, func(s Summary) bool { return s.replicates != cell[0].replicates }) {
+		if unequal(cell) {
 			continue
 		}
 		compared++
