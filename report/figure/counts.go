@@ -34,19 +34,34 @@ func (h heatMap) width() vg.Length {
 	return vg.Length(label+len(h.Columns)*(column+1))*perCharacter + 2*lineHeight + panelGap
 }
 
+// split halves the columns until each part fits a width, or has only a few.
+func (h heatMap) split(room vg.Length) []heatMap {
+	half := (len(h.Columns) + 1) / 2
+	if h.width() <= room || len(h.Columns) <= 4 {
+		return []heatMap{h}
+	}
+	left, right := heatMap{Columns: h.Columns[:half]}, heatMap{Columns: h.Columns[half:]}
+	for _, row := range h.Rows {
+		left.Rows = append(left.Rows, table.CountRow{Label: row.Label, Counts: row.Counts[:half], Total: row.Total, Framed: row.Framed})
+		right.Rows = append(right.Rows, table.CountRow{Label: row.Label, Counts: row.Counts[half:], Total: row.Total, Framed: row.Framed - half})
+	}
+	return append(left.split(room), right.split(room)...)
+}
+
 // addTo adds the heat map to a plot of the given width, with ticks that name its rows and columns.
 func (h heatMap) addTo(p *plot.Plot, l typesetter, room vg.Length) {
 	p.Add(h)
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, float64(len(h.Columns)), 0, float64(len(h.Rows))
 	var columns, rows plot.ConstantTicks
 	widest := vg.Length(0)
-	for i, row := range h.Rows {
-		label := l.fit(row.Label, room*0.45)
+	for i, label := range shorten(l, h.Rows, func(r table.CountRow) string { return r.Label }, room*0.45) {
+		label = l.fit(label, room*0.45)
 		rows = append(rows, plot.Tick{Value: float64(len(h.Rows)-i) - 0.5, Label: label})
 		widest = max(widest, width(label))
 	}
-	for i, name := range h.Columns {
-		columns = append(columns, plot.Tick{Value: float64(i) + 0.5, Label: l.fit(name, (room-widest-2*lineHeight)/vg.Length(len(h.Columns)))})
+	each := (room - widest - 2*lineHeight) / vg.Length(len(h.Columns))
+	for i, name := range shorten(l, h.Columns, func(name string) string { return name }, each) {
+		columns = append(columns, plot.Tick{Value: float64(i) + 0.5, Label: l.fit(name, each)})
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = columns, rows
 	p.X.Tick.Length, p.Y.Tick.Length = 1, 1
