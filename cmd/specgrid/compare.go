@@ -8,7 +8,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +21,6 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/kind/cohort"
 	"specgrid/sim/network"
-	"specgrid/sim/subjects"
 	"specgrid/sim/table"
 	"specgrid/spectral/graph"
 )
@@ -105,19 +103,13 @@ func (f *compareFlags) study(cmd *cobra.Command, args []string) (*design.Study, 
 	if err := cmp.Or(err, f.check(cmd)); err != nil {
 		return nil, err
 	}
-	paths, err := graphPaths(args)
+	sources, err := graphSources(args)
 	if err != nil {
 		return nil, err
 	}
 	s, o := cohort.Kind.NewStudy("compare"), &f.options
-	s.Seed, s.Matrix, s.Options, s.Files, o.Spectrum = seed, graph.Matrix(f.matrix), o, &design.Files{Options: f.Options}, f.spectrum
+	s.Seed, s.Matrix, s.Options, s.Files, o.Spectrum = seed, graph.Matrix(f.matrix), o, &design.Files{Sources: sources, Options: f.Options}, f.spectrum
 	s.Source = "specgrid " + strings.Join(os.Args[1:], " ")
-	if !slices.ContainsFunc(o.Table.Match, func(name string) bool { return subjects.SameName(name, subjects.ByOrder) }) {
-		slices.Sort(paths) // As in a study, so that the order of the arguments changes no permutation.
-	}
-	for _, path := range paths {
-		s.Files.Sources = append(s.Files.Sources, network.Source{Path: path, Name: filepath.ToSlash(path)})
-	}
 	if f.test.Term != "" {
 		o.Tests = []cohort.Test{f.test}
 	}
@@ -130,7 +122,7 @@ func (f *compareFlags) study(cmd *cobra.Command, args []string) (*design.Study, 
 	if cmd.Flags().Changed("distances") || f.out == "" {
 		o.Distances = &f.distances
 	}
-	o.Locate(s, ".")
+	arrangeCohort(s, o)
 	return s, nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"specgrid/internal/text"
-	"specgrid/report"
 	"specgrid/sim/network"
 	"specgrid/sim/table"
 	"specgrid/spectral/dimension"
@@ -20,7 +19,7 @@ import (
 type dimensionFlags struct {
 	graphFlags
 	cutoff float64
-	plot   string
+	plots  plotFiles
 }
 
 func init() {
@@ -37,7 +36,7 @@ func init() {
 	}
 	f.register(cmd)
 	cmd.Flags().Float64Var(&f.cutoff, "cutoff", dimension.DefaultCutoff, "fit this `share` of the eigenvalues, and at least 10 of them")
-	cmd.Flags().StringVar(&f.plot, "plot", "", "draw the eigenvalues and their fitted line into this `file`, ending in .svg or .pdf")
+	cmd.Flags().StringArrayVar((*[]string)(&f.plots), "plot", nil, "draw the eigenvalues and their fitted line into this `file`, ending in .svg or .pdf; may be repeated")
 	root.AddCommand(cmd)
 }
 
@@ -45,7 +44,7 @@ func (f *dimensionFlags) run(cmd *cobra.Command, args []string) error {
 	if err := dimension.CheckCutoff(f.cutoff); err != nil {
 		return badInput(err)
 	}
-	if err := report.CheckPlot(f.plot); f.plot != "" && err != nil {
+	if err := f.plots.check(); err != nil {
 		return badInput(err)
 	}
 	graphs, unread, err := f.loadReadable(cmd, args)
@@ -53,8 +52,8 @@ func (f *dimensionFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	measured, err := f.printDimensions(cmd, graphs)
-	if f.plot != "" && len(measured) > 0 && cmd.Context().Err() == nil {
-		err = errors.Join(report.WritePlot(f.plot, dimensionFigure(measured)), err)
+	if len(f.plots) > 0 && len(measured) > 0 && cmd.Context().Err() == nil {
+		err = errors.Join(f.plots.write(dimensionFigure(measured)), err)
 	}
 	return errors.Join(unread, err)
 }

@@ -31,6 +31,7 @@ type fitFlags struct {
 	criterion, seed, resamples, plot string
 	models, candidates               []string
 	penalty                          float64
+	summary                          bool
 }
 
 func init() {
@@ -57,6 +58,7 @@ func init() {
 	flags.Float64Var(&f.penalty, "penalty", 0, "`distance` added for each searched parameter when models are compared")
 	flags.StringVar(&f.seed, "seed", "1", "seed of the reference graphs, a whole `number`")
 	flags.StringVar(&f.plot, "plot", "", "draw each network against its fits, and distance against parameter, into this `folder`")
+	flags.BoolVar(&f.summary, "summary", false, "with --json, also print the tables for people, after the objects and an empty line")
 	root.AddCommand(cmd)
 }
 
@@ -153,7 +155,11 @@ func (f *fitFlags) run(cmd *cobra.Command, args []string) error {
 	tables.Reading = nil // Standard error has had it.
 	if f.json {
 		err = report.PrintObjects(cmd.OutOrStdout(), tables)
-	} else {
+	}
+	if f.json && f.summary {
+		fmt.Fprintln(cmd.OutOrStdout())
+	}
+	if err == nil && (!f.json || f.summary) {
 		err = report.PrintSummary(cmd.OutOrStdout(), tables)
 	}
 	if err != nil || f.plot == "" {

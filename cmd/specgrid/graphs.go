@@ -85,15 +85,13 @@ func (f *graphFlags) loadReadable(cmd *cobra.Command, args []string) (graphs []n
 	if err := f.check(cmd); err != nil {
 		return nil, nil, badInput(err)
 	}
-	paths, err := graphPaths(args)
+	sources, err := graphSources(args)
 	if err != nil {
 		return nil, nil, badInput(printableError(err))
 	}
 	var problems []error
-	err = computeInOrder(cmd.Context(), "reading", len(paths), 1,
-		func(i int) ([]network.Graph, error) {
-			return network.Read(network.Source{Path: paths[i], Name: paths[i]}, f.Options)
-		},
+	err = computeInOrder(cmd.Context(), "reading", len(sources), 1,
+		func(i int) ([]network.Graph, error) { return network.Read(sources[i], f.Options) },
 		func(_ int, read []network.Graph, err error) error {
 			problems = append(problems, err)
 			for _, g := range read {
@@ -115,32 +113,47 @@ func (f *graphFlags) loadReadable(cmd *cobra.Command, args []string) (graphs []n
 	return graphs, unread, err
 }
 
-// graphPaths puts the files of each folder, in order of name, in the folder's place.
-func graphPaths(args []string) (paths []string, err error) {
+// graphSources puts the files of each folder or list in its place.
+func graphSources(args []string) (sources []network.Source, err error) {
 	if len(args) == 0 {
 		return nil, errors.New("name a network file, a folder of them, or - for standard input")
 	}
-	for _, arg := range args {
-		if arg == "-" && slices.Contains(paths, arg) {
+	for i, arg := range args {
+		if arg == "-" && slices.Contains(args[:i], arg) {
 			return nil, errors.New("standard input (-) can be read only once")
 		}
-		if arg == "-" || !network.IsFolder(arg) {
-			paths = append(paths, arg)
-			continue
+		find := filesAt
+		if strings.HasSuffix(arg, listSuffix) {
+			find = readList
 		}
-		files, skipped, err := network.InFolder(arg)
+		files, err := find(arg)
 		if err != nil {
 			return nil, err
 		}
-		for _, path := range skipped {
-			tell(path, "skipped; name it as an argument to read it")
-		}
-		if len(files) == 0 {
-			return nil, fmt.Errorf("the folder %s holds no network files", arg)
-		}
-		paths = append(paths, files...)
+		sources = append(sources, files...)
 	}
-	return paths, nil
+	return sources, nil
+}
+
+// filesAt returns a file, or the files of a folder in order of name.
+func filesAt(path string) (sources []network.Source, err error) {
+	if path == "-" || !network.IsFolder(path) {
+		return []network.Source{{Path: path, Name: path}}, nil
+	}
+	files, skipped, err := network.InFolder(path)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range skipped {
+		tell(entry, "skipped; name it as an argument to read it")
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("the folder %s holds no network files", path)
+	}
+	for _, file := range files {
+		sources = append(sources, network.Source{Path: file, Name: file})
+	}
+	return sources, nil
 }
 
 // tell writes notes on a file to standard error.

@@ -25,7 +25,7 @@ const sharedSolverVertices = 2000
 
 type spectrumFlags struct {
 	graphFlags
-	plot        string
+	plots       plotFiles
 	eigenvalues bool
 }
 
@@ -43,7 +43,7 @@ func init() {
 	}
 	f.register(cmd)
 	f.registerSpectrum(cmd, network.ExactLimit)
-	cmd.Flags().StringVar(&f.plot, "plot", "", "draw the densities into this `file`, ending in .svg or .pdf")
+	cmd.Flags().StringArrayVar((*[]string)(&f.plots), "plot", nil, "draw the densities into this `file`, ending in .svg or .pdf; may be repeated")
 	cmd.Flags().BoolVar(&f.eigenvalues, "eigenvalues", false, "list every eigenvalue below the table; --json always does")
 	root.AddCommand(cmd)
 }
@@ -94,7 +94,7 @@ func (f *graphFlags) spectra(ctx context.Context, graphs []network.Graph, emit f
 }
 
 func (f *spectrumFlags) run(cmd *cobra.Command, args []string) error {
-	if err := report.CheckPlot(f.plot); f.plot != "" && err != nil {
+	if err := f.plots.check(); err != nil {
 		return badInput(err)
 	}
 	graphs, unread, err := f.loadReadable(cmd, args)
@@ -107,7 +107,7 @@ func (f *spectrumFlags) run(cmd *cobra.Command, args []string) error {
 	err = f.spectra(cmd.Context(), graphs, func(s graphSpectrum) error {
 		density := spectral.Estimate(s.scaled())
 		s.Entropy = density.Entropy()
-		if f.plot != "" {
+		if len(f.plots) > 0 {
 			x, y := density.Outline()
 			curves = append(curves, table.Curve{Name: s.File, X: x, Y: y})
 		}
@@ -120,10 +120,29 @@ func (f *spectrumFlags) run(cmd *cobra.Command, args []string) error {
 	if err == nil && !f.json {
 		err = printSpectra(cmd.OutOrStdout(), spectra, f.eigenvalues)
 	}
-	if err == nil && f.plot != "" {
-		err = report.WritePlot(f.plot, densityFigure(curves))
+	if err == nil && len(f.plots) > 0 {
+		err = f.plots.write(densityFigure(curves))
 	}
 	return errors.Join(unread, err)
+}
+
+// plotFiles are the files that get the one figure of a command.
+type plotFiles []string
+
+// check also drops the empty names, which ask for no figure.
+func (p *plotFiles) check() (err error) {
+	*p = slices.DeleteFunc(*p, func(path string) bool { return path == "" })
+	for _, path := range *p {
+		err = errors.Join(err, report.CheckPlot(path))
+	}
+	return err
+}
+
+func (p plotFiles) write(f table.Figure) (err error) {
+	for _, path := range p {
+		err = errors.Join(err, report.WritePlot(path, f))
+	}
+	return err
 }
 
 // densityFigure draws curves in one panel.
