@@ -1,0 +1,183 @@
+"""Writes graphs and subject tables from memory to files, in formats that their first bytes identify."""
+
+import csv
+import hashlib
+import json
+import numbers
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ._binary import InputError, listed
+
+PathLike = str | os.PathLike[str]
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _is(value: object, module: str, kind: str) -> bool:
+    """Test a type without importing its library: if that is not loaded, the value is none of its."""
+    return isinstance(value, getattr(sys.modules.get(module), kind, ()))
+
+
+def _is_sparse(value: object) -> bool:
+    return "scipy.sparse" in sys.modules and bool(sys.modules["scipy.sparse"].issparse(value))
+
+
+def _is_graph(value: object) -> bool:
+    return (
+        isinstance(value, np.ndarray | pd.DataFrame)
+        or _is(value, "networkx", "Graph")
+        or _is(value, "igraph", "Graph")
+        or _is_sparse(value)
+    )
+
+
+def _layers(stack: Any) -> Any:
+    first, second, third = stack.shape
+    if first == second == third:
+        raise InputError(
+            f"an array of shape {stack.shape} could be a stack along its first axis or its last: pass a list of matrices"
+        )
+    return np.moveaxis(stack, 2, 0) if first == second else stack
+
+
+def _named(graphs: Any) -> list[tuple[str | None, Any]]:
+    """List the graphs with their names. Those without one are numbered like the graphs of one file, and a path needs none."""
+    if isinstance(graphs, np.ndarray) and graphs.ndim == 3:
+        graphs = _layers(graphs)
+    elif is_path(graphs):
+        return [(None, graphs)]
+    elif isinstance(graphs, Mapping):
+        return [(str(name), graph) for name, graph in graphs.items()]
+    elif _is_graph(graphs) or not isinstance(graphs, Iterable):
+        return [("graph", graphs)]
+    return [(None if is_path(graph) else f"graph#{place}", graph) for place, graph in enumerate(graphs, 1)]
+
+
+def _write_node_link(path: Path, vertices: list[Any], edges: Iterable[tuple[int, int, dict[Any, Any]]], directed: bool) -> None:
+    """Keep the vertices' names and the edges' attributes, so that the program reads the graph as it would its file."""
+    ids = [str(vertex) for vertex in vertices]
+    if "" in ids or len(set(ids)) < len(ids):
+        ids = [str(place) for place in range(len(ids))]
+    with path.open("w", encoding="utf-8") as file:
+        file.write('{"nodes":' + json.dumps([{"id": vertex} for vertex in ids]) + ',"links":[')
+        for count, (source, target, attributes) in enumerate(edges):
+            # Parallel edges add up only if they point the same way.
+            ends = (source, target) if directed or source < target else (target, source)
+            link = {
+                str(key): repr(float(x)) if isinstance(x, numbers.Real | np.bool_) else str(x) for key, x in attributes.items()
+            }
+            file.write(("," if count else "") + json.dumps(link | {"source": ids[ends[0]], "target": ids[ends[1]]}))
+        file.write("]}")
+
+
+def _write_graph(stem: Path, name: str, graph: Any) -> Path:
+    if _is(graph, "networkx", "Graph"):
+        place = {vertex: i for i, vertex in enumerate(graph)}
+        edges = ((place[u], place[v], attributes) for u, v, attributes in graph.edges(data=True))
+        _write_node_link(path := stem.with_suffix(".json"), list(graph), edges, graph.is_directed())
+    elif _is(graph, "igraph", "Graph"):
+        vertices = graph.vs["name"] if "name" in graph.vs.attributes() else list(range(graph.vcount()))
+        edges = ((edge.source, edge.target, edge.attributes()) for edge in graph.es)
+        _write_node_link(path := stem.with_suffix(".json"), vertices, edges, graph.is_directed())
+    elif _is_sparse(graph):
+        sys.modules["scipy.sparse"].save_npz(path := stem.with_suffix(".npz"), graph.tocsr(), compressed=False)
+    else:
+        np.save(path := stem.with_suffix(".npy"), _dense(name, graph))
+    return path
+
+
+def _dense(name: str, matrix: Any) -> Any:
+    if isinstance(matrix, pd.DataFrame):
+        rows, columns = list(map(str, matrix.index)), list(map(str, matrix.columns))
+        if sorted(rows) != sorted(columns) or len(set(rows)) < len(rows):
+            raise InputError(
+                f"{name}: a data frame needs the same vertices as index and as columns; "
+                "pass its .to_numpy(), or for a list of edges networkx.from_pandas_edgelist()"
+            )
+        matrix = matrix.set_axis(columns, axis=1)[rows].to_numpy(float, na_value=np.nan)
+    if not isinstance(matrix, np.ndarray):
+        raise TypeError(
+            f"{name} is a {type(matrix).__name__}: pass a networkx or igraph graph, a NumPy or SciPy matrix, or a path"
+        )
+    if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+        raise InputError(f"{name} is no matrix of real numbers: it has the shape {matrix.shape} and the type {matrix.dtype}")
+    return np.ma.filled(matrix.astype(float, copy=False), np.nan)
+
+
+class Inputs:
+    """The files of one call, in a temporary folder."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._names: dict[str, str] = {}
+        self._written: list[Path] = []
+
+    def graphs(self, graphs: Any, file_format: str | None) -> str:
+        """Return a file that stands for the graphs."""
+        entries: list[dict[str, str | None]] = []
+        for name, graph in _named(graphs):
+            if name == "":
+                raise InputError("the name of a network is empty")
+            if name is not None and not is_path(graph):
+                if file_format not in (None, "bipartite"):
+                    raise InputError(f"format={file_format!r} is for files, and {name} is in memory")
+                graph = _write_graph(self.folder / str(len(entries)), name, graph)
+                self._written.append(graph)
+            if name is not None:
+                self._names[os.fspath(graph)] = name
+            entries.append({"path": os.fspath(graph), "name": name})
+        if not entries:
+            raise InputError("there are no networks")
+        path = self.folder / "graphs.specgrid-list.json"
+        path.write_text(json.dumps(entries), "utf-8")
+        return str(path)
+
+    def subjects(self, subjects: Any, groups: Any, numbers: Any, match: Any) -> dict[str, Any]:
+        """Return the options that stand for a table. A plain sequence holds the group of each network."""
+        if subjects is None or is_path(subjects):
+            return {"subjects": subjects, "groups": groups, "numbers": numbers, "match": match}
+        table = (
+            subjects if isinstance(subjects, pd.DataFrame) else pd.DataFrame({"group": pd.Series(subjects).astype("category")})
+        )
+        if any(table.index.names) or not pd.api.types.is_integer_dtype(table.index):
+            table = table.reset_index(names=[name or "index_id" for name in table.index.names], allow_duplicates=True)
+            table = table.loc[:, ~table.columns.duplicated()]
+        elif table is not subjects and match is None:
+            match = "order"
+        categorical = [str(name) for name, dtype in table.dtypes.items() if isinstance(dtype, pd.CategoricalDtype)]
+        groups = listed(groups) + [name for name in categorical if name not in listed(numbers)]
+        # The column of row numbers makes sure of a comma on each line, so that the separator is beyond doubt.
+        table.reset_index(drop=True).to_csv(path := self.folder / "subjects.csv", quoting=csv.QUOTE_ALL)
+        self._written.append(path)
+        return {"subjects": path, "groups": groups or None, "numbers": numbers, "match": match}
+
+    def reword(self, message: str) -> str:
+        """Put a graph's name in place of its temporary file, and drop line numbers in text that the user has not seen."""
+        pattern = re.escape(f"{self.folder}{os.sep}") + r"\d+\.\w+"
+        message = re.sub(rf"({pattern})(:\d+)?", lambda found: self._names.get(found[1], found[1]), message)
+        return re.sub(r"^specgrid: -(:\d+)?: ", "specgrid: ", message)
+
+    def digest(self, text: str) -> str:
+        """Tell one study from another by its text and all that was written for it."""
+        digest = hashlib.sha256(json.dumps([text.replace(self.folder.name, ""), list(self._names.values())]).encode())
+        for path in self._written:
+            digest.update(path.read_bytes())
+        return digest.hexdigest()[:8]
+
+
+@contextmanager
+def temporary_inputs() -> Iterator[Inputs]:
+    with tempfile.TemporaryDirectory(prefix="specgrid-") as folder:
+        yield Inputs(Path(folder))

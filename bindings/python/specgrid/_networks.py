@@ -1,0 +1,362 @@
+"""The commands that take networks, and the one that draws one."""
+
+import inspect
+import io
+import json
+import math
+import random
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypedDict, TypeVar, Unpack
+
+import numpy as np
+import pandas as pd
+
+from ._binary import InputError, Output, as_yaml, call, flags, listed
+from ._inputs import Inputs, PathLike, is_path, temporary_inputs
+from ._results import Comparison, Results, Table, read_figures, read_tables
+
+Names = str | Sequence[str] | None
+Matrix = Literal["adjacency", "laplacian", "normalized-laplacian"]
+Method = Literal["exact", "lanczos"] | None
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Options(TypedDict, total=False):
+    """
+    Graphs:
+        `graphs` is a networkx or igraph graph, a NumPy or SciPy matrix, a square data frame, or the path of a file or
+        folder; a list of these; a dict of them by name; or a 3-D array of matrices. Graphs are made simple and
+        undirected, and a note says what that took.
+
+    Options:
+        weights: "keep" puts the weights in the matrix, and "ignore" does not. By default they are ignored.
+        threshold: Keep the edges whose weight is above this.
+        density: Keep this share of all pairs, the heaviest first.
+        absolute: Drop the signs of the weights.
+        drop_isolated: Leave out vertices without an edge.
+        columns: The ends of an edge in a table, and its weight. ["source", "target", NAME] takes the weights of a
+            graph from the edge attribute NAME, in place of "weight".
+        format: The format of files, where it is not detected. "bipartite" also applies to matrices.
+        threads: Threads that compute. The default is all cores.
+        quiet: Show neither progress nor notes.
+
+    Raises:
+        InputError: An argument or a graph was refused.
+        SpecgridError: The computation failed.
+    """
+
+    weights: Literal["keep", "ignore"]
+    threshold: float
+    density: float
+    absolute: bool
+    drop_isolated: bool
+    columns: Sequence[str | int]
+    format: str
+    threads: int
+    quiet: bool
+
+
+def _documents_options(function: _Function) -> _Function:
+    own, shared = (inspect.cleandoc(text or "") for text in (function.__doc__, Options.__doc__))
+    function.__doc__ = f"{own}\n\n{shared}"
+    return function
+
+
+def _call(command: str, inputs: Inputs, graphs: Any, options: Options, **own: Any) -> Output:
+    given: dict[str, Any] = dict(options)
+    if unknown := given.keys() - Options.__annotations__:
+        raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
+    quiet = given.pop("quiet", False)
+    return call([command, inputs.graphs(graphs, options.get("format")), *flags(**given, **own)], quiet, reword=inputs.reword)
+
+
+def _objects(lines: str) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in lines.split("\n") if line]
+
+
+def _table(command: str, graphs: Any, options: Options, figures: bool, **own: Any) -> Table:
+    with temporary_inputs() as inputs:
+        plots = [inputs.folder / f"{command}.{extension}" for extension in ("svg", "pdf") if figures]
+        rows = _objects(_call(command, inputs, graphs, options, json=True, plot=plots, **own).text)
+        table = Table([_row(row) for row in rows])
+        table.figures = read_figures(inputs.folder)
+    return table
+
+
+def _row(row: dict[str, Any]) -> dict[str, Any]:
+    """Name the columns as attributes can be named, and put the network first and the notes last."""
+    cells = {key.replace("-", "_"): value for key, value in row.items() if key not in ("file", "format", "table", "models")}
+    if "eigenvalues" in cells:
+        cells["eigenvalues"] = np.array(cells["eigenvalues"], float)
+    notes = {key: "; ".join(cells.pop(key) or []) for key in ("notes", "reference_notes") if key in cells}
+    return {"network": row["file"], **({"reference": ""} if "reference" in row else {}), **cells, **notes}
+
+
+@_documents_options
+def spectrum(
+    graphs: Any, *, matrix: Matrix = "adjacency", spectrum: Method = None, figures: bool = True, **options: Unpack[Options]
+) -> Table:
+    """Compute the eigenvalues and the spectral entropy of networks.
+
+    Args:
+        matrix: The matrix whose eigenvalues are taken.
+        spectrum: "exact", or the approximate "lanczos". The default is exact up to 10,000 vertices.
+        figures: Whether to draw the spectral densities.
+
+    Returns:
+        A row for each network. A cell of the column `eigenvalues` is an array, ascending and unscaled.
+    """
+    return _table("spectrum", graphs, options, figures, matrix=matrix, spectrum=spectrum)
+
+
+@_documents_options
+def distance(
+    graphs: Any,
+    *,
+    square: Literal["l1-cdf", "l1-density", "jensen-shannon"] | None = None,
+    matrix: Matrix = "adjacency",
+    spectrum: Method = None,
+    **options: Unpack[Options],
+) -> pd.DataFrame:
+    """Compute the spectral distances between each two networks, which may differ in size.
+
+    Args:
+        square: Return this distance alone, as a square table.
+        matrix, spectrum: As in `spectrum`.
+
+    Returns:
+        A row for each pair, with `l1_cdf`, `l1_density`, `kl` and `jensen_shannon`. In `kl`, `network` is the observed one.
+    """
+    if square not in (None, "l1-cdf", "l1-density", "jensen-shannon"):
+        raise InputError(f"square cannot be {square!r}: use one of the symmetric l1-cdf, l1-density and jensen-shannon")
+    pairs = pd.DataFrame(_table("distance", graphs, options, False, matrix=matrix, spectrum=spectrum))
+    if square is None:
+        return pairs
+    count = math.isqrt(2 * len(pairs)) + 1
+    names, upper = [pairs["network"].iloc[0], *pairs["reference"].iloc[: count - 1]], np.zeros((count, count))
+    upper[np.triu_indices(count, 1)] = pairs[square.replace("-", "_")]
+    return pd.DataFrame(upper + upper.T, index=names, columns=names)
+
+
+@_documents_options
+def dimension(graphs: Any, *, cutoff: float | None = None, figures: bool = True, **options: Unpack[Options]) -> Table:
+    """Compute the spectral dimension of each network's largest component, which needs 50 vertices.
+
+    Args:
+        cutoff: The share of the eigenvalues to which the line is fitted.
+        figures: Whether to draw the eigenvalues and their line.
+
+    Returns:
+        A row for each network.
+    """
+    return _table("dimension", graphs, options, figures, cutoff=cutoff)
+
+
+@_documents_options
+def fit(
+    graphs: Any,
+    models: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None = None,
+    *,
+    criterion: Literal["l1-cdf", "l1-density", "kl", "likelihood"] = "l1-cdf",
+    resamples: int | None = None,
+    penalty: float = 0,
+    seed: int = 1,
+    matrix: Matrix = "adjacency",
+    spectrum: Method = None,
+    figures: bool = True,
+    **options: Unpack[Options],
+) -> Results:
+    """Find the model and parameters that fit each network, and test the fit.
+
+    Args:
+        models: The candidates: names such as "er", or dicts such as {"model": "ws", "p": {"from": 0, "to": 0.5}}.
+            The default is er, grg, ws and ba, and then the models that keep the network's degrees.
+        criterion: What the fit minimises. "likelihood" adds probabilities of the models, and intervals.
+        resamples: Graphs in each test. The default is 99, and 39 above 500 vertices.
+        penalty: A distance added for each searched parameter when models are compared.
+        seed: The seed of the simulated graphs.
+        matrix, spectrum: As in `spectrum`, but the default is exact up to 2,500 vertices.
+        figures: Whether to draw each network against its fits.
+
+    Returns:
+        The tables `networks`, with the model that is `selected` and its `p_value`; `models`, with a row for each
+        network and candidate; and `parameters`, with their estimates.
+    """
+    with temporary_inputs() as inputs:
+        output = _call(
+            "fit",
+            inputs,
+            graphs,
+            options,
+            candidate=[as_yaml(model) for model in listed(models)],
+            criterion=criterion,
+            resamples=resamples,
+            penalty=penalty,
+            seed=seed,
+            matrix=matrix,
+            spectrum=spectrum,
+            json=True,
+            summary=True,
+            plot=inputs.folder / "figures" if figures else None,
+        )
+        drawn = read_figures(inputs.folder / "figures")
+    lines, _, text = output.text.partition("\n\n")
+    networks, candidates, parameters = _objects(lines), [], []
+    for network in networks:
+        for model in network["models"]:
+            key = {"network": network["file"], "candidate": model.pop("name")}
+            intervals = model.pop("intervals", {})
+            for name, estimate in model.pop("parameters").items():
+                parameters.append([*key.values(), name, estimate, *intervals.get(name, [np.nan, np.nan])])
+            candidates.append({**key, "selected": key["candidate"] == network["selected"], **model, "off": model.get("off", "")})
+    tables = {
+        "networks": pd.DataFrame([_row(network) for network in networks]),
+        "models": pd.DataFrame(candidates),
+        "parameters": pd.DataFrame(parameters, columns=["network", "candidate", "parameter", "estimate", "ci_low", "ci_high"]),
+    }
+    return Results(tables, drawn, text, output.notes, None)
+
+
+@_documents_options
+def compare(
+    graphs: Any,
+    subjects: Any = None,
+    term: str | None = None,
+    *,
+    adjust: Names = None,
+    within: str | None = None,
+    match: Names = None,
+    groups: Names = None,
+    numbers: Names = None,
+    drop_incomplete: bool = False,
+    permutations: int = 9999,
+    seed: int = 1,
+    clusters: int | None = None,
+    clustering: Literal["ward", "average", "complete", "k-medoids"] = "ward",
+    correlate: str | None = None,
+    between: str | None = None,
+    pairs: str | None = None,
+    autocorrelate: str | None = None,
+    order: str | None = None,
+    lags: int | None = None,
+    distances: bool | None = None,
+    matrix: Matrix = "adjacency",
+    spectrum: Method = None,
+    out: PathLike | None = None,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Test whether the networks of subjects differ by group or change with a number, and cluster them.
+
+    Networks that carry weights need weights="keep" or weights="ignore".
+
+    Args:
+        subjects: A data frame or file with a row for each network, or just the group of each. Rows are matched to named
+            networks by the column or index that holds their names, and to a list or an array in order.
+            Without subjects, the networks are only clustered.
+        term: The column to test.
+        adjust: Covariates: columns, or density, edges or vertices.
+        within: The column of the pairs or strata within which subjects are compared.
+        match: The columns that match rows to networks, or "order".
+        groups, numbers: Columns to take as groups, as categorical ones are, or as numbers.
+        drop_incomplete: Leave out, and name, the subjects that lack a network, a row or a value.
+        permutations, seed: The number of permutations in each test, and their seed.
+        clusters, clustering: The number of clusters, by default that with the best silhouettes, and the method.
+        correlate, between, pairs: A statistic such as "largest", the column with the two lists between which it is
+            correlated, and the column that pairs their networks.
+        autocorrelate, order, lags: A statistic to correlate along a time series, the column of times, and the largest lag.
+        distances: Whether to return the matrix of distances. The default is to do so for up to 2000 networks.
+        matrix, spectrum: As in `spectrum`.
+        out: A folder in which to keep the CSV files, figures and report.html.
+
+    Returns:
+        The `p_value` and `r_squared` of the term, and tables such as `comparisons`, `features`, `pairs` and `positions`.
+    """
+    if term is None and not (subjects is None or is_path(subjects) or isinstance(subjects, pd.DataFrame)):
+        term = "group"
+    with temporary_inputs() as inputs:
+        folder = inputs.folder / "results" if out is None else Path(out)
+        output = _call(
+            "compare",
+            inputs,
+            graphs,
+            options,
+            **inputs.subjects(subjects, groups, numbers, match),
+            term=term,
+            adjust=adjust or None,
+            within=within,
+            drop_incomplete=drop_incomplete,
+            permutations=permutations,
+            seed=seed,
+            clusters=clusters,
+            clustering=clustering,
+            correlate=correlate,
+            between=between,
+            pairs=pairs,
+            autocorrelate=autocorrelate,
+            order=order,
+            lags=lags,
+            distances=distances,
+            matrix=matrix,
+            spectrum=spectrum,
+            out=folder,
+        )
+        kept = None if out is None else folder.absolute()
+        return Comparison(read_tables(folder), read_figures(folder / "figures"), output.text, output.notes, kept)
+
+
+def sample(
+    model: str,
+    n: int | None = None,
+    *,
+    seed: int | None = None,
+    replicate: int | None = None,
+    into: Literal["networkx", "igraph", "scipy", "numpy"] = "networkx",
+    **parameters: Any,
+) -> Any:
+    """Draw one random graph.
+
+    >>> sample("er", 100, p="log(n)/n")
+    >>> sample("bm", sizes=[30, 70], within=[0.8, 0.5], between=0.1, into="igraph")
+
+    Args:
+        model: Its name. `specgrid sample --help` lists the models and their parameters.
+        n: The number of vertices, unless the parameters imply it.
+        seed, replicate: A study's seed, 1 by default, and the number of a replicate from 0, to get the very graph that the
+            study draws. Without either, the module `random` supplies the seed.
+        into: Whether to return a graph of networkx or igraph, or a sparse or dense adjacency matrix.
+        parameters: Numbers, lists, matrices, or formulas in n.
+    """
+    if into not in ("networkx", "igraph", "scipy", "numpy"):
+        raise InputError(f"into cannot be {into!r}: use networkx, igraph, scipy or numpy")
+    if seed is None and replicate is None:
+        seed = random.getrandbits(64)
+    words = [f"{name}={_parameter(listed(value))}" for name, value in parameters.items()]
+    text = call(["sample", *flags(n=n, seed=seed, replicate=replicate), "--", model, *words], quiet=False).text
+    rows = np.loadtxt(io.StringIO(text), int, comments="%", usecols=(0, 1), ndmin=2)
+    size, edges = int(rows[0, 0]), rows[1:] - 1
+    if into == "networkx":
+        import networkx
+
+        graph = networkx.empty_graph(size)
+        graph.add_edges_from(edges.tolist())
+        return graph
+    if into == "igraph":
+        import igraph
+
+        return igraph.Graph(size, edges.tolist())
+    ends = tuple(np.concatenate([edges, edges[:, ::-1]]).T)
+    if into == "scipy":
+        import scipy.sparse
+
+        return scipy.sparse.csr_array((np.ones(2 * len(edges)), ends), shape=(size, size))
+    adjacency = np.zeros((size, size))
+    adjacency[ends] = 1
+    return adjacency
+
+
+def _parameter(values: list[Any]) -> str:
+    """Commas join the numbers of a list, and semicolons the rows of a matrix."""
+    if any(isinstance(value, list) for value in values):
+        return ";".join(_parameter(listed(row)) for row in values)
+    return ",".join(map(str, values))

@@ -1,0 +1,83 @@
+"""Runs studies, and reads their folders."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ._binary import InputError, as_yaml, call, flags
+from ._inputs import Inputs, PathLike, is_path, temporary_inputs
+from ._results import Results, read_figures, read_tables
+
+
+def _with_files(study: Mapping[str, Any], inputs: Inputs) -> dict[str, Any]:
+    """Put files in place of the graphs and the subject table that are in memory."""
+    keys = {str(key).lower(): value for key, value in study.items() if value is not None}
+    networks = keys.get("networks", [])
+    if not all(map(is_path, networks if isinstance(networks, list | tuple) else [networks])):
+        keys["networks"] = inputs.graphs(networks, keys.get("format"))
+    if str(keys.get("kind")).lower() == "cohort":
+        keys |= inputs.subjects(*map(keys.get, ("subjects", "groups", "numbers", "match")))
+    return keys
+
+
+def run(
+    study: Mapping[str, Any] | PathLike,
+    out: PathLike | None = None,
+    *,
+    threads: int | None = None,
+    allow_commands: bool = False,
+    quiet: bool = False,
+    **options: Any,
+) -> Results:
+    """Run a study. The same call resumes it after an interrupt, and computes nothing once it is complete.
+
+    >>> er = {"model": "er", "p": 0.1, "fit": {"against": "law"}}
+    >>> run({"kind": "estimation", "n": [50, 100], "replicates": 200, "generate": er}).summary
+
+    Args:
+        study: The path of a study file, or a dict with the same keys. In a dict, paths start from the working folder,
+            `networks` may hold graphs as `fit` takes them, and `subjects` may be a data frame.
+        out: The output folder. The default is results/NAME. A dict without a `name` gets a folder for its content,
+            so name it, or give `out`, to extend it later with more replicates or sizes.
+        threads: Threads that compute here. The default is all cores.
+        allow_commands: Run the commands that the study names for its own models and statistics.
+        quiet: Show neither progress nor notes.
+        options: Any other flag of `specgrid run`, such as http=8080 or slurm_jobs=20.
+
+    Returns:
+        A data frame for each CSV file that has rows, and the figures.
+
+    Raises:
+        InputError: The study was refused, and nothing was computed.
+        SpecgridError: The run failed, or some graphs gave no result. `read_results` then gives the others, and `failures`.
+    """
+    with temporary_inputs() as inputs:
+        if isinstance(study, Mapping):
+            keys = _with_files(study, inputs)
+            if out is None and "name" not in keys:
+                out = Path("results", f"study-{inputs.digest(as_yaml(keys))}")
+            path, text = "-", as_yaml({"name": "study"} | keys)
+        else:
+            path, text = os.fspath(study), ""
+        arguments = flags(out=out, threads=threads, allow_commands=allow_commands, **options)
+        output = call(["run", *arguments, "--", path], quiet, text, inputs.reword)
+    folder = Path(out or re.findall(r" folder=(\S+)$", "\n".join(output.log), re.MULTILINE)[-1]).absolute()
+    return Results(read_tables(folder), read_figures(folder / "figures"), output.text, output.notes, folder)
+
+
+def read_results(folder: PathLike, *, refresh: bool = False) -> Results:
+    """Read the tables and figures in the output folder of `run` or `compare`.
+
+    Args:
+        folder: It need not hold its store, unless `refresh` is set.
+        refresh: First write the files anew from the store, to see a run that is still going or was interrupted.
+    """
+    folder = Path(folder).absolute()
+    text = call(["report", str(folder)], quiet=True).text if refresh else ""
+    tables = read_tables(folder)
+    if not tables and not refresh:
+        raise InputError(f"{folder} holds no tables of specgrid's; for a run that has not ended, pass refresh=True")
+    partial = any("run" in table and table["run"].eq("partial").any() for table in tables.values())
+    return Results(tables, read_figures(folder / "figures"), text or ("Partial results" if partial else "Results"), [], folder)

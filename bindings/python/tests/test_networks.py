@@ -1,0 +1,147 @@
+import json
+import pickle
+import random
+import subprocess
+from pathlib import Path
+from typing import Any
+
+import igraph
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse
+
+import specgrid
+
+# A weighted triangle with a tail, and an isolated vertex.
+WEIGHTED = np.zeros((5, 5))
+WEIGHTED[[0, 0, 1, 2], [1, 2, 2, 3]] = [0.1 + 0.2, 1 / 3, np.pi, 1e-7]
+WEIGHTED += WEIGHTED.T
+GROUPS = ["=a"] * 6 + ["b, c"] * 6
+
+
+def command_line(*arguments: str) -> Any:
+    return json.loads(subprocess.check_output([specgrid.find_binary(), *arguments, "--json"]))
+
+
+def eigenvalues(graph: Any, **options: Any) -> Any:
+    return specgrid.spectrum(graph, figures=False, **options).eigenvalues[0]
+
+
+def test_each_kind_of_graph_keeps_its_weights_and_isolated_vertices_to_the_last_bit() -> None:
+    frame = pd.DataFrame(WEIGHTED, list("abcde"), list("abcde"))
+    kinds = [
+        *(WEIGHTED, np.triu(WEIGHTED), WEIGHTED + np.diag([np.nan] * 5), frame[list("edcba")]),
+        *(scipy.sparse.lil_matrix(WEIGHTED), scipy.sparse.coo_array(WEIGHTED)),
+        *(nx.Graph(WEIGHTED), nx.DiGraph(frame), igraph.Graph.Weighted_Adjacency(WEIGHTED.tolist(), mode="undirected")),
+    ]
+    spectra = specgrid.spectrum(kinds, weights="keep")
+    assert spectra.eigenvalues[0] == pytest.approx(np.linalg.eigvalsh(WEIGHTED))
+    assert len({values.tobytes() for values in spectra.eigenvalues}) == 1
+    # An edge stays only if its weight is above the threshold, so this tells neighbouring floats apart.
+    assert [set(specgrid.spectrum(kinds, threshold=t, figures=False).edges) for t in (0.3, 0.1 + 0.2)] == [{3}, {2}]
+    assert list(eigenvalues(nx.empty_graph([1, "1", (0, 1)]))) == [0, 0, 0]
+
+
+def test_parallel_edges_add_up_and_opposite_arcs_average(capsys: pytest.CaptureFixture[str]) -> None:
+    edges = [(0, 1, {"weight": 1, "flow": 5}), (1, 0, {"weight": np.float32(3), "flow": 5}), (1, 1)]
+    assert eigenvalues(nx.MultiGraph(edges), weights="keep") == pytest.approx([-4, 4])
+    assert eigenvalues(nx.DiGraph(edges), weights="keep") == pytest.approx([-2, 2])
+    assert eigenvalues(nx.DiGraph(edges), weights="keep", columns=["source", "target", "flow"]) == pytest.approx([-5, 5])
+    assert eigenvalues(nx.DiGraph(edges)) == pytest.approx([-1, 1])
+    assert "graph: 1 reverse or repeated arc merged; 1 loop dropped; weights ignored" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("graphs", "options", "message"),
+    [
+        ({"mine": np.where(np.equal(WEIGHTED, np.pi), np.nan, WEIGHTED)}, {}, "^mine: row 2 of the matrix has a missing value"),
+        (igraph.Graph([(0, 1)], edge_attrs={"weight": [None]}), {"weights": "keep"}, "^graph: .*missing"),
+        (np.zeros((3, 3, 3)), {}, "pass a list"),
+        (np.ones((2, 2), complex), {}, "real numbers"),
+        (pd.DataFrame({"source": [1, 2], "target": [2, 3]}), {}, "from_pandas_edgelist"),
+        ({1: WEIGHTED, "1": WEIGHTED}, {}, "two networks have the name"),
+        (WEIGHTED, {"format": "edgelist"}, "in memory"),
+        (WEIGHTED, {"weights": "--help"}, "--weights cannot be"),
+        ([], {}, "no networks"),
+    ],
+)
+def test_bad_input_is_an_error_that_names_the_graph(graphs: Any, options: dict[str, Any], message: str) -> None:
+    with pytest.raises(specgrid.InputError, match=message):
+        specgrid.spectrum(graphs, **options)
+
+
+def test_a_fit_has_the_numbers_of_the_command_line() -> None:
+    graph = nx.florentine_families_graph()
+    nx.write_graphml(graph, "-a b.graphml")
+    printed = command_line("fit", "./-a b.graphml", "--models=er,ws", "--resamples=19", f"--seed={2**64 - 1}")
+    fit = specgrid.fit([graph, "-a b.graphml"], ["er", {"model": "ws"}], resamples=19, seed=2**64 - 1)
+    assert list(fit.networks.network) == ["graph#1", "-a b.graphml"]
+    assert list(fit.models.distance) == [model["distance"] for model in printed["models"]] * 2
+    assert fit.parameters.estimate[0] == printed["models"][0]["parameters"]["p"]
+    assert list(fit.models.query("selected").candidate) == [printed["selected"]] * 2
+    assert "graph#1" in repr(pickle.loads(pickle.dumps(fit)))
+
+
+def test_samples_are_one_graph_in_every_form() -> None:
+    forms = [
+        specgrid.sample("bm", sizes=(3, 9), within=np.array([0, 0.5]), between=[[0, 0], [0, 0]], seed=1, into=into)
+        for into in ("numpy", "scipy", "networkx", "igraph")
+    ]
+    assert forms[0].shape == (12, 12) and forms[0].any() and not forms[0][:3].any()
+    for matrix in (forms[1].toarray(), nx.to_numpy_array(forms[2]), forms[3].get_adjacency().data):
+        assert np.array_equal(matrix, forms[0])
+
+
+def test_samples_follow_the_seed_of_random() -> None:
+    random.seed(1)
+    first, second = (specgrid.sample("er", 20, p=0.5).edges for _ in range(2))
+    random.seed(1)
+    assert specgrid.sample("er", 20, p=0.5).edges == first != second
+
+
+def test_distances_and_dimensions(cohort: dict[str, Any]) -> None:
+    square = specgrid.distance(cohort, square="l1-cdf")
+    assert list(square.index) == list(cohort)
+    assert square.loc["no", "NA"] == specgrid.distance([cohort["NA"], cohort["no"]]).l1_cdf[0]
+    assert specgrid.dimension(nx.cycle_graph(400), cutoff=0.1).dimension[0] == pytest.approx(1, abs=0.15)
+
+
+def test_figures_show_in_a_notebook_and_replace_no_file() -> None:
+    spectra = specgrid.spectrum({"<b>": WEIGHTED})
+    page = spectra._repr_html_()
+    assert "&lt;b&gt;" in page and "data:image/svg" in page
+    assert type(spectra.head()) is pd.DataFrame
+    spectra.figures["spectrum"].save("a.pdf")
+    assert Path("a.pdf").read_bytes().startswith(b"%PDF")
+    with pytest.raises(FileExistsError):
+        spectra.figures["spectrum"].save("a.pdf")
+
+
+def test_a_comparison_has_the_numbers_of_the_command_line_and_the_names_as_they_were(cohort: dict[str, Any]) -> None:
+    subjects = pd.DataFrame({"group": GROUPS, "age, years": [1.125, 1200, *range(10)], "site": [1, 2, 3] * 4}, list(cohort))
+    subjects = subjects.astype({"site": "category"}).assign(remark='two\nlines; "quoted"')
+    result = specgrid.compare(cohort, subjects[::-1], "group", adjust=["age, years", "site"], permutations=99)
+    assert list(result.positions.network) == list(result.positions.subject) == list(result.distances) == sorted(cohort)
+    assert "site was taken as groups" in repr(result) and result.figures
+
+    files = [f"{i:02}.gml" for i in range(12)]
+    for file, name in zip(files, sorted(cohort)):
+        nx.write_gml(cohort[name], file)
+    subjects.loc[sorted(cohort)].assign(file=files).to_csv("subjects.csv", index=False)
+    flags = ["--subjects=subjects.csv", "--term=group", '--adjust="age, years",site', "--groups=site", "--permutations=99"]
+    printed = command_line("compare", *files, *flags)
+    assert (result.p_value, result.r_squared, result.pseudo_f) == (printed["p_value"], printed["r_squared"], printed["pseudo_f"])
+
+
+def test_arrays_and_lists_of_groups_are_matched_to_the_right_networks(cohort: dict[str, Any]) -> None:
+    stack = np.stack([nx.to_numpy_array(graph) for graph in cohort.values()])
+    calls = [
+        (cohort, pd.Series(GROUPS, list(cohort))[::-1], None),
+        (cohort, GROUPS, None),
+        (stack, pd.DataFrame({"group": GROUPS}), "group"),
+        (stack.T, np.repeat([1, 2], 6), None),
+    ]
+    statistics = [specgrid.compare(*call, permutations=19).pseudo_f for call in calls]
+    assert statistics == pytest.approx([statistics[0]] * 4) and statistics[0] > 5

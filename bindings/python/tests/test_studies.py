@@ -1,0 +1,77 @@
+import os
+import re
+import shlex
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import specgrid
+
+
+def test_a_dict_means_what_the_study_file_does() -> None:
+    Path("study.yaml").write_text(
+        "{kind: statistics, name: 'no', seed: 9007199254740993, replicates: 3, n: [20, 30], statistics: triangles, generate: ["
+        "{model: er, p: [1e-5, 0.1, 4/n]}, {model: bm, sizes: [5, 6], within: 0.7, between: [[0, 0.1], [0.1, 0]]}]}"
+    )
+    expected = specgrid.run("study.yaml", "-from file")
+    generate = (
+        {"model": "er", "p": [1e-5, np.float64(0.1), "4/n"]},
+        {"model": "bm", "sizes": np.array([5, 6]), "within": 0.7, "between": np.array([[0, 0.1], [0.1, 0]])},
+    )
+    study = {"kind": "statistics", "name": "no", "seed": np.int64(2**53 + 1), "replicates": 3.0, "n": range(20, 40, 10)}
+    results = specgrid.run(study | {"statistics": "triangles", "generate": generate, "test": None})
+    assert len(results.statistics) == 7 and results.folder == Path("results/no").absolute()
+    assert isinstance(results.values, pd.DataFrame) and results.values.equals(expected["values"])
+    assert specgrid.read_results("results/no").statistics.equals(expected.statistics)
+    with pytest.raises(specgrid.InputError, match=r'^unknown key "replicats"'):
+        specgrid.run({"kind": "density", "replicats": 1})
+
+
+def test_a_study_of_graphs_in_memory_is_found_again_and_replaces_no_file(
+    cohort: dict[str, Any], capsys: pytest.CaptureFixture[str]
+) -> None:
+    subjects = pd.DataFrame({"id": list(cohort), "y": ["n", "y"] * 6})
+    study = {"kind": "cohort", "networks": cohort, "subjects": subjects, "tests": "y", "permutations": 99}
+    first, again = specgrid.run(study, quiet=True), specgrid.run(study)
+    assert re.search(r"graphs=(\d+) stored=\1", capsys.readouterr().err)
+    assert again.comparisons.equals(first.comparisons) and list(first.positions.network) == sorted(cohort)
+    assert specgrid.run(study | {"networks": dict(zip(cohort, reversed(cohort.values())))}).folder != first.folder
+    Path("summary.csv").write_text("mine")
+    with pytest.raises(specgrid.InputError, match="did not write this file"):
+        specgrid.run(study, ".")
+    assert Path("summary.csv").read_text() == "mine"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs signals")
+def test_an_interrupt_stops_the_program_and_its_workers_and_the_run_resumes(tmp_path: Path) -> None:
+    # The model draws three graphs, and then waits for the file `go`.
+    Path("model.sh").write_text(f"""cd {shlex.quote(str(tmp_path))}
+        while read -r n seed; do
+            [ $((count += 1)) -le 3 ] || until [ -e go ]; do echo $$ $PPID >p; mv p pids; sleep 0.1; done
+            printf 'graph %s\\n0 1\\nend\\n' ${{seed#seed=}}
+        done""")
+    study = {"kind": "statistics", "n": 4, "replicates": 1000, "statistics": "edges", "generate": {"model": "mine"}}
+    study["models"] = {"name": "mine", "command": ["sh", "model.sh"]}
+
+    def interrupt() -> None:
+        while not (tmp_path / "pids").exists():
+            time.sleep(0.05)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
+    threading.Thread(target=interrupt, daemon=True).start()
+    with pytest.raises(KeyboardInterrupt):
+        specgrid.run(study, "out", threads=1, allow_commands=True)
+    for pid in Path("pids").read_text().split():
+        assert subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True).stdout.strip()[:1] in (b"", b"Z")
+    assert "partial" in repr(specgrid.read_results("out", refresh=True)).lower()
+    Path("go").touch()
+    assert list(specgrid.run(study, "out", allow_commands=True).statistics.replicates) == [1000]
