@@ -1,0 +1,165 @@
+# Writes graphs, subject tables and studies to files, in formats that their first bytes identify.
+
+# Holds the files of one call, in a folder that lasts as long as the caller.
+temporary_inputs <- function(caller = parent.frame()) {
+  inputs <- list2env(list(folder = tempfile("specgrid-"), names = character()))
+  dir.create(inputs$folder)
+  do.call(on.exit, list(call("unlink", inputs$folder, recursive = TRUE), add = TRUE), envir = caller)
+  inputs
+}
+
+# Puts a graph's name in place of its temporary file, and drops line numbers in text that the user has not seen.
+reword <- function(inputs, line) {
+  found <- gregexpr(paste0("\\Q", inputs$folder, "\\E/\\d+[.]\\w+(:\\d+)?"), line, perl = TRUE)
+  regmatches(line, found) <- list(inputs$names[sub(":\\d+$", "", regmatches(line, found)[[1]])])
+  sub("^specgrid: -(:\\d+)?: ", "specgrid: ", line)
+}
+
+is_paths <- function(x) is.character(x) && is.null(dim(x))
+
+is_list <- function(x) is.list(x) && !is.data.frame(x) && !inherits(x, "igraph")
+
+layers <- function(stack) {
+  size <- dim(stack)
+  if (all(size == size[1])) {
+    refuse("an array of ", paste(size, collapse = " x "), " could be a stack along its first axis or its last: pass a list of matrices")
+  }
+  axis <- if (size[1] == size[2]) 3 else 1
+  stats::setNames(lapply(asplit(stack, axis), identity), dimnames(stack)[[axis]])
+}
+
+# Returns a file that stands for the graphs. Those without a name are numbered like the graphs of one file.
+write_graphs <- function(inputs, graphs, format) {
+  if (is.array(graphs) && length(dim(graphs)) == 3) {
+    graphs <- layers(graphs)
+  } else if (!is_list(graphs) && !is_paths(graphs)) {
+    graphs <- list(graph = graphs)
+  }
+  if (length(graphs) == 0) refuse("there are no networks")
+  names <- if (is.null(names(graphs))) character(length(graphs)) else utf8(names(graphs))
+  names[is.na(names)] <- "NA"
+  paths <- character(length(graphs))
+  for (i in seq_along(graphs)) {
+    if (is_paths(graphs[[i]]) && length(graphs[[i]]) == 1) {
+      paths[i] <- path.expand(graphs[[i]])
+      next
+    }
+    if (!nzchar(names[i])) names[i] <- paste0("graph#", i)
+    if (!is.null(format) && format != "bipartite") refuse("format is for files, and ", names[i], " is in memory")
+    paths[i] <- write_graph(graphs[[i]], names[i], file.path(inputs$folder, i))
+  }
+  inputs$names <- stats::setNames(names, paths)
+  entries <- data.frame(path = utf8(paths), name = names)
+  write_text(jsonlite::toJSON(entries), file.path(inputs$folder, "graphs.specgrid-list.json"))
+}
+
+write_graph <- function(graph, name, stem) {
+  if (inherits(graph, "igraph")) {
+    return(write_node_link(graph, paste0(stem, ".json")))
+  }
+  if (is.data.frame(graph) && !setequal(rownames(graph), colnames(graph))) {
+    refuse(
+      name, ": a data frame needs the same vertices as row and as column names; ",
+      "pass as.matrix() of it, or for a list of edges igraph::graph_from_data_frame()"
+    )
+  }
+  if (is.data.frame(graph) || inherits(graph, "denseMatrix")) graph <- as.matrix(graph)
+  if (!inherits(graph, "sparseMatrix") && !(is.matrix(graph) && (is.numeric(graph) || is.logical(graph)))) {
+    refuse(name, " is no igraph graph, matrix of real numbers or path")
+  }
+  rows <- rownames(graph)
+  if (!is.null(rows) && nrow(graph) == ncol(graph) && !anyDuplicated(rows) && setequal(rows, colnames(graph))) {
+    graph <- graph[, match(rows, colnames(graph)), drop = FALSE]
+  }
+  if (is.matrix(graph)) write_npy(graph, paste0(stem, ".npy")) else write_market(graph, paste0(stem, ".mtx"))
+}
+
+# Keeps the vertices' names and the edges' attributes, so that the program reads the graph as it would its file.
+write_node_link <- function(graph, path) {
+  ids <- spell(igraph::vertex_attr(graph, "name"))
+  if (length(ids) == 0 || anyNA(ids) || anyDuplicated(ids) || !all(nzchar(ids))) ids <- spell(seq_len(igraph::vcount(graph)))
+  # igraph lists each undirected edge from its lower end, so parallel ones add up.
+  ends <- igraph::as_edgelist(graph, names = FALSE)
+  links <- lapply(Filter(is.atomic, igraph::edge_attr(graph)), spell)
+  links[c("source", "target")] <- list(ids[ends[, 1]], ids[ends[, 2]])
+  write_text(jsonlite::toJSON(list(nodes = data.frame(id = ids), links = list2DF(links)), na = "string"), path)
+}
+
+write_npy <- function(matrix, path) {
+  header <- sprintf("{'descr': '<f8', 'fortran_order': True, 'shape': (%d, %d), }", nrow(matrix), ncol(matrix))
+  file <- file(path, "wb")
+  on.exit(close(file))
+  # The magic, the version 1.0, and the length of a header that is padded to 128 bytes in all.
+  writeBin(c(as.raw(0x93), charToRaw("NUMPY"), as.raw(c(1, 0, 118, 0)), charToRaw(sprintf("%-117s\n", header))), file)
+  for (column in seq_len(ncol(matrix))) writeBin(as.double(matrix[, column]), file, endian = "little")
+  path
+}
+
+write_market <- function(matrix, path) {
+  # These conversions spell out what a symmetric, triangular or pattern class leaves implied.
+  entries <- Matrix::mat2triplet(methods::as(methods::as(matrix, "dMatrix"), "generalMatrix"))
+  size <- sprintf("%d %d %d", nrow(matrix), ncol(matrix), length(entries$x))
+  write_text(c("%%MatrixMarket matrix coordinate real general", size, sprintf("%d %d %.17g", entries$i, entries$j, entries$x)), path)
+}
+
+is_table_file <- function(subjects) is_paths(subjects) && length(subjects) == 1
+
+# Returns the options with a file in place of their `subjects`. A vector holds the group of each network.
+write_subjects <- function(inputs, options) {
+  table <- options[["subjects"]]
+  if (is.null(table)) {
+    return(options)
+  } else if (is_table_file(table)) {
+    return(utils::modifyList(options, list(subjects = path.expand(table))))
+  } else if (is.atomic(table) && is.null(dim(table))) {
+    if (is.null(names(table)) && is.null(options[["match"]])) options$match <- "order"
+    table <- c(list(group = factor(unname(table))), if (!is.null(names(table))) list(row_id = names(table)))
+  } else {
+    table <- as.data.frame(table, check.names = FALSE)
+    table <- c(as.list(table), if (is.character(attr(table, "row.names"))) list(row_id = rownames(table)))
+    table <- Filter(function(column) is.atomic(column) && NCOL(column) == 1, table)
+  }
+  factors <- setdiff(names(Filter(is.factor, table)), options[["numbers"]])
+  if (length(factors) > 0) options$groups <- c(unlist(options[["groups"]]), factors)
+  # The column of row numbers makes sure of a comma on each line, so that the separator is beyond doubt.
+  columns <- Map(c, c("", utf8(names(table))), lapply(c(list(seq_along(table[[1]])), table), spell_column))
+  options$subjects <- write_text(do.call(paste, c(unname(lapply(columns, quote_csv)), sep = ",")), file.path(inputs$folder, "subjects.csv"))
+  options
+}
+
+spell_column <- function(column) {
+  text <- spell(column)
+  # Beside 1200, the point in 1.125 could part thousands.
+  if (is.double(column) && !is.object(column) && any(column != round(column), na.rm = TRUE)) text <- sub("^(-?\\d+)$", "\\1.0", text)
+  replace(text, is.na(column), "")
+}
+
+# Writes JSON, which is YAML that leaves no text open to another reading.
+as_yaml <- function(value) {
+  text <- jsonlite::toJSON(plain(value), auto_unbox = TRUE, json_verbatim = TRUE, pretty = TRUE)
+  gsub("\u00a0", "\\u00a0", utf8(text), fixed = TRUE)
+}
+
+# A vector of length one is a single value, which the program takes for a list of one everywhere but in `command`.
+plain <- function(value, key = "") {
+  if (is.data.frame(value)) {
+    value <- lapply(seq_len(nrow(value)), function(row) Filter(function(cell) !anyNA(cell), lapply(value, `[[`, row)))
+  } else if (is.matrix(value)) {
+    value <- lapply(seq_len(nrow(value)), function(row) as.list(unname(value[row, ])))
+  } else if (is.atomic(value) && anyNA(value)) {
+    refuse("a value", if (nzchar(key)) " of ", key, " is missing (NA)")
+  } else if (is.atomic(value) && length(value) == 1 && !is_mapping(value) && !inherits(value, "AsIs") && key != "command") {
+    return(if (is.numeric(value) && is.finite(value) || is.logical(value)) structure(spell(value), class = "json") else spell(value))
+  } else if (is.atomic(value)) {
+    if (!is_mapping(value)) names(value) <- NULL
+    class(value) <- setdiff(oldClass(value), "AsIs")
+    value <- stats::setNames(lapply(seq_along(value), function(i) unname(value[i])), names(value))
+  } else if (!is.list(value)) {
+    refuse("a study cannot hold a ", class(value)[1], if (nzchar(key)) " as ", key)
+  }
+  value <- Filter(Negate(is.null), value)
+  if (is.null(names(value))) lapply(value, plain) else Map(plain, value, names(value))
+}
+
+# Functions such as quantile and coef leave names on their values. Only those of a range or a model make a mapping.
+is_mapping <- function(vector) any(names(vector) %in% c("from", "model", "term", "against", "graphs", "resamples", "width", "level"))

@@ -1,0 +1,121 @@
+# The commands that take networks, and the one that draws one.
+
+call_on_graphs <- function(command, inputs, graphs, options, quiet) {
+  call_program(c(command, write_graphs(inputs, graphs, options[["format"]]), flags(options)), inputs, quiet)
+}
+
+graph_table <- function(command, graphs, options, figures, quiet) {
+  inputs <- temporary_inputs()
+  plots <- if (figures) file.path(inputs$folder, paste0(command, c(".svg", ".pdf")))
+  output <- call_on_graphs(command, inputs, graphs, c(options, list(json = TRUE, plot = plots)), quiet)
+  table <- as_rows(lapply(output$lines, jsonlite::parse_json))
+  if (figures) structure(table, figures = read_figures(inputs$folder), class = c("specgrid_table", "specgrid", "data.frame")) else table
+}
+
+sg_spectrum <- function(graphs, ..., matrix = "adjacency", spectrum = NULL, figures = TRUE, quiet = FALSE) {
+  graph_table("spectrum", graphs, list(..., matrix = matrix, spectrum = spectrum), figures, quiet)
+}
+
+sg_dimension <- function(graphs, ..., cutoff = NULL, figures = TRUE, quiet = FALSE) {
+  graph_table("dimension", graphs, list(..., cutoff = cutoff), figures, quiet)
+}
+
+sg_distance <- function(graphs, ..., dist = NULL, matrix = "adjacency", spectrum = NULL, quiet = FALSE) {
+  if (!is.null(dist)) dist <- match.arg(dist, c("l1-cdf", "l1-density", "jensen-shannon"))
+  pairs <- graph_table("distance", graphs, list(..., matrix = matrix, spectrum = spectrum), FALSE, quiet)
+  if (is.null(dist)) {
+    return(pairs)
+  }
+  size <- as.integer(sqrt(2 * nrow(pairs))) + 1L
+  structure(
+    as.numeric(pairs[[sub("-", "_", dist)]]),
+    Size = size, Labels = c(pairs$network[1], pairs$reference[seq_len(size - 1)]), Diag = FALSE, Upper = FALSE, method = dist, class = "dist"
+  )
+}
+
+sg_fit <- function(graphs, models = NULL, ..., criterion = "l1-cdf", resamples = NULL, penalty = 0, seed = 1,
+                   matrix = "adjacency", spectrum = NULL, figures = TRUE, quiet = FALSE) {
+  inputs <- temporary_inputs()
+  folder <- file.path(inputs$folder, "figures")
+  options <- list(
+    ...,
+    candidate = vapply(if (is_mapping(models)) list(models) else models, as_yaml, ""), criterion = criterion, resamples = resamples,
+    penalty = penalty, seed = seed, matrix = matrix, spectrum = spectrum, json = TRUE, summary = TRUE, plot = if (figures) folder
+  )
+  output <- call_on_graphs("fit", inputs, graphs, options, quiet)
+  gap <- match("", output$lines)
+  tables <- fit_tables(lapply(output$lines[seq_len(gap - 1)], jsonlite::parse_json))
+  selected <- tables$models[tables$models$selected, ]
+  tests <- for_rows(selected, selected$network, function(row) {
+    own <- tables$parameters[tables$parameters$network == row$network & tables$parameters$candidate == row$candidate, ]
+    htest(
+      method = paste("Spectral goodness-of-fit test of the model", row$candidate), data.name = row$network,
+      statistic = c(misfit = row$misfit), p.value = row$p_value, estimate = if (nrow(own) > 0) stats::setNames(own$estimate, own$parameter)
+    )
+  })
+  new_results(tables, read_figures(folder), output$lines[-seq_len(gap)], output$notes, tests = tests)
+}
+
+fit_tables <- function(networks) {
+  without <- function(object, keys) object[setdiff(names(object), keys)]
+  models <- list()
+  parameters <- list(data.frame(
+    network = character(), candidate = character(), parameter = character(), estimate = numeric(), ci_low = numeric(), ci_high = numeric()
+  ))
+  for (network in networks) {
+    for (model in network$models) {
+      key <- list(network = network$file, candidate = model$name)
+      models[[length(models) + 1]] <- c(
+        key,
+        selected = model$name == network$selected, without(model, c("name", "parameters", "intervals", "off")), list(off = model[["off"]])
+      )
+      for (name in names(model$parameters)) {
+        interval <- c(as.numeric(model$intervals[[name]]), NA, NA)
+        parameters[[length(parameters) + 1]] <- data.frame(
+          key,
+          parameter = name, estimate = model$parameters[[name]], ci_low = interval[1], ci_high = interval[2]
+        )
+      }
+    }
+  }
+  list(networks = as_rows(lapply(networks, without, "models")), models = as_rows(models), parameters = do.call(rbind, parameters))
+}
+
+sg_compare <- function(graphs, subjects = NULL, term = NULL, ..., adjust = NULL, within = NULL, permutations = 9999, seed = 1,
+                       clusters = NULL, clustering = "ward", matrix = "adjacency", spectrum = NULL, out = NULL, quiet = FALSE) {
+  inputs <- temporary_inputs()
+  if (is.null(term) && is.atomic(subjects) && is.null(dim(subjects)) && length(subjects) > 1) term <- "group"
+  folder <- if (is.null(out)) file.path(inputs$folder, "results") else path.expand(out)
+  options <- write_subjects(inputs, list(
+    ...,
+    subjects = subjects, term = term, adjust = adjust, within = within, permutations = permutations, seed = seed,
+    clusters = clusters, clustering = clustering, matrix = matrix, spectrum = spectrum, out = folder
+  ))
+  output <- call_on_graphs("compare", inputs, graphs, options, quiet)
+  results <- read_folder(folder, output, kept = !is.null(out))
+  test <- results[["htests"]][[1]]
+  if (!is.null(test)) {
+    results[names(test)] <- test
+    class(results) <- c(class(results), "htest")
+  }
+  results
+}
+
+# R would take the parameter m for an argument named model, hence the dot.
+sg_sample <- function(.model, n = NULL, ..., seed = NULL, replicate = NULL, into = c("igraph", "sparse", "matrix")) {
+  if (is.null(seed) && is.null(replicate)) seed <- sample.int(2^50, 1)
+  into <- match.arg(into)
+  # Commas join the numbers of a list, and semicolons the rows of a matrix.
+  join <- function(value) paste(spell(value), collapse = ",")
+  values <- vapply(list(...), function(value) if (is.matrix(value)) paste(apply(value, 1, join), collapse = ";") else join(value), "")
+  arguments <- c("sample", flags(list(n = n, seed = seed, replicate = replicate)), "--", .model, sprintf("%s=%s", ...names(), values))
+  inputs <- temporary_inputs()
+  lines <- call_program(arguments, inputs)$lines
+  size <- scan(text = lines[2], quiet = TRUE)[1]
+  edges <- matrix(scan(text = lines[-(1:2)], quiet = TRUE), ncol = 2, byrow = TRUE)
+  switch(into,
+    igraph = igraph::make_graph(c(t(edges)), n = size, directed = FALSE),
+    sparse = Matrix::sparseMatrix(edges[, 2], edges[, 1], x = rep(1, nrow(edges)), dims = c(size, size), symmetric = TRUE),
+    matrix = replace(matrix(0, size, size), rbind(edges, edges[, 2:1]), 1)
+  )
+}

@@ -1,0 +1,60 @@
+# Runs studies, and reads their folders.
+
+sg_run <- function(study, out = NULL, ..., threads = NULL, allow_commands = FALSE, quiet = FALSE) {
+  inputs <- temporary_inputs()
+  text <- ""
+  if (is.list(study)) {
+    study <- with_files(study, inputs)
+    if (is.null(study[["name"]])) {
+      if (is.null(out)) out <- file.path("results", paste0("study-", digest(as_yaml(study), inputs)))
+      study$name <- "study"
+    }
+    text <- as_yaml(study)
+    study <- "-"
+  }
+  if (!is.null(out)) out <- path.expand(out)
+  arguments <- flags(list(..., out = out, threads = threads, allow_commands = allow_commands))
+  output <- call_program(c("run", arguments, "--", path.expand(study)), inputs, quiet, text)
+  if (is.null(out)) {
+    out <- sub(".* folder=", "", utils::tail(grep(" folder=", output$log, value = TRUE), 1))
+    if (.Platform$OS.type == "unix") Encoding(out) <- "unknown"
+  }
+  read_folder(out, output)
+}
+
+# Puts files in place of the graphs and the subject table that are in memory.
+with_files <- function(study, inputs) {
+  names(study) <- tolower(names(study))
+  check_seed(study[["seed"]])
+  networks <- study[["networks"]]
+  if (is.null(names(networks)) && (is_paths(networks) || is_list(networks) && all(vapply(networks, is_paths, NA)))) {
+    study$networks <- path.expand(as.character(unlist(networks)))
+  } else if (!is.null(networks)) {
+    study$networks <- write_graphs(inputs, networks, study[["format"]])
+  }
+  if (identical(tolower(study[["kind"]]), "cohort")) write_subjects(inputs, study) else study
+}
+
+# Tells one study from another by its text and all that was written for it.
+digest <- function(text, inputs) {
+  written <- list.files(inputs$folder, "^([0-9]+[.]|subjects)", full.names = TRUE)
+  whole <- gsub(inputs$folder, "", c(text, inputs$names, names(inputs$names), sort(tools::md5sum(written), method = "radix")), fixed = TRUE)
+  substr(tools::md5sum(write_text(whole, file.path(inputs$folder, "digest"))), 1, 8)
+}
+
+read_folder <- function(folder, output, kept = TRUE) {
+  new_results(read_tables(folder), read_figures(file.path(folder, "figures")), output$lines, output$notes, if (kept) normalizePath(folder))
+}
+
+sg_read_results <- function(folder, refresh = FALSE) {
+  folder <- path.expand(folder)
+  if (refresh) {
+    inputs <- temporary_inputs()
+    return(read_folder(folder, call_program(c("report", "--", folder), inputs, quiet = TRUE)["lines"]))
+  }
+  if (!dir.exists(folder) || length(results <- read_folder(folder, list())) == 0) {
+    refuse(folder, " holds no tables of specgrid's; for a run that has not ended, pass refresh = TRUE")
+  }
+  partial <- vapply(Filter(is.data.frame, results), function(table) "partial" %in% table[["run"]], NA)
+  structure(results, text = if (any(partial)) "Partial results" else "Results")
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(specgrid)
+
+test_check("specgrid")

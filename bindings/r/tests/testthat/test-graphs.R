@@ -1,0 +1,98 @@
+test_that("each kind of graph keeps its weights and isolated vertices to the last bit", {
+  skip_if_not_installed("igraph")
+  sparse <- Matrix::Matrix(weighted, sparse = TRUE)
+  named <- structure(weighted, dimnames = list(letters[1:5], letters[1:5]))
+  kinds <- list(
+    weighted, sparse, methods::as(sparse, "generalMatrix"), Matrix::triu(sparse), Matrix::Matrix(weighted, sparse = FALSE),
+    igraph::graph_from_adjacency_matrix(weighted, "undirected", weighted = TRUE),
+    igraph::graph_from_adjacency_matrix(named, "directed", weighted = TRUE), named[, 5:1], as.data.frame(named), `diag<-`(weighted, NA)
+  )
+  spectra <- sg_spectrum(kinds, weights = "keep", quiet = TRUE)
+  expect_equal(spectra$eigenvalues[[1]], exact(weighted))
+  expect_identical(spectra$eigenvalues, rep(spectra$eigenvalues[1], length(kinds)))
+  # An edge stays only if its weight is above the threshold, so this tells neighbouring doubles apart.
+  edges <- function(threshold) unique(sg_spectrum(kinds, threshold = threshold, figures = FALSE, quiet = TRUE)$edges)
+  expect_equal(c(edges(0.3), edges(0.1 + 0.2)), c(3, 2))
+  expect_equal(eigenvalues(methods::as(sparse, "nMatrix")), exact(weighted > 0))
+  expect_equal(eigenvalues(igraph::make_empty_graph(3)), c(0, 0, 0))
+})
+
+test_that("parallel edges add up, opposite arcs average, and the notes say so", {
+  skip_if_not_installed("igraph")
+  twice <- function(directed) igraph::set_edge_attr(igraph::make_graph(c(1, 2, 2, 1, 2, 2), directed = directed), "weight", value = c(1, 3, 9))
+  expect_equal(eigenvalues(twice(FALSE), weights = "keep"), c(-4, 4))
+  expect_equal(eigenvalues(twice(TRUE), weights = "keep"), c(-2, 2))
+  expect_message(sg_spectrum(twice(TRUE)), "graph: 1 reverse or repeated arc merged; 1 loop dropped; weights ignored")
+  expect_error(eigenvalues(igraph::set_edge_attr(twice(TRUE), "weight", 1, NA), weights = "keep"), "graph: .*missing")
+})
+
+test_that("bad input is an error that names the graph", {
+  refused <- function(code, message) expect_error(code, message, class = "specgrid_input_error")
+  refused(eigenvalues(list(mine = replace(weighted, 2, NA))), "^mine: row 2 of the matrix has a missing value")
+  refused(eigenvalues(array(0, c(3, 3, 3))), "pass a list")
+  refused(eigenvalues(data.frame(from = 1:2, to = 2:3)), "graph_from_data_frame")
+  refused(eigenvalues(list(a = weighted, a = weighted)), "two networks have the name")
+  refused(eigenvalues(weighted, format = "edgelist"), "in memory")
+  refused(eigenvalues(weighted, wieghts = "keep"), "unknown flag")
+  refused(sg_sample("er", 5, p = 0.5, seed = 2^60), "as a string")
+})
+
+test_that("a fit has the numbers of the command line", {
+  in_new_folder({
+    writeLines(command_line("sample", "ba", "m=2", "power=1", "--n=20", "--seed=18446744073709551615"), "-a b.mtx")
+    printed <- jsonlite::fromJSON(command_line("fit", "--models=er,ws", "--resamples=19", "--json", "--", "-a b.mtx"))
+    graph <- sg_sample("ba", 20, m = 2, power = 1, seed = "18446744073709551615", into = "matrix")
+    fit <- sg_fit(list(graph, "-a b.mtx"), list("er", list(model = "ws")), resamples = 19, quiet = TRUE)
+  })
+  expect_identical(fit$networks$network, c("graph#1", "-a b.mtx"))
+  expect_identical(fit$models$distance, rep(printed$models$distance, 2))
+  expect_identical(fit$parameters$estimate[1], printed$models$parameters$p[1])
+  expect_s3_class(fit$htests[[1]], "htest")
+  expect_identical(fit$htests[[1]]$p.value, printed$p_value)
+  expect_output(print(fit), "graph#1.*Tables")
+})
+
+test_that("samples follow set.seed, and are one graph in every form", {
+  skip_if_not_installed("igraph")
+  seeded <- function(seed, into) {
+    set.seed(seed)
+    sg_sample("bm", sizes = c(3, 9), within = c(0, 0.5), between = diag(0, 2), into = into)
+  }
+  expect_equal(as.matrix(seeded(1, "sparse")), seeded(1, "matrix"), ignore_attr = TRUE)
+  expect_equal(igraph::as_adjacency_matrix(seeded(1, "igraph"), sparse = FALSE), seeded(1, "matrix"))
+  expect_false(identical(seeded(1, "matrix"), seeded(2, "matrix")))
+})
+
+test_that("distances and dimensions keep the names", {
+  distances <- sg_distance(cohort, dist = "l1-cdf", quiet = TRUE)
+  pair <- sg_distance(cohort[c(2, 5)], quiet = TRUE)
+  expect_identical(labels(distances), odd_names)
+  expect_identical(as.matrix(distances)[5, 2], pair$l1_cdf)
+  ring <- sg_sample("ws", 400, p = 0, neighbors = 1, into = "matrix")
+  expect_equal(sg_dimension(ring, cutoff = 0.1, quiet = TRUE)$dimension, 1, tolerance = 0.15)
+})
+
+test_that("figures show in Jupyter and knitr, and replace no file", {
+  skip_if_not_installed("knitr")
+  skip_if_not_installed("repr")
+  spectra <- sg_spectrum(list("<b>" = weighted), quiet = TRUE)
+  expect_match(repr::repr_html(spectra), "&#60;b&#62;.*data:image/svg")
+  expect_identical(class(spectra[1, ]), "data.frame")
+  in_new_folder({
+    expect_match(knitr::knit(text = c("```{r}", "spectra", "```"), quiet = TRUE), "entropy.*data:image/svg")
+    expect_match(knitr::knit(text = c("<<>>=", "plot(spectra)", "@"), quiet = TRUE), "includegraphics.*specgrid-")
+    writeLines("mine", "a.pdf")
+    expect_error(sg_save_figure(sg_figures(spectra)[[1]], "a.pdf"), "exists")
+    expect_identical(readChar(sg_save_figure(sg_figures(spectra)[[1]], "b.pdf"), 4), "%PDF")
+  })
+})
+
+test_that("a program of another release is refused", {
+  skip_on_os("windows")
+  writeLines(c("#!/bin/sh", "[ $1 = --version ] && echo specgrid version v0.1.0"), old <- tempfile())
+  Sys.chmod(old, "755")
+  before <- Sys.getenv("SPECGRID_BINARY")
+  on.exit(Sys.setenv(SPECGRID_BINARY = before))
+  Sys.setenv(SPECGRID_BINARY = old)
+  expect_error(sg_binary(), "v0.1.0, which does not work with")
+})

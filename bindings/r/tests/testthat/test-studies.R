@@ -1,0 +1,59 @@
+test_that("a list means what the study file does", {
+  in_new_folder({
+    writeLines(c(
+      "{kind: statistics, name: 'no', seed: 9007199254740993, replicates: 3, n: 20, statistics: triangles, generate: [",
+      "{model: er, p: [1e-3, 0.1, 4/n]}, {model: er, p: {from: 0.5, to: 0.6, step: 0.1}},",
+      "{model: bm, sizes: [5, 6], within: [[0.7], [0.8, 0.5]], between: [[0, 0.1], [0.1, 0]]}]}"
+    ), "study.yaml")
+    expected <- sg_run("study.yaml", "-from file", quiet = TRUE)
+    results <- sg_run(quiet = TRUE, list(
+      kind = "statistics", name = "no", seed = "9007199254740993", replicates = 3, n = c("50%" = 20), statistics = "triangles", test = NULL,
+      generate = list(
+        list(model = "er", p = list(1e-3, 0.1, "4/n")), list(model = "er", p = c(from = 0.5, to = 0.6, step = 0.1)),
+        list(model = "bm", sizes = 5:6, within = list(0.7, c(0.8, 0.5)), between = matrix(c(0, 0.1, 0.1, 0), 2))
+      )
+    ))
+    expect_identical(nrow(results$statistics), 7L)
+    expect_identical(results$values, expected$values)
+    expect_identical(sg_read_results("results/no")$statistics, expected$statistics)
+    expect_error(sg_run(list(kind = "density", replicats = 1)), "^unknown key \"replicats\"", class = "specgrid_input_error")
+  })
+  expect_identical(jsonlite::parse_json(specgrid:::as_yaml(list(command = "mine", n = 1e5))), list(command = list("mine"), n = 100000L))
+})
+
+test_that("a study of graphs in memory is found again, and replaces no file", {
+  in_new_folder({
+    study <- list(kind = "cohort", networks = cohort, subjects = data.frame(id = odd_names, y = c("n", "y")), tests = "y", permutations = 99)
+    first <- sg_run(study, quiet = TRUE)
+    expect_match(capture_messages(again <- sg_run(study)), "graphs=(\\d+) stored=\\1", all = FALSE)
+    expect_identical(again$htests, first$htests)
+    expect_setequal(first$positions$network, odd_names)
+    expect_length(list.files("results"), 1)
+    writeLines("mine", "summary.csv")
+    expect_error(sg_run(study, ".", quiet = TRUE), "did not write this file")
+    expect_identical(readLines("summary.csv"), "mine")
+  })
+})
+
+test_that("an interrupt stops the program and its workers, and the run resumes", {
+  skip_on_os("windows")
+  in_new_folder({
+    # The model draws three graphs, and then waits for the file `go`.
+    writeLines(sprintf("while read -r n seed; do
+      [ $((count += 1)) -le 3 ] || until [ -e '%1$s/go' ]; do echo $$ $PPID >'%1$s/p'; mv '%1$s/p' '%1$s/pids'; sleep 0.1; done
+      printf 'graph %%s\n0 1\nend\n' ${seed#seed=}
+    done", getwd()), "model.sh")
+    study <- list(
+      kind = "statistics", n = 4, replicates = 1000, statistics = "edges", generate = list(model = "mine"),
+      models = list(name = "mine", command = c("sh", "model.sh"))
+    )
+    interrupter <- processx::process$new("sh", c("-c", paste("until [ -e pids ]; do sleep 0.05; done; kill -INT", Sys.getpid())))
+    outcome <- tryCatch(sg_run(study, "out", threads = 1, allow_commands = TRUE, quiet = TRUE), interrupt = function(e) "interrupted")
+    expect_identical(outcome, "interrupted")
+    state <- function(pid) trimws(processx::run("ps", c("-o", "stat=", "-p", pid), error_on_status = FALSE)$stdout)
+    expect_match(vapply(scan("pids", "", quiet = TRUE), state, ""), "^(Z.*)?$")
+    expect_identical(jsonlite::parse_json(command_line("status", "out", "--json"))$state, "stopped")
+    file.create("go")
+    expect_identical(sg_run(study, "out", allow_commands = TRUE, quiet = TRUE)$statistics$replicates, 1000L)
+  })
+})
