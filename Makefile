@@ -5,7 +5,7 @@ export CGO_ENABLED = 0
 GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 PAPER = 6.1 6.2 6.3 6.4
 
-.PHONY: build quick test race chaos lint generate bench validate paper dist
+.PHONY: build quick test race chaos lint lint-python generate bench validate paper dist
 
 build:
 	go build -o bin/specgrid ./cmd/specgrid
@@ -14,10 +14,11 @@ quick: build
 	bin/specgrid run configs/quick.yaml
 
 # Go's cache of test results does not see a change in the binary that a test builds, hence -count 1.
-test:
+test: build
 	go test -count 1 -timeout 20m ./...
 	go test -tags purego ./spectral/vector/... ./spectral/eigen/... ./spectral/embedding
 	cd tests && go test -count 1 -timeout 20m ./...
+	bindings/test $(BINDINGS_FLAGS)
 
 race:
 	CGO_ENABLED=1 go test -race -timeout 20m ./coordinator ./coordinator/store ./worker
@@ -27,6 +28,11 @@ chaos:
 
 lint:
 	for module in . tests scripts/kernels; do (cd $$module && go vet ./... && $(GOLANGCI_LINT) run ./...) || exit; done
+
+lint-python:
+	ruff check
+	ruff format --check bindings
+	mypy
 
 generate:
 	go generate ./spectral/...
