@@ -145,17 +145,17 @@ class Inputs:
         return str(path)
 
     def subjects(self, subjects: Any, groups: Any, numbers: Any, match: Any) -> dict[str, Any]:
-        """Return the options that stand for a table. A plain sequence holds the group of each network."""
+        """Return the options that stand for a table. A sequence holds each network's group, and a Series does so by name."""
         if subjects is None or is_path(subjects):
             return {"subjects": subjects, "groups": groups, "numbers": numbers, "match": match}
-        table = (
-            subjects if isinstance(subjects, pd.DataFrame) else pd.DataFrame({"group": pd.Series(subjects).astype("category")})
-        )
-        if any(table.index.names) or not pd.api.types.is_integer_dtype(table.index):
+        labelled = isinstance(subjects, pd.Series | Mapping)
+        table = subjects
+        if not isinstance(subjects, pd.DataFrame):
+            table = pd.Series(subjects).astype("category").to_frame("group")
+            match = match or (None if labelled else "order")
+        if labelled or any(table.index.names) or not pd.api.types.is_integer_dtype(table.index):
             table = table.reset_index(names=[name or "index_id" for name in table.index.names], allow_duplicates=True)
             table = table.loc[:, ~table.columns.duplicated()]
-        elif table is not subjects and match is None:
-            match = "order"
         categorical = [str(name) for name, dtype in table.dtypes.items() if isinstance(dtype, pd.CategoricalDtype)]
         groups = listed(groups) + [name for name in categorical if name not in listed(numbers)]
         # The column of row numbers makes sure of a comma on each line, so that the separator is beyond doubt.

@@ -14,7 +14,7 @@ import pandas as pd
 
 from ._binary import InputError, Output, as_yaml, call, flags, listed
 from ._inputs import Inputs, PathLike, is_path, temporary_inputs
-from ._results import Comparison, Results, Table, read_figures, read_tables
+from ._results import Comparison, Results, Table, read_figures, read_tables, with_floats
 
 Names = str | Sequence[str] | None
 Matrix = Literal["adjacency", "laplacian", "normalized-laplacian"]
@@ -79,7 +79,7 @@ def _table(command: str, graphs: Any, options: Options, figures: bool, **own: An
     with temporary_inputs() as inputs:
         plots = [inputs.folder / f"{command}.{extension}" for extension in ("svg", "pdf") if figures]
         rows = _objects(_call(command, inputs, graphs, options, json=True, plot=plots, **own).text)
-        table = Table([_row(row) for row in rows])
+        table = Table(with_floats(pd.DataFrame([_row(row) for row in rows])))
         table.figures = read_figures(inputs.folder)
     return table
 
@@ -89,8 +89,10 @@ def _row(row: dict[str, Any]) -> dict[str, Any]:
     cells = {key.replace("-", "_"): value for key, value in row.items() if key not in ("file", "format", "table", "models")}
     if "eigenvalues" in cells:
         cells["eigenvalues"] = np.array(cells["eigenvalues"], float)
+    first = {"network": row["file"]} | {key: cells.pop(key) for key in ("reference",) if key in cells}
+    last = {key: cells.pop(key) for key in ("matrix", "approximate") if key in cells}
     notes = {key: "; ".join(cells.pop(key) or []) for key in ("notes", "reference_notes") if key in cells}
-    return {"network": row["file"], **({"reference": ""} if "reference" in row else {}), **cells, **notes}
+    return first | cells | last | notes
 
 
 @_documents_options
@@ -130,7 +132,7 @@ def distance(
     """
     if square not in (None, "l1-cdf", "l1-density", "jensen-shannon"):
         raise InputError(f"square cannot be {square!r}: use one of the symmetric l1-cdf, l1-density and jensen-shannon")
-    pairs = pd.DataFrame(_table("distance", graphs, options, False, matrix=matrix, spectrum=spectrum))
+    pairs = _table("distance", graphs, options, False, matrix=matrix, spectrum=spectrum)
     if square is None:
         return pairs
     count = math.isqrt(2 * len(pairs)) + 1
@@ -215,7 +217,7 @@ def fit(
         "models": pd.DataFrame(candidates),
         "parameters": pd.DataFrame(parameters, columns=["network", "candidate", "parameter", "estimate", "ci_low", "ci_high"]),
     }
-    return Results(tables, drawn, text, output.notes, None)
+    return Results({name: with_floats(table) for name, table in tables.items()}, drawn, text, output.notes, None)
 
 
 @_documents_options

@@ -17,6 +17,10 @@ _TEXT_COLUMNS = {
     *("model", "parameters", "parameter", "group", "selected", "candidate", "curve", "network", "subject", "fixed", "off"),
     *("term", "adjust", "within", "first", "second", "statistic", "between", "order", "direction", "message", "written"),
 }
+_COUNT_COLUMNS = {
+    *("n", "vertices", "vertices_used", "model_vertices", "edges", "replicate", "replicates", "count", "undefined"),
+    *("subjects", "permutations", "cluster", "clusters", "lag", "rung"),
+}
 # The program puts an apostrophe before text that a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"^'(?='*\s*[-=+@])")
 _OWN_HEADER = re.compile(rb"l1-cdf distance,|[\w,]+,spectrum[,\n]")
@@ -57,8 +61,15 @@ class Table(pd.DataFrame):
 
     figures: Mapping[str, Figure] = {}
 
+    def _layout(self) -> dict[str, Any]:
+        rows = pd.get_option("display.max_rows")
+        return {"max_rows": rows, "formatters": {"eigenvalues": lambda values: f"[{values[0]:.4g} ... {values[-1]:.4g}]"}}
+
+    def __repr__(self) -> str:
+        return str(self.to_string(**self._layout()))
+
     def _repr_html_(self) -> str:
-        return self.to_html(notebook=True, max_rows=pd.get_option("display.max_rows")) + _figures_html(self.figures)
+        return str(self.to_html(notebook=True, **self._layout())) + _figures_html(self.figures)
 
 
 class Results:
@@ -128,6 +139,11 @@ def _unguarded(text: str) -> str:
     return _FORMULA_GUARD.sub("", text)
 
 
+def with_floats(table: pd.DataFrame) -> pd.DataFrame:
+    """Keep a column such as `rate` from having integers because it happens to hold only 0 and 1."""
+    return table.astype({name: float for name in table.select_dtypes("integer").columns if name not in _COUNT_COLUMNS})
+
+
 def _read_table(path: Path) -> pd.DataFrame:
     with path.open(encoding="utf-8", newline="") as file:
         header = next(csv.reader(file))
@@ -141,7 +157,7 @@ def _read_table(path: Path) -> pd.DataFrame:
     table: pd.DataFrame = pd.read_csv(path, dtype=dict.fromkeys(text, str), na_values=missing, **exact)
     for name in text:
         table[name] = table[name].map({cell: _unguarded(cell) for cell in table[name].unique()})
-    return table
+    return with_floats(table)
 
 
 def read_tables(folder: Path) -> dict[str, pd.DataFrame]:

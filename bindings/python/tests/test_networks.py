@@ -140,8 +140,9 @@ def test_arrays_and_lists_of_groups_are_matched_to_the_right_networks(cohort: di
     calls = [
         (cohort, pd.Series(GROUPS, list(cohort))[::-1], None),
         (cohort, GROUPS, None),
+        (dict(enumerate(cohort.values())), pd.Series(GROUPS).sample(frac=1, random_state=1), None),
         (stack, pd.DataFrame({"group": GROUPS}), "group"),
         (stack.T, np.repeat([1, 2], 6), None),
     ]
     statistics = [specgrid.compare(*call, permutations=19).pseudo_f for call in calls]
-    assert statistics == pytest.approx([statistics[0]] * 4) and statistics[0] > 5
+    assert statistics == pytest.approx([statistics[0]] * len(calls)) and statistics[0] > 5

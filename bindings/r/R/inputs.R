@@ -161,5 +161,7 @@ plain <- function(value, key = "") {
   if (is.null(names(value))) lapply(value, plain) else Map(plain, value, names(value))
 }
 
-# Functions such as quantile and coef leave names on their values. Only those of a range or a model make a mapping.
-is_mapping <- function(vector) any(names(vector) %in% c("from", "model", "term", "against", "graphs", "resamples", "width", "level"))
+# Functions such as quantile and coef leave names on their values. Only a study's own keys make a mapping.
+is_mapping <- function(vector) {
+  any(names(vector) %in% c("from", "to", "step", "model", "name", "term", "statistic", "against", "graphs", "resamples", "width", "level"))
+}

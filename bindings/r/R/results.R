@@ -69,7 +69,7 @@ as_rows <- function(objects, keys = unique(unlist(lapply(objects, names)))) {
   })
   table <- list2DF(stats::setNames(columns, sub("^file$", "network", gsub("-", "_", keys))))
   first <- intersect(c("network", "reference", "candidate"), names(table))
-  last <- intersect(c("notes", "reference_notes"), names(table))
+  last <- intersect(c("matrix", "approximate", "notes", "reference_notes"), names(table))
   table[c(first, setdiff(names(table), c(first, last, "format", "table")), last)]
 }
 

@@ -24,7 +24,8 @@ sg_read_results(folder, refresh = FALSE)
 \details{
   A named list is a mapping of the study file, and a vector or an unnamed list is a list. A matrix or a data frame is
   the list of its rows, so \code{generate} can come from \code{expand.grid}. A vector of length one is a single value;
-  \code{list(0.7)} is a list of one. Paths start from the working folder. \code{networks} may hold
+  \code{list(0.7)} or \code{I(0.7)} is a list of one. So \code{within = list(I(0.7), I(0.8))} is two cells, where
+  \code{c(0.7, 0.8)} and \code{list(0.7, 0.8)} are two blocks. Paths start from the working folder. \code{networks} may hold
   \link[=specgrid-package]{graphs}, and \code{subjects} may be a data frame.
 
   If some graphs give no result, \code{sg_run} ends in an error. \code{sg_read_results} then gives the others, and \code{failures}.
