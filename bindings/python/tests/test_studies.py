@@ -75,3 +75,11 @@ def test_an_interrupt_stops_the_program_and_its_workers_and_the_run_resumes(tmp_
     assert "partial" in repr(specgrid.read_results("out", refresh=True)).lower()
     Path("go").touch()
     assert list(specgrid.run(study, "out", allow_commands=True).statistics.replicates) == [1000]
+
+
+def test_warnings_get_through_when_progress_does_not(capsys: pytest.CaptureFixture[str]) -> None:
+    output = specgrid._binary.Output(quiet=True)
+    output.take("time=2026-01-01T00:00:00 level=INFO msg=progress done=1")
+    with pytest.warns(specgrid.SpecgridWarning, match="^lost a worker name=a$"):
+        output.take('time=2026-01-01T00:00:00 level=WARN msg="lost a worker" name=a')
+    assert capsys.readouterr().err == ""

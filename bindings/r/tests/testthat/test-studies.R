@@ -57,3 +57,9 @@ test_that("an interrupt stops the program and its workers, and the run resumes",
     expect_identical(sg_run(study, "out", allow_commands = TRUE, quiet = TRUE)$statistics$replicates, 1000L)
   })
 })
+
+test_that("warnings get through when progress does not", {
+  take <- function(line) specgrid:::take_line(list(), paste("time=2026-01-01T00:00:00", line), quiet = TRUE)
+  expect_silent(take("level=INFO msg=progress done=1"))
+  expect_warning(take('level=WARN msg="lost a worker" name=a'), "^lost a worker name=a$", class = "specgrid_warning")
+})
