@@ -3,7 +3,7 @@ export PEER_PYTHON ?= python3
 export CGO_ENABLED = 0
 
 GOLANGCI_LINT = go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
-PAPER = 6.1 6.2 6.3 6.4
+PAPER = 6.1 6.2 6.2-large 6.3 6.4
 
 .PHONY: build quick test race chaos lint lint-python generate bench validate paper dist
 
@@ -39,8 +39,8 @@ generate:
 	scripts/generate-proto
 
 bench: build
-	go run ./scripts/bench/solver -tables dense,trees,models,avx2,large,weighted
-	go run ./scripts/bench/study
+	go run ./scripts/bench/solver -tables dense,trees,models,avx2,threads,large,weighted
+	go run ./scripts/bench/study -turns 3
 	go run ./scripts/validate adaptive
 	go run ./scripts/bench/lanczos
 	go run ./scripts/bench/lanczos -dimension

@@ -23,7 +23,8 @@ var bare = func() (set [256]bool) {
 }()
 
 var (
-	formula = regexp.MustCompile(`^[\s\p{Z}]*[-=+@]`)
+	// Text that already starts with apostrophes gets one more, so that a reader can undo the guard.
+	formula = regexp.MustCompile(`^'*[\s\p{Z}]*[-=+@]`)
 	numeral = regexp.MustCompile(`^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 )
 

@@ -54,6 +54,9 @@ func init() {
 // loadPlan reads a study file and the networks that it names.
 func loadPlan(cmd *cobra.Command, path string) (*sim.Plan, error) {
 	s, err := study.Load(path)
+	if err == nil {
+		err = expandList(s)
+	}
 	if err != nil {
 		return nil, badInput(err)
 	}

@@ -1,6 +1,8 @@
 package design
 
 import (
+	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -116,8 +118,9 @@ func (ks Kinds) Parse(fileName string, source []byte) (s *Study, err error) {
 }
 
 // Load is Parse for a file on disk. It also finds the study's networks and reads the files of its external models.
+// The path - is standard input, and the study's folder is then the working one.
 func (ks Kinds) Load(path string) (s *Study, err error) {
-	source, err := readAtMost(path, maxFileBytes+1)
+	source, err := readStudy(path)
 	if err != nil {
 		return nil, err
 	}
@@ -131,6 +134,13 @@ func (ks Kinds) Load(path string) (s *Study, err error) {
 		options.Locate(p.Study, filepath.Dir(path))
 	}
 	return p.Study, nil
+}
+
+func readStudy(path string) ([]byte, error) {
+	if path == "-" {
+		return io.ReadAll(io.LimitReader(os.Stdin, maxFileBytes+1))
+	}
+	return readAtMost(path, maxFileBytes+1)
 }
 
 func (ks Kinds) parse(fileName string, source []byte) *Parser {
