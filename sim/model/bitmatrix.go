@@ -6,48 +6,18 @@ import (
 	"specgrid/spectral/graph"
 )
 
-// bitMatrix is an adjacency matrix with one bit an entry.
-type bitMatrix struct {
-	n, width int
-	words    []uint64
-}
+type bitMatrix struct{ graph.Bits }
 
-func (m *bitMatrix) load(g *graph.Graph) {
-	m.n, m.width = g.N, (g.N+63)/64
-	m.words = resize(m.words, m.n*m.width)
-	clear(m.words)
-	for _, e := range g.Edges {
-		m.flip(int(e.U), int(e.V))
-	}
-}
-
-func (m *bitMatrix) row(u int) []uint64 { return m.words[u*m.width : (u+1)*m.width] }
-
-func (m *bitMatrix) has(u, v int) bool { return m.words[u*m.width+v>>6]>>(v&63)&1 != 0 }
-
-// flip joins u and v if they are apart, and parts them if they are joined.
-func (m *bitMatrix) flip(u, v int) {
-	m.words[u*m.width+v>>6] ^= 1 << (v & 63)
-	m.words[v*m.width+u>>6] ^= 1 << (u & 63)
-}
+func (m *bitMatrix) load(g *graph.Graph) { m.Load(g) }
+func (m *bitMatrix) row(u int) []uint64  { return m.Row(u) }
+func (m *bitMatrix) has(u, v int) bool   { return m.Has(u, v) }
 
 // store replaces the edges of g with those of m, or of its complement.
 func (m *bitMatrix) store(g *graph.Graph, complement bool) {
-	edges := g.Edges[:0]
-	for u := range m.n {
-		row := m.row(u)
-		for i := u >> 6; i < len(row); i++ {
-			word := row[i]
-			if complement {
-				word = ^word & (1<<uint(m.n-64*i) - 1)
-			}
-			if i == u>>6 {
-				word &^= 2<<(u&63) - 1
-			}
-			edges = appendBits(edges, u, 64*i, word)
-		}
+	if complement {
+		m.Complement()
 	}
-	g.Edges = edges
+	m.Store(g)
 }
 
 // nthOne returns the position of the one that has n ones below it.

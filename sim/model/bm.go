@@ -156,15 +156,25 @@ type bmSampler struct {
 }
 
 func (s *bmSampler) Sample(stream *Stream, g *graph.Graph) error {
-	if s.p == nil {
-		s.p = blockProbabilities(len(s.sizes), s.values)
-	}
-	start(g, s.n, roomFor(s.n, blockEdges(s.sizes, s.p)))
-	joinBlocks(stream, g, s.sizes, s.p)
+	start(g, s.n, roomFor(s.n, blockEdges(s.sizes, s.probabilities())))
+	joinBlocks(stream, g, s.sizes, s.probabilities())
 	return nil
 }
 
-func joinBlocks(stream *Stream, g *graph.Graph, sizes []int, p [][]float64) {
+func (s *bmSampler) SampleBits(stream *Stream, b *graph.Bits) {
+	b.Reset(s.n)
+	joinBlocks(stream, b, s.sizes, s.probabilities())
+	b.Mirror()
+}
+
+func (s *bmSampler) probabilities() [][]float64 {
+	if s.p == nil {
+		s.p = blockProbabilities(len(s.sizes), s.values)
+	}
+	return s.p
+}
+
+func joinBlocks(stream *Stream, g builder, sizes []int, p [][]float64) {
 	var rows span
 	for a, size := range sizes {
 		rows = span{rows.to, rows.to + size}

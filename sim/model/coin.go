@@ -1,11 +1,6 @@
 package model
 
-import (
-	"math"
-	"math/bits"
-
-	"specgrid/spectral/graph"
-)
+import "math"
 
 // sparseBelow is the probability under which jumping from edge to edge beats tossing for every pair.
 const sparseBelow = 1.0 / 64
@@ -57,9 +52,15 @@ func (c *coin) gap(stream *Stream) int {
 // span is the run of vertices from … to−1.
 type span struct{ from, to int }
 
+// builder is a graph.Graph or a graph.Bits.
+type builder interface {
+	Add(u, v int)
+	AddWord(u, first int, word uint64)
+}
+
 // join tosses for each pair u < v with u in rows and v in columns. The spans are equal, or rows comes first.
 // It costs O(rows + edges).
-func (c *coin) join(stream *Stream, g *graph.Graph, rows, columns span) {
+func (c *coin) join(stream *Stream, g builder, rows, columns span) {
 	switch {
 	case c.p >= sparseBelow:
 		c.joinDense(stream, g, rows, columns)
@@ -69,7 +70,7 @@ func (c *coin) join(stream *Stream, g *graph.Graph, rows, columns span) {
 }
 
 // joinSparse follows Batagelj and Brandes (2005).
-func (c *coin) joinSparse(stream *Stream, g *graph.Graph, rows, columns span) {
+func (c *coin) joinSparse(stream *Stream, g builder, rows, columns span) {
 	ahead := c.gap(stream)
 	for u := rows.from; u < rows.to; u++ {
 		v := max(columns.from, u+1) + ahead
@@ -80,8 +81,7 @@ func (c *coin) joinSparse(stream *Stream, g *graph.Graph, rows, columns span) {
 	}
 }
 
-func (c *coin) joinDense(stream *Stream, g *graph.Graph, rows, columns span) {
-	edges := g.Edges
+func (c *coin) joinDense(stream *Stream, g builder, rows, columns span) {
 	var heads uint64
 	left := 0
 	for u := rows.from; u < rows.to; u++ {
@@ -90,22 +90,10 @@ func (c *coin) joinDense(stream *Stream, g *graph.Graph, rows, columns span) {
 				heads, left = c.toss(stream), 64
 			}
 			take := min(left, columns.to-v)
-			edges = appendBits(edges, u, v, heads&(1<<uint(take)-1))
+			g.AddWord(u, v, heads&(1<<uint(take)-1))
 			heads >>= uint(take)
 			left -= take
 			v += take
 		}
 	}
-	g.Edges = edges
-}
-
-// appendBits adds the edge from u to first+i for each bit i of word.
-// Inlined, its loop would run short of registers.
-//
-//go:noinline
-func appendBits(edges []graph.Edge, u, first int, word uint64) []graph.Edge {
-	for ; word != 0; word &= word - 1 {
-		edges = append(edges, graph.Edge{U: int32(u), V: int32(first + bits.TrailingZeros64(word))})
-	}
-	return edges
 }

@@ -52,18 +52,40 @@ type drSampler struct {
 	offsets, names []int32
 	dense          matrixTrader
 	sparse         listTrader
+	matrix         graph.Bits
+	// ring holds the neighbours of vertex 0 of a circulant graph, twice in a row.
+	ring []uint64
 }
+
+func (s *drSampler) isSparse() bool { return 64*s.d < s.n }
 
 func (s *drSampler) Sample(stream *Stream, g *graph.Graph) error {
 	start(g, s.n, s.n*s.d/2)
-	d := min(s.d, s.n-1-s.d)
-	s.circulant(stream, g, d)
-	if d == s.d && 64*d < s.n {
+	if s.isSparse() {
+		s.circulant(stream, g, s.d)
 		s.mixSparse(stream, g)
 	} else {
-		s.mixDense(stream, g, d != s.d)
+		s.SampleBits(stream, &s.matrix)
+		s.matrix.Store(g)
 	}
 	return nil
+}
+
+func (s *drSampler) SampleBits(stream *Stream, b *graph.Bits) {
+	if s.isSparse() {
+		var g graph.Graph
+		_ = s.Sample(stream, &g) // It never fails.
+		b.Load(&g)
+		return
+	}
+	d := min(s.d, s.n-1-s.d)
+	s.renamedCirculant(stream, b, d)
+	for range s.rounds {
+		s.dense.round(stream, b)
+	}
+	if d != s.d {
+		b.Complement()
+	}
 }
 
 func (s *drSampler) mixSparse(stream *Stream, g *graph.Graph) {
@@ -71,32 +93,50 @@ func (s *drSampler) mixSparse(stream *Stream, g *graph.Graph) {
 		s.sparse.round(stream, g, s.d)
 	}
 	// The last round left its pairs side by side.
-	s.rename(stream, g)
-}
-
-func (s *drSampler) mixDense(stream *Stream, g *graph.Graph, complement bool) {
-	s.rename(stream, g)
-	s.dense.matrix.load(g)
-	for range s.rounds {
-		s.dense.round(stream)
-	}
-	s.dense.matrix.store(g, complement)
-}
-
-func (s *drSampler) rename(stream *Stream, g *graph.Graph) {
 	s.names = stream.permutation(s.names, s.n)
 	relabel(g, s.names)
 }
 
-// circulant joins each u to u ± offset for d/2 random offsets, and for odd d also to the vertex opposite.
-func (s *drSampler) circulant(stream *Stream, g *graph.Graph, d int) {
+// eachOffset draws a circulant graph, which joins each u to u + offset modulo n. The offsets are d/2 random ones with
+// their negatives, and for odd d also that to the vertex opposite.
+func (s *drSampler) eachOffset(stream *Stream, d int, visit func(offset int)) {
 	s.offsets = stream.permutation(s.offsets, (s.n-1)/2)
 	for _, offset := range s.offsets[:d/2] {
-		joinAtOffset(g, int(offset)+1)
-		joinAtOffset(g, s.n-int(offset)-1)
+		visit(int(offset) + 1)
+		visit(s.n - int(offset) - 1)
 	}
 	if d%2 == 1 {
-		joinAtOffset(g, s.n/2)
+		visit(s.n / 2)
+	}
+}
+
+func (s *drSampler) circulant(stream *Stream, g *graph.Graph, d int) {
+	s.eachOffset(stream, d, func(offset int) { joinAtOffset(g, offset) })
+}
+
+// renamedCirculant renames the rows of a circulant matrix, transposes it, and renames the rows again.
+func (s *drSampler) renamedCirculant(stream *Stream, b *graph.Bits, d int) {
+	s.ring = resize(s.ring, s.n/32+2)
+	clear(s.ring)
+	s.eachOffset(stream, d, func(offset int) {
+		for _, v := range [...]int{offset, s.n + offset} {
+			s.ring[v>>6] |= 1 << (v & 63)
+		}
+	})
+	s.names = stream.permutation(s.names, s.n)
+	b.Reset(s.n)
+	for u, name := range s.names {
+		row, from, shift := b.Row(int(name)), s.ring[(s.n-u)>>6:], uint(s.n-u)&63
+		for i := range row {
+			row[i] = from[i]>>shift | from[i+1]<<1<<(63-shift)
+		}
+	}
+	// The transpose has no place for the bits that ran past the end of a row.
+	scratch := &s.dense.late
+	scratch.Reset(s.n)
+	scratch.FlipTransposed(b)
+	for u, name := range s.names {
+		copy(b.Row(int(name)), scratch.Row(u))
 	}
 }
 

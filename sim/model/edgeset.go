@@ -11,7 +11,7 @@ import (
 // it is a bit matrix for a dense graph and a hash table for a sparse one.
 type edgeSet struct {
 	dense  bool
-	matrix bitMatrix
+	matrix graph.Bits
 	// table holds keys by linear probing. No key is 0, which marks a free slot.
 	table []uint64
 }
@@ -27,7 +27,7 @@ func (s *edgeSet) load(g *graph.Graph) {
 // reset empties s, and makes room for so many edges.
 func (s *edgeSet) reset(n, edges int) {
 	if s.dense = n*n/512 <= edges; s.dense {
-		s.matrix.load(&graph.Graph{N: n})
+		s.matrix.Reset(n)
 		return
 	}
 	s.table = resize(s.table, 2*edges+1)
@@ -36,7 +36,7 @@ func (s *edgeSet) reset(n, edges int) {
 
 func (s *edgeSet) has(u, v int) bool {
 	if s.dense {
-		return s.matrix.has(u, v)
+		return s.matrix.Has(u, v)
 	}
 	return s.table[s.find(edgeKey(u, v))] != 0
 }
@@ -44,7 +44,7 @@ func (s *edgeSet) has(u, v int) bool {
 // add joins two vertices that are apart.
 func (s *edgeSet) add(u, v int) {
 	if s.dense {
-		s.matrix.flip(u, v)
+		s.matrix.Flip(u, v)
 		return
 	}
 	key := edgeKey(u, v)
@@ -54,7 +54,7 @@ func (s *edgeSet) add(u, v int) {
 // remove parts two vertices that are joined.
 func (s *edgeSet) remove(u, v int) {
 	if s.dense {
-		s.matrix.flip(u, v)
+		s.matrix.Flip(u, v)
 		return
 	}
 	hole := s.find(edgeKey(u, v))
@@ -71,7 +71,7 @@ func (s *edgeSet) remove(u, v int) {
 func (s *edgeSet) strangers(buffer []uint64, n, u int) []uint64 {
 	marks := resize(buffer, (n+63)/64)
 	if s.dense {
-		for i, word := range s.matrix.row(u) {
+		for i, word := range s.matrix.Row(u) {
 			marks[i] = ^word & (1<<uint(n-64*i) - 1)
 		}
 	} else {

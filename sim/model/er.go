@@ -39,3 +39,9 @@ func (s *erSampler) Sample(stream *Stream, g *graph.Graph) error {
 	s.coin.join(stream, g, span{0, s.n}, span{0, s.n})
 	return nil
 }
+
+func (s *erSampler) SampleBits(stream *Stream, b *graph.Bits) {
+	b.Reset(s.n)
+	s.coin.join(stream, b, span{0, s.n}, span{0, s.n})
+	b.Mirror()
+}

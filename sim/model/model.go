@@ -21,6 +21,12 @@ type Sampler interface {
 	Sample(stream *Stream, g *graph.Graph) error
 }
 
+// BitSampler is a Sampler that can spare a dense graph its list of edges.
+type BitSampler interface {
+	// SampleBits replaces b with the graph that Sample would give, and leaves stream as Sample would.
+	SampleBits(stream *Stream, b *graph.Bits)
+}
+
 // ErrImpossible marks parameters that are each in range but admit no graph of the size, such as an odd n·d.
 // It is an error for a generator and a skipped point in a search.
 var ErrImpossible = errors.New("no such graph")

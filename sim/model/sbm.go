@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"specgrid/spectral/graph"
@@ -73,7 +74,8 @@ type sbmSampler struct {
 	blocks, names, first []int32
 }
 
-func (s *sbmSampler) Sample(stream *Stream, g *graph.Graph) error {
+// drawBlocks sets the sizes of the blocks, and names to their vertices one block after another.
+func (s *sbmSampler) drawBlocks(stream *Stream) {
 	if count := len(s.shares); s.p == nil {
 		s.p = blockProbabilities(count, s.values)
 		s.sizes, s.first = make([]int, count), make([]int32, count+2)
@@ -90,6 +92,10 @@ func (s *sbmSampler) Sample(stream *Stream, g *graph.Graph) error {
 	for a := range s.sizes {
 		s.sizes[a] = int(s.first[a+1] - s.first[a])
 	}
+}
+
+func (s *sbmSampler) Sample(stream *Stream, g *graph.Graph) error {
+	s.drawBlocks(stream)
 	if expected := blockEdges(s.sizes, s.p); cap(g.Edges) < roomFor(s.n, expected) {
 		// Later graphs have other block sizes.
 		start(g, s.n, roomFor(s.n, expected*(1+10/math.Sqrt(float64(s.n)))))
@@ -98,4 +104,25 @@ func (s *sbmSampler) Sample(stream *Stream, g *graph.Graph) error {
 	joinBlocks(stream, g, s.sizes, s.p)
 	relabel(g, s.names)
 	return nil
+}
+
+func (s *sbmSampler) SampleBits(stream *Stream, b *graph.Bits) {
+	s.drawBlocks(stream)
+	b.Reset(s.n)
+	joinBlocks(stream, renamed{b, s.names}, s.sizes, s.p)
+	b.Mirror()
+}
+
+// renamed is a builder that gives each vertex v the name names[v].
+type renamed struct {
+	matrix *graph.Bits
+	names  []int32
+}
+
+func (r renamed) Add(u, v int) { r.matrix.Add(int(r.names[u]), int(r.names[v])) }
+
+func (r renamed) AddWord(u, first int, word uint64) {
+	for ; word != 0; word &= word - 1 {
+		r.Add(u, first+bits.TrailingZeros64(word))
+	}
 }

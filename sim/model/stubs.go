@@ -70,9 +70,9 @@ func (s *stubs) common(u, v int) (count int) {
 		u, v = v, u
 	}
 	partners := s.partner[s.first[u]:s.first[u+1]]
-	if m := &s.edges.matrix; s.edges.dense && m.width <= 2*len(partners) {
-		row := m.row(v)
-		for i, word := range m.row(u) {
+	if m := &s.edges.matrix; s.edges.dense && m.Width <= 2*len(partners) {
+		row := m.Row(v)
+		for i, word := range m.Row(u) {
 			count += bits.OnesCount64(word & row[i])
 		}
 		return count

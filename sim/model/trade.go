@@ -12,23 +12,29 @@ import (
 // distribution on the graphs with those degrees. The two traders here run it on regular graphs.
 
 // matrixTrader trades on a bit matrix. A round costs O(n²/64 + edges).
+//
+// A trade changes two rows and two columns. Changing a column is slow, so only the rows that have yet to trade follow
+// at once. What the others miss is kept in late, as rows, and transposed at the end of the round.
 type matrixTrader struct {
-	matrix      bitMatrix
-	order       []int32
-	pool, share []uint64
+	late                graph.Bits
+	order               []int32
+	pool, share, traded []uint64
 }
 
-func (t *matrixTrader) round(stream *Stream) {
-	t.pool, t.share = resize(t.pool, t.matrix.width), resize(t.share, t.matrix.width)
-	t.order = stream.permutation(t.order, t.matrix.n)
+func (t *matrixTrader) round(stream *Stream, b *graph.Bits) {
+	t.pool, t.share, t.traded = resize(t.pool, b.Width), resize(t.share, b.Width), resize(t.traded, b.Width)
+	clear(t.traded)
+	t.late.Reset(b.N)
+	t.order = stream.permutation(t.order, b.N)
 	for i := 1; i < len(t.order); i += 2 {
-		t.trade(stream, int(t.order[i-1]), int(t.order[i]))
+		t.trade(stream, b, int(t.order[i-1]), int(t.order[i]))
 	}
+	b.FlipTransposed(&t.late)
 }
 
-func (t *matrixTrader) trade(stream *Stream, u, v int) {
+func (t *matrixTrader) trade(stream *Stream, b *graph.Bits, u, v int) {
 	pool := t.pool
-	share, rowU, rowV := t.share[:len(pool)], t.matrix.row(u)[:len(pool)], t.matrix.row(v)[:len(pool)]
+	share, rowU, rowV := t.share[:len(pool)], b.Row(u)[:len(pool)], b.Row(v)[:len(pool)]
 	for i := range pool {
 		pool[i] = rowU[i] ^ rowV[i]
 	}
@@ -51,25 +57,32 @@ func (t *matrixTrader) trade(stream *Stream, u, v int) {
 		share[x>>6] &^= 1 << (x & 63)
 	}
 
-	width := t.matrix.width
+	traded, lateU, lateV := t.traded[:len(pool)], t.late.Row(u)[:len(pool)], t.late.Row(v)[:len(pool)]
 	for i, word := range pool {
 		moved := rowU[i]&word ^ share[i]
 		rowU[i] ^= moved
 		rowV[i] ^= moved
-		flipColumns(t.matrix.words[64*i*width:], width, moved, u, v)
+		lateU[i], lateV[i], share[i] = moved&traded[i], moved&traded[i], moved&^traded[i]
 	}
+	flipColumns(b, share, u, v)
+	traded[u>>6] |= 1 << (u & 63)
+	traded[v>>6] |= 1 << (v & 63)
 }
 
 // flipColumns flips columns u and v in each row that has its bit in rows.
 // Inlined, its loop would run short of registers.
 //
 //go:noinline
-func flipColumns(words []uint64, width int, rows uint64, u, v int) {
-	wordU, wordV, bitU, bitV := u>>6, v>>6, uint64(1)<<(u&63), uint64(1)<<(v&63)
-	for ; rows != 0; rows &= rows - 1 {
-		row := bits.TrailingZeros64(rows) * width
-		words[row+wordU] ^= bitU
-		words[row+wordV] ^= bitV
+func flipColumns(b *graph.Bits, rows []uint64, u, v int) {
+	width, bitU, bitV := b.Width, uint64(1)<<(u&63), uint64(1)<<(v&63)
+	words, wordU, wordV := b.Words, u>>6, v>>6
+	for _, word := range rows {
+		for ; word != 0; word &= word - 1 {
+			row := bits.TrailingZeros64(word) * width
+			words[row+wordU] ^= bitU
+			words[row+wordV] ^= bitV
+		}
+		wordU, wordV = wordU+64*width, wordV+64*width
 	}
 }
 
@@ -91,8 +104,8 @@ func (t *listTrader) round(stream *Stream, g *graph.Graph, degree int) {
 	t.pool, t.marked = resize(t.pool, 2*degree), resize(t.marked, g.N)
 	clear(t.filled)
 	t.names = stream.permutation(t.names, g.N)
-	relabel(g, t.names)
 	for _, e := range g.Edges {
+		e = edge(t.names[e.U], t.names[e.V])
 		t.push(e.U, e.V)
 	}
 	g.Reset(g.N)

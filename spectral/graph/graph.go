@@ -1,6 +1,11 @@
 // Package graph holds simple undirected graphs.
 package graph
 
+import (
+	"math/bits"
+	"slices"
+)
+
 // Edge joins two distinct vertices, with U < V.
 type Edge struct{ U, V int32 }
 
@@ -21,6 +26,20 @@ func (g *Graph) Reset(n int) {
 // Add joins u and v in an unweighted graph. The caller ensures that they differ and are not joined yet.
 func (g *Graph) Add(u, v int) {
 	g.Edges = append(g.Edges, Edge{int32(min(u, v)), int32(max(u, v))})
+}
+
+// AddWord is Add for u and first+i, for each bit i of word. They must be above u.
+func (g *Graph) AddWord(u, first int, word uint64) {
+	before, count := len(g.Edges), bits.OnesCount64(word)
+	if before+count > cap(g.Edges) {
+		g.Edges = slices.Grow(g.Edges, count)
+	}
+	g.Edges = g.Edges[:before+count]
+	added := g.Edges[before:]
+	for i := range added {
+		added[i] = Edge{int32(u), int32(first + bits.TrailingZeros64(word))}
+		word &= word - 1
+	}
 }
 
 // Degrees counts the edges at each vertex, in the storage of buffer if that is large enough.

@@ -86,6 +86,7 @@ func measureAccuracy(replicates int) {
 	}
 }
 
+// estimateBothWays sets BulkOnly, as a study that fits a law does.
 func estimateBothWays(f family, replicates int) (exact, approximate estimates) {
 	exact, approximate = newEstimates(replicates), newEstimates(replicates)
 	var group errgroup.Group
@@ -95,7 +96,7 @@ func estimateBothWays(f family, replicates int) (exact, approximate estimates) {
 			g, spectrum := f.sample(accuracyVertices, replicate), make([]float64, accuracyVertices)
 			check(new(eigen.Solver).Spectra([]*graph.Graph{g}, graph.Adjacency, [][]float64{spectrum}))
 			check(exact.fit(f.model, replicate, spectrum))
-			check(new(lanczos.Solver).Spectrum(g, graph.Adjacency, uint64(replicate), spectrum))
+			check((&lanczos.Solver{BulkOnly: true}).Spectrum(g, graph.Adjacency, uint64(replicate), spectrum))
 			return approximate.fit(f.model, replicate, spectrum)
 		})
 	}

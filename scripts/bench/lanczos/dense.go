@@ -17,7 +17,7 @@ func measureDense(replicates int) {
 	const n = 5000
 	f, exact, approximate := er(0.3), newEstimates(replicates), newEstimates(replicates)
 	var exactSolver eigen.Solver
-	var solver lanczos.Solver
+	solver := lanczos.Solver{BulkOnly: true}
 	for replicate := range replicates {
 		g, spectrum := f.sample(n, replicate), make([]float64, n)
 		check(exactSolver.Spectra([]*graph.Graph{g}, graph.Adjacency, [][]float64{spectrum}))

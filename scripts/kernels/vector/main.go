@@ -27,7 +27,9 @@ func main() {
 			s.advance()
 			s.orthogonalize()
 			s.overlaps()
-			s.commonBits()
+			s.countMembers()
+			s.addCounts()
+			s.addShared()
 		case *verse:
 			s.descend(constants)
 			s.sweep()

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"specgrid/spectral/eigen/lanczos/internal/lanes"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/vector"
 )
@@ -22,9 +21,12 @@ func (r *recurrence) traces() moments {
 	}
 	r.clearVectors()
 	for v, link := range r.link {
-		r.current[v][0] = link
+		r.current[v][0], r.sums[v][0] = link, link*r.degrees[v]
 	}
-	r.multiply(r.sums, r.current)
+	// Only these links differ between vertices.
+	if r.matrix == graph.NormalizedLaplacian {
+		r.multiply(r.sums, r.current)
+	}
 	m := moments{float64(r.n), 0, 0}
 	for v, diagonal := range r.diagonal {
 		m[1] += diagonal
@@ -40,12 +42,13 @@ const momentsLimit = 10_000
 // extend appends the third and fourth moments of an adjacency matrix, if it is within momentsLimit or the budget pays for them.
 func (o *operator) extend(m moments, budget float64) moments {
 	cost, small := o.walksCost(o.degrees), o.n <= momentsLimit && o.product != &o.weighted
-	if o.matrix != graph.Adjacency || (cost > budget && !small) {
+	if len(m) > 3 || o.matrix != graph.Adjacency || (cost > budget && !small) {
 		return m
 	}
 	walks := o.walks
 	if small && o.product == &o.sparse && cost > bitWalksCost(o.n) {
-		walks = o.sparse.bits(o.n).walks
+		o.dense.loadLists(&o.sparse.Lists)
+		walks = o.dense.walks
 	}
 	three, four := walks(o.degrees)
 	return append(m, three, four)
@@ -80,83 +83,4 @@ func (m moments) jacobi() jacobi {
 		[]float64{mean, mean + skew},
 		[]float64{math.Sqrt(variance), math.Sqrt(fourth/variance - variance - skew*skew)},
 	}
-}
-
-func (s *sparse) walksCost(degrees []float64) float64 {
-	// Each list is found, which costs as much as reading 30 entries, and then read once for each neighbour.
-	return sparseCost(len(degrees), int(vector.Dot(degrees, degrees)+30*floats.Sum(degrees))/2)
-}
-
-func (s *sparse) walks(degrees []float64) (three, four float64) {
-	n := len(degrees)
-	// common[v] counts the common neighbours of u and a vertex v below it.
-	common := make([]int32, n)
-	var ends []int32
-	for u := range int32(n) {
-		ends = ends[:0]
-		for _, middle := range s.Of(int(u)) {
-			below, _ := slices.BinarySearch(s.Of(int(middle)), u)
-			ends = append(ends, s.Of(int(middle))[:below]...)
-		}
-		var triangles, squares int64
-		for _, v := range ends {
-			squares += 2*int64(common[v]) + 1
-			common[v]++
-		}
-		for _, v := range s.Of(int(u)) {
-			triangles += int64(common[v])
-		}
-		for _, v := range ends {
-			common[v] = 0
-		}
-		three, four = three+2*float64(triangles), four+2*float64(squares)
-	}
-	// The degrees count the walks of four steps that are back at their start after two.
-	return three, four + vector.Dot(degrees, degrees)
-}
-
-func (d *dense) walksCost(degrees []float64) float64 { return bitWalksCost(len(degrees)) }
-
-func bitWalksCost(n int) float64 { return math.Pow(float64(n), 3) / 2000 }
-
-// walks counts the common neighbours of all pairs, which are the entries of A².
-func (d *dense) walks([]float64) (three, four float64) {
-	// A group holds the words of eight vertices side by side.
-	groups := slices.Collect(slices.Chunk(make([]lanes.Words, d.rows/8*d.rows/64), d.rows/64))
-	for g, group := range groups {
-		for t := range group {
-			group[t] = lanes.Words(d.words[t*d.rows+8*g:])
-		}
-	}
-	// So many groups stay in the cache while all the later ones pass.
-	const cached = 32
-	var triangles, squares uint64
-	for first := 0; first < len(groups); first += cached {
-		for g := first; g < len(groups); g++ {
-			for h := first; h < min(g+1, first+cached); h++ {
-				// Pairs from different groups stand for their mirror images too.
-				copies, counts := uint64(min(g-h, 1)+1), lanes.CommonBits(groups[g], groups[h])
-				for i := range counts {
-					joined := groups[g][h/8][i] >> (h % 8 * 8)
-					for j, common := range &counts[i] {
-						triangles += copies * common * (joined >> j & 1)
-						squares += copies * common * common
-					}
-				}
-			}
-		}
-	}
-	return float64(triangles), float64(squares)
-}
-
-// bits returns the same graph as a bit matrix, for its walks.
-func (s *sparse) bits(n int) *dense {
-	rows := padded(n)
-	d := &dense{rows: rows, words: make([]uint64, rows*rows/64)}
-	for v := range n {
-		for _, u := range s.Of(v) {
-			d.words[int(u>>6)*rows+v] |= 1 << (u & 63)
-		}
-	}
-	return d
 }

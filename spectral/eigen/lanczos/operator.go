@@ -24,17 +24,17 @@ type operator struct {
 	signed bool
 
 	degrees  []float64
+	bits     graph.Bits
 	sparse   sparse
 	dense    dense
 	weighted weighted
 }
 
 func (o *operator) load(g *graph.Graph, m graph.Matrix) {
-	n := g.N
-	o.matrix, o.unit, o.signed = m, 1, slices.ContainsFunc(g.Weights, func(w float64) bool { return w < 0 })
-	o.n, o.product, o.stepCost = n, &o.sparse, sparseCost(n, len(g.Edges))
-	if g.Weights != nil {
-		o.product, o.stepCost = &o.weighted, weightedCost(n, len(g.Edges))
+	switch {
+	case g.Weights != nil:
+		o.reset(g.N, &o.weighted, weightedCost(g.N, len(g.Edges)))
+		o.signed = slices.ContainsFunc(g.Weights, func(w float64) bool { return w < 0 })
 		// Any unit gives the same normalized Laplacian. In this one, even the least degree has a finite inverse.
 		o.weighted.unit = 0x1p-300
 		if m != graph.NormalizedLaplacian {
@@ -42,13 +42,33 @@ func (o *operator) load(g *graph.Graph, m graph.Matrix) {
 			o.unit = g.LargestWeight()
 			o.weighted.unit = o.unit
 		}
-	} else if denseCost(n) < o.stepCost {
-		o.product, o.stepCost = &o.dense, denseCost(n)
+		o.weighted.load(g, o.degrees)
+		o.describe(m)
+	case PrefersBits(g.N, len(g.Edges)):
+		o.bits.Load(g)
+		o.loadBits(&o.bits, m)
+	default:
+		o.reset(g.N, &o.sparse, sparseCost(g.N, len(g.Edges)))
+		o.sparse.load(g, o.degrees)
+		o.describe(m)
 	}
-	o.stepCost += float64(n) * min(40, 12+float64(n)/5e3)
-	o.degrees, o.diagonal, o.link, o.mass = resize(o.degrees, n), resize(o.diagonal, n), resize(o.link, n), resize(o.mass, n)
-	o.product.load(g, o.degrees)
+}
 
+func (o *operator) loadBits(b *graph.Bits, m graph.Matrix) {
+	o.reset(b.N, &o.dense, denseCost(b.N))
+	o.dense.load(b, o.degrees)
+	o.describe(m)
+}
+
+func (o *operator) reset(n int, p product, productCost float64) {
+	o.n, o.product, o.unit, o.signed = n, p, 1, false
+	o.stepCost = productCost + float64(n)*min(40, 12+float64(n)/5e3)
+	o.degrees, o.diagonal, o.link, o.mass = resize(o.degrees, n), resize(o.diagonal, n), resize(o.link, n), resize(o.mass, n)
+}
+
+// describe sets what follows from the matrix and the degrees.
+func (o *operator) describe(m graph.Matrix) {
+	o.matrix = m
 	for v, degree := range o.degrees {
 		switch m {
 		case graph.Adjacency:

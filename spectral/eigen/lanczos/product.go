@@ -1,17 +1,12 @@
 package lanczos
 
 import (
-	"math/bits"
-	"slices"
-
 	"specgrid/spectral/eigen/lanczos/internal/lanes"
 	"specgrid/spectral/graph"
 )
 
 // product multiplies eight vectors by an adjacency matrix. Its rounding is independent of the order of the edges.
 type product interface {
-	// load takes the graph and writes its degrees.
-	load(g *graph.Graph, degrees []float64)
 	// multiply sets sums to A·x. x goes on, with zeros, to a multiple of 64 rows.
 	multiply(sums, x []lanes.Row)
 	// walks returns the traces of A³ and A⁴, in about walksCost nominal nanoseconds.
@@ -27,15 +22,38 @@ func sparseCost(n, edges int) float64 {
 
 func denseCost(n int) float64 { return float64(n) * float64(n) / 12 }
 
+// PrefersBits says whether the method works on an unweighted graph of that size as a bit matrix.
+func PrefersBits(n, edges int) bool { return denseCost(n) < sparseCost(n, edges) }
+
 // sparse holds sorted neighbour lists.
 type sparse struct{ graph.Lists }
 
+// load takes the graph and writes its degrees, as those of the other products do.
 func (s *sparse) load(g *graph.Graph, degrees []float64) {
-	s.Neighbors = resize(s.Neighbors, 2*len(g.Edges)+lanes.Lookahead)
-	s.Load(g)
-	for v := range degrees {
-		slices.Sort(s.Of(v))
-		degrees[v] = float64(len(s.Of(v)))
+	s.Start, s.Neighbors = resize(s.Start, g.N+1), resize(s.Neighbors, 2*len(g.Edges)+lanes.Lookahead)
+	start, neighbors, next := s.Start, s.Neighbors, make([]int, g.N)
+	for v, degree := range g.Degrees(nil) {
+		start[v+1], degrees[v] = start[v]+int(degree), float64(degree)
+	}
+	copy(next, start)
+	for _, e := range g.Edges {
+		neighbors[next[e.V]] = e.U
+		next[e.V]++
+	}
+	// Each list now begins with the lower neighbours, in any order. Going through them in the order of the vertices
+	// gives the higher ones sorted, and going through those gives the lower ones sorted.
+	for v := range g.N {
+		for _, u := range neighbors[start[v]:next[v]] {
+			neighbors[next[u]] = int32(v)
+			next[u]++
+		}
+	}
+	copy(next, start)
+	for u := range g.N {
+		for _, v := range neighbors[next[u]:start[u+1]] {
+			neighbors[next[v]] = int32(u)
+			next[v]++
+		}
 	}
 }
 
@@ -47,49 +65,53 @@ type dense struct {
 	rows    int
 	words   []uint64
 	subsets *[256]lanes.Row
+	counter *cycleCounter
 }
 
 func padded(n int) int { return (n + 63) &^ 63 }
 
-func (d *dense) load(g *graph.Graph, degrees []float64) {
-	rows := padded(g.N)
-	words := resize(d.words, rows*rows/64)
-	d.rows, d.words = rows, words
+func (d *dense) reset(n int) {
+	d.rows = padded(n)
+	d.words = resize(d.words, d.rows*d.rows/64)
 	if d.subsets == nil {
 		d.subsets = new([256]lanes.Row)
 	}
-	for _, e := range g.Edges {
-		words[int(e.U>>6)*rows+int(e.V)] |= 1 << (e.U & 63)
-	}
-	for t := range rows / 64 {
-		for u := t; u < rows/64; u++ {
-			mirror := words[u*rows+64*t:][:64]
-			for i, word := range transposed([64]uint64(words[t*rows+64*u:])) {
-				mirror[i] |= word
-			}
+}
+
+func (d *dense) tile(t int) []uint64 { return d.words[t*d.rows:][:d.rows] }
+
+func (d *dense) load(b *graph.Bits, degrees []float64) {
+	d.reset(b.N)
+	// So many rows stay in the cache while they are dealt out to the tiles.
+	const cached = 64
+	for first := 0; first < b.N; first += cached {
+		end := min(first+cached, b.N)
+		for v := first; v < end; v++ {
+			degrees[v] = float64(b.Degree(v))
 		}
-		for v := range degrees {
-			degrees[v] += float64(bits.OnesCount64(words[t*rows+v]))
+		for t := range b.Width {
+			from, to := b.Words[first*b.Width+t:], d.tile(t)[first:end]
+			for i := range to {
+				to[i] = from[i*b.Width]
+			}
 		}
 	}
 }
 
-// transposed swaps the off-diagonal halves of a square of bits, then those of its quarters, and so on.
-func transposed(square [64]uint64) [64]uint64 {
-	for size, mask := 32, uint64(1<<32-1); size > 0; size, mask = size/2, mask^mask<<(size/2) {
-		for i := 0; i < 64; i = (i + size + 1) &^ size {
-			differ := (square[i]>>size ^ square[i+size]) & mask
-			square[i] ^= differ << size
-			square[i+size] ^= differ
+func (d *dense) loadLists(l *graph.Lists) {
+	d.reset(len(l.Start) - 1)
+	for v := range len(l.Start) - 1 {
+		tile := d.tile(v >> 6)
+		for _, u := range l.Of(v) {
+			tile[u] |= 1 << (v & 63)
 		}
 	}
-	return square
 }
 
 func (d *dense) multiply(sums, x []lanes.Row) {
 	clear(sums)
 	for t := range d.rows / 64 {
-		lanes.AddTile(sums, d.words[t*d.rows:], (*[64]lanes.Row)(x[64*t:]), d.subsets)
+		lanes.AddTile(sums, d.tile(t), (*[64]lanes.Row)(x[64*t:]), d.subsets)
 	}
 }
 

@@ -13,41 +13,45 @@ import (
 // becomes constant along its diagonals. The exact moments give its first rows, and the probes need only say
 // where it becomes constant.
 
-// smoothOrder is the number of Jacobi rows that are estimated.
+// smoothOrder is the most Jacobi rows that are estimated.
 const smoothOrder = 24
 
 // smoothLaw is a measure on centre ± radius.
 type smoothLaw struct {
 	centre, radius float64
 	pieces         []piece
+	// free counts the entries of its Jacobi matrix that come from the probes.
+	free int
 }
 
 // fitSmoothLaw returns the measure of a Jacobi matrix with a constant tail, if one explains the rules within their noise.
-func fitSmoothLaw(rules []rule, exact moments) (law smoothLaw, ok bool) {
+func fitSmoothLaw(rules []rule, exact moments, order int) (law smoothLaw, ok bool) {
 	for _, r := range rules {
-		if len(r) < smoothOrder+1 {
+		if len(r) < order+1 {
 			return law, false
 		}
 	}
-	m := pooledJacobi(rules)
-	unit := m.beta[smoothOrder/2]
+	m := pooledJacobi(rules, order)
+	unit := m.beta[order/2]
 	// The Jacobi entries of the probes have independent errors, so the exact ones simply replace theirs.
 	head := exact.jacobi()
 	copy(m.alpha, head.alpha)
 	last := copy(m.beta, head.beta) - 1
 	alphas := walk{unit, 2*last + 1, exact.count(), len(rules)}
 	betas := walk{unit / 2, 2*last + 2, exact.count(), len(rules)}
-	if !alphas.flatten(m.alpha[last:]) || !betas.flatten(m.beta[last:]) {
+	freeAlphas, alphasFit := alphas.flatten(m.alpha[last:])
+	freeBetas, betasFit := betas.flatten(m.beta[last:])
+	if !alphasFit || !betasFit {
 		return law, false
 	}
-	alpha, beta := m.alpha[smoothOrder-1], m.beta[smoothOrder-1]
+	alpha, beta := m.alpha[order-1], m.beta[order-1]
 	pieces, total := m.measure(alpha, beta)
 	// Weight is missing if the matrix has eigenvalues outside its band.
-	return smoothLaw{alpha, 2 * beta, pieces}, math.Abs(total-1) < 3/exact.count()+1e-6
+	return smoothLaw{alpha, 2 * beta, pieces, freeAlphas + freeBetas}, math.Abs(total-1) < 3/exact.count()+1e-6
 }
 
 // pooledJacobi returns the first rows of the Jacobi matrix of all the rules together, by Stieltjes' procedure.
-func pooledJacobi(rules []rule) (m jacobi) {
+func pooledJacobi(rules []rule, order int) (m jacobi) {
 	var x, current []float64
 	for _, r := range rules {
 		for _, n := range r {
@@ -56,7 +60,7 @@ func pooledJacobi(rules []rule) (m jacobi) {
 	}
 	previous, next := make([]float64, len(x)), make([]float64, len(x))
 	norm := math.Sqrt(vector.Dot(current, current))
-	for range smoothOrder {
+	for range order {
 		for i := range x {
 			current[i] /= norm
 			next[i] = x[i] * current[i]
@@ -81,11 +85,11 @@ type walk struct {
 }
 
 // flatten finds where the walk starts in entries, of which the first is exact, and makes the entries from there on
-// equal to its first value. It reports whether the model fits.
-func (w walk) flatten(entries []float64) (ok bool) {
+// equal to its first value. It returns that start, and whether the model fits.
+func (w walk) flatten(entries []float64) (start int, ok bool) {
 	// This leaves an entry out of the walk only if it stands four standard errors apart.
 	const penalty = 16
-	start, level, best := 0, 0.0, math.Inf(1)
+	level, best := 0.0, math.Inf(1)
 	for first := range len(entries) / 2 {
 		value, misfit := w.origin(entries, first)
 		if score := misfit + penalty*float64(first); score < best {
@@ -95,7 +99,7 @@ func (w walk) flatten(entries []float64) (ok bool) {
 	for i := start; i < len(entries); i++ {
 		entries[i] = level
 	}
-	return ok
+	return start, ok
 }
 
 // origin estimates entry first by a Kalman filter run back from the last, and returns the χ² of its predictions.
@@ -146,24 +150,38 @@ func (l smoothLaw) sample(exactDegree int, random *rand.Rand, out []float64) {
 		amplitudes[j] = random.NormFloat64() * math.Sqrt(2/float64(j)) / math.Pi
 	}
 	quantiles(l.pieces, len(out), out)
+	// Each pass of Clenshaw's sum of amplitudes[j]·sin jθ, the change in the count of eigenvalues above a value,
+	// waits for the last. So a few values take their passes together.
+	var terms [16]struct {
+		cos, squaredSin, sum, last float64
+		degrees                    int
+	}
 	previous := out[0]
-	for i, x := range out {
-		cos := (x - l.centre) / l.radius
-		squaredSin := max(0, 1-cos*cos)
-		// Near an edge the eigenvalues are too sparse to carry the higher degrees.
-		degrees := int(2 * float64(len(out)) * squaredSin)
-		// Clenshaw's sum of amplitudes[j]·sin jθ, which is the change in the count of eigenvalues above x.
-		var sum, last float64
-		for j := min(degrees, len(amplitudes)) - 1; j > 0; j-- {
-			sum, last = amplitudes[j]-last+2*cos*sum, sum
+	for first := 0; first < len(out); first += len(terms) {
+		some := terms[:min(len(terms), len(out)-first)]
+		for k := range some {
+			t := &some[k]
+			t.cos = (out[first+k] - l.centre) / l.radius
+			t.squaredSin, t.sum, t.last = max(0, 1-t.cos*t.cos), 0, 0
+			// Near an edge the eigenvalues are too sparse to carry the higher degrees.
+			t.degrees = int(2 * float64(len(out)) * t.squaredSin)
 		}
-		move := sum * math.Sqrt(squaredSin)
-		if degrees > len(amplitudes) {
-			// The highest degrees differ between near neighbours, so only their total variance matters.
-			move += random.NormFloat64() * math.Sqrt(math.Log(float64(degrees)/float64(len(amplitudes)))) / math.Pi
+		for j := len(amplitudes) - 1; j > 0; j-- {
+			for k := range some {
+				if t := &some[k]; j < t.degrees {
+					t.sum, t.last = amplitudes[j]-t.last+2*t.cos*t.sum, t.sum
+				}
+			}
 		}
-		spacing := (out[min(i+1, len(out)-1)] - previous) / 2
-		previous, out[i] = x, x+move*spacing
+		for k, t := range some {
+			i, move := first+k, t.sum*math.Sqrt(t.squaredSin)
+			if t.degrees > len(amplitudes) {
+				// The highest degrees differ between near neighbours, so only their total variance matters.
+				move += random.NormFloat64() * math.Sqrt(math.Log(float64(t.degrees)/float64(len(amplitudes)))) / math.Pi
+			}
+			spacing := (out[min(i+1, len(out)-1)] - previous) / 2
+			previous, out[i] = out[i], out[i]+move*spacing
+		}
 	}
 	slices.Sort(out)
 }

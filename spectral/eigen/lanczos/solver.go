@@ -12,6 +12,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -26,10 +27,13 @@ const ExactLimit = 400
 // Revision counts the changes to the approximation, so that stored results of different ones are kept apart.
 const Revision = 1
 
+// Up to unchangedUpTo vertices, the budget pays for four moments of any unweighted graph, and BulkOnly has little to save.
+const unchangedUpTo = 750
+
 // LastChange returns the last revision, up to a given one, that may have changed the spectrum of a graph of n vertices.
 func LastChange(revision int, m graph.Matrix, n int) int {
-	// Revision 1 added momentsLimit. Up to 750 vertices the budget pays for four moments of any unweighted graph.
-	if revision >= 1 && m == graph.Adjacency && n > 750 {
+	// Revision 1 added momentsLimit and BulkOnly.
+	if revision >= 1 && m == graph.Adjacency && n > unchangedUpTo {
 		return 1
 	}
 	return 0
@@ -50,47 +54,84 @@ const (
 type Solver struct {
 	// Context, if set, can end a computation early, which then returns its error.
 	Context context.Context
+	// BulkOnly says that the distribution of the eigenvalues matters, and not single ones at its edges.
+	// The probes then stop as soon as they confirm the law that the exact moments give.
+	BulkOnly bool
 
 	exact      eigen.Solver
 	recurrence recurrence
 }
 
-// Workspace bounds the bytes that a Solver needs for a graph of n vertices and that many edges.
+// Workspace bounds the bytes that Spectrum needs for a graph of n vertices and that many edges.
 func Workspace(n, edges int) int64 {
-	bitMatrix := func(n int) int64 { return int64(padded(n)) * int64(padded(n)) / 8 }
-	matrix := 8*int64(edges) + 2*bitMatrix(min(n, momentsLimit))
-	if denseCost(n) < sparseCost(n, edges) {
-		matrix = bitMatrix(n) + bitMatrix(min(n, momentsLimit))
+	// A graph that is not connected is copied.
+	copied := 8 * int64(edges)
+	if PrefersBits(n, edges) {
+		return WorkspaceOfBits(n) + copied
 	}
-	// The rules; the vectors and coefficients; the lists or bits, and the bits for the moments;
-	// and a copy of the edges if the graph is not connected.
-	return 32<<20 + eigen.Workspace(min(n, ExactLimit)) + 360*int64(n) + matrix + 8*int64(edges)
+	return baseWorkspace(n) + copied + 8*int64(edges) + graph.BitsBytes(padded(min(n, momentsLimit)))
 }
+
+// WorkspaceOfBits is Workspace for SpectrumOfBits, on a graph whose large components are dense.
+func WorkspaceOfBits(n int) int64 { return baseWorkspace(n) + 2*graph.BitsBytes(padded(n)) }
+
+// baseWorkspace is for the rules, the exact moments and the vectors.
+func baseWorkspace(n int) int64 { return 40<<20 + eigen.Workspace(min(n, ExactLimit)) + 380*int64(n) }
 
 // Spectrum writes g.N approximate eigenvalues of the matrix m of g to out, ascending and unscaled.
 // They depend on the seed and on the set of edges, but not on its order.
 func (s *Solver) Spectrum(g *graph.Graph, m graph.Matrix, seed uint64, out []float64) error {
+	if err := check(g, m, out); err != nil {
+		return err
+	}
+	components := component.Split(g)
+	large := sort.Search(len(components), func(i int) bool { return components[i].N <= ExactLimit })
+	return s.solve(large, func(i int) { s.recurrence.load(components[i], m) }, components[large:], m, seed, out)
+}
+
+// SpectrumOfBits gives the same values as Spectrum, without a list of the edges of any large, dense component.
+func (s *Solver) SpectrumOfBits(b *graph.Bits, m graph.Matrix, seed uint64, out []float64) error {
+	if err := check(&graph.Graph{N: b.N}, m, out); err != nil {
+		return err
+	}
+	r, components := &s.recurrence, componentsOf(b)
+	large := sort.Search(len(components), func(i int) bool { return len(components[i].vertices) <= ExactLimit })
+	var small []*graph.Graph
+	for _, c := range components[large:] {
+		small = append(small, c.graph(b, &r.bits))
+	}
+	return s.solve(large, func(i int) {
+		if c := components[i]; PrefersBits(len(c.vertices), c.edges) {
+			r.loadBits(c.bits(b, &r.bits), m)
+		} else {
+			r.load(c.graph(b, &r.bits), m)
+		}
+	}, small, m, seed, out)
+}
+
+func check(g *graph.Graph, m graph.Matrix, out []float64) error {
 	if len(out) != g.N {
 		return fmt.Errorf("room for %d eigenvalues, but the graph has %d vertices", len(out), g.N)
 	}
-	if err := m.Check(g); err != nil {
-		return err
-	}
+	return m.Check(g)
+}
+
+// solve approximates the large components, each of which load puts into the recurrence, and solves the small ones exactly.
+func (s *Solver) solve(large int, load func(i int), small []*graph.Graph, m graph.Matrix, seed uint64, out []float64) error {
 	s.begin(seed)
-	components, rest := component.Split(g), out
-	for len(components) > 0 && components[0].N > ExactLimit {
-		c := components[0]
-		s.recurrence.load(c, m)
-		if err := s.recurrence.spectrum(float64(g.N), rest[:c.N]); err != nil {
+	r, rest := &s.recurrence, out
+	for i := range large {
+		load(i)
+		if err := r.spectrum(float64(len(out)), s.BulkOnly, rest[:r.n]); err != nil {
 			return err
 		}
-		components, rest = components[1:], rest[c.N:]
+		rest = rest[r.n:]
 	}
-	if err := s.solveExactly(components, m, rest); err != nil {
+	if err := s.solveExactly(small, m, rest); err != nil {
 		return err
 	}
 	slices.Sort(out)
-	return s.recurrence.ctx.Err()
+	return r.ctx.Err()
 }
 
 func (s *Solver) begin(seed uint64) {
@@ -115,26 +156,47 @@ func (s *Solver) solveExactly(components []*graph.Graph, m graph.Matrix, out []f
 	return nil
 }
 
-// spectrum fills out, ascending, for a component of a graph of that many vertices.
-func (r *recurrence) spectrum(vertices float64, out []float64) (err error) {
-	share := float64(r.n) / vertices
-	budget := share * min(budgetPerVertex*vertices, largestBudget)
+// attempt looks for a smooth law after so many steps, in so many rows of the Jacobi matrix.
+type attempt struct {
+	steps, order int
+	// confirming says that the law must follow from the exact moments alone.
+	confirming bool
+}
+
+func (r *recurrence) attempts(budget float64, bulkOnly bool) (all []attempt) {
+	if bulkOnly && r.matrix == graph.Adjacency && r.n > unchangedUpTo {
+		// The steps beyond the order go to the largest eigenvalue and its copies.
+		all = []attempt{{10, 7, true}, {16, 11, true}, {32, smoothOrder, true}}
+	}
 	steps := fewestSmoothSteps
 	for steps < min(mostSteps, r.n/4) && r.runCost(steps+8) < 0.7*budget {
 		steps += 8
 	}
+	if all = append(all, attempt{steps, smoothOrder, false}); steps < fewestRoughSteps {
+		all = append(all, attempt{fewestRoughSteps, smoothOrder, false})
+	}
+	return all
+}
+
+// spectrum fills out, ascending, for a component of a graph of that many vertices.
+func (r *recurrence) spectrum(vertices float64, bulkOnly bool, out []float64) (err error) {
+	share := float64(r.n) / vertices
+	budget := share * min(budgetPerVertex*vertices, largestBudget)
 	exact, rest := r.traces(), out[copy(out, r.known):]
 
 	var rules []rule
 	var bottom, top end
+	var steps int
 	var smooth bool
-	for r.start(true); ; steps = fewestRoughSteps {
+	r.start(true)
+	for _, a := range r.attempts(budget, bulkOnly) {
+		steps = a.steps
 		r.run(steps)
 		if rules, err = r.rules(); err != nil {
 			return err
 		}
 		bottom, top = resolveEnd(rules, -1, r.n/16), resolveEnd(rules, 1, r.n/16)
-		if smooth = r.fillSmooth(rules, bottom, top, exact, budget, rest); smooth || steps >= fewestRoughSteps {
+		if smooth = r.fillSmooth(a, rules, bottom, top, &exact, budget, rest); smooth {
 			break
 		}
 	}
@@ -143,7 +205,7 @@ func (r *recurrence) spectrum(vertices float64, out []float64) (err error) {
 		if rules, err = r.appendRuns(rules, steps, budget-r.runCost(steps)); err != nil {
 			return err
 		}
-		fillRough(rules, bottom, top, exact.without(r.known), rest)
+		fillRough(rules, bottom, top, exact[:3].without(r.known), rest)
 	}
 	writeEnds(rest, bottom, top)
 
@@ -193,8 +255,8 @@ func (r *recurrence) appendRuns(rules []rule, steps int, budget float64) ([]rule
 	return rules, nil
 }
 
-// fillSmooth fills out, but for the outliers, if the rest of the spectrum is smooth.
-func (r *recurrence) fillSmooth(rules []rule, bottom, top end, exact moments, budget float64, out []float64) bool {
+// fillSmooth fills out, but for the outliers, if the rest of the spectrum is smooth. It may extend the exact moments.
+func (r *recurrence) fillSmooth(a attempt, rules []rule, bottom, top end, exact *moments, budget float64, out []float64) bool {
 	gap := 0.02 * (top.inner - bottom.inner)
 	if gap <= 0 {
 		return false // the ends leave one repeated value between them
@@ -202,16 +264,16 @@ func (r *recurrence) fillSmooth(rules []rule, bottom, top end, exact moments, bu
 	bottom, top = bottom.outliers(-1, gap), top.outliers(1, gap)
 	rules = within(rules, bottom, top)
 	// The first fit only decides whether to pay for more moments.
-	if _, ok := fitSmoothLaw(rules, exact.without(r.known, bottom.values, top.values)); !ok || len(findAtoms(rules)) > 0 {
+	if _, ok := fitSmoothLaw(rules, (*exact)[:3].without(r.known, bottom.values, top.values), a.order); !ok || len(findAtoms(rules)) > 0 {
 		return false
 	}
-	exact = r.extend(exact, budget)
-	law, ok := fitSmoothLaw(rules, exact.without(r.known, bottom.values, top.values))
-	if !ok {
+	*exact = r.extend(*exact, budget)
+	law, ok := fitSmoothLaw(rules, exact.without(r.known, bottom.values, top.values), a.order)
+	if !ok || (a.confirming && law.free > 0) {
 		return false
 	}
 	out = out[len(bottom.values) : len(out)-len(top.values)]
-	law.sample(len(exact)-1, rand.New(&r.random), out)
+	law.sample(len(*exact)-1, rand.New(&r.random), out)
 	return true
 }
 

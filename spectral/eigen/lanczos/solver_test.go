@@ -199,7 +199,7 @@ func TestLargeGraphsGetFourMomentsWithoutABudget(t *testing.T) {
 }
 
 func TestExactMoments(t *testing.T) {
-	for _, g := range []*graph.Graph{randomGraph(333, 0.5, 1), randomGraph(333, 0.04, 1)} {
+	for _, g := range []*graph.Graph{randomGraph(333, 0.5, 1), randomGraph(333, 0.04, 1), randomGraph(320, 0.9, 1), randomGraph(1100, 0.7, 1)} {
 		for _, m := range graph.Matrices() {
 			var r recurrence
 			r.load(g, m)

@@ -61,13 +61,35 @@ func overlaps(out *[Count]Row, x, z []Row) {
 	}
 }
 
-func commonBits(out *[Count]Words, x, z []Words) {
+func countMembers(counts *Counts, sets []Words, chosen []uint16) {
+	switch level {
+	case cpu.AVX512:
+		countMembersAVX512(counts, sets, chosen)
+	case cpu.AVX2:
+		countMembersAVX2(counts, sets, chosen)
+	default:
+		countMembersGo(counts, sets, chosen)
+	}
+}
+
+func addCounts(counts, more *Counts) {
+	switch level {
+	case cpu.AVX512:
+		addCountsAVX512(counts, more)
+	case cpu.AVX2:
+		addCountsAVX2(counts, more)
+	default:
+		addCountsGo(counts, more)
+	}
+}
+
+func addShared(totals, sets []Words) {
 	switch {
 	case level == cpu.AVX512 && cpu.HasVectorPopcount():
-		commonBitsAVX512(out, x, z)
+		addSharedAVX512(totals, sets)
 	case level >= cpu.AVX2:
-		commonBitsAVX2(out, x, z)
+		addSharedAVX2(totals, sets)
 	default:
-		commonBitsGo(out, x, z)
+		addSharedGo(totals, sets)
 	}
 }

@@ -51,11 +51,29 @@ func overlaps(out *[Count]Row, x, z []Row) {
 	}
 }
 
-func commonBits(out *[Count]Words, x, z []Words) {
+func countMembers(counts *Counts, sets []Words, chosen []uint16) {
 	switch level {
 	case cpu.NEON:
-		commonBitsNEON(out, x, z)
+		countMembersNEON(counts, sets, chosen)
 	default:
-		commonBitsGo(out, x, z)
+		countMembersGo(counts, sets, chosen)
+	}
+}
+
+func addCounts(counts, more *Counts) {
+	switch level {
+	case cpu.NEON:
+		addCountsNEON(counts, more)
+	default:
+		addCountsGo(counts, more)
+	}
+}
+
+func addShared(totals, sets []Words) {
+	switch level {
+	case cpu.NEON:
+		addSharedNEON(totals, sets)
+	default:
+		addSharedGo(totals, sets)
 	}
 }

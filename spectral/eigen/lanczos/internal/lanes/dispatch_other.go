@@ -22,6 +22,14 @@ func overlaps(out *[Count]Row, x, z []Row) {
 	overlapsGo(out, x, z)
 }
 
-func commonBits(out *[Count]Words, x, z []Words) {
-	commonBitsGo(out, x, z)
+func countMembers(counts *Counts, sets []Words, chosen []uint16) {
+	countMembersGo(counts, sets, chosen)
+}
+
+func addCounts(counts, more *Counts) {
+	addCountsGo(counts, more)
+}
+
+func addShared(totals, sets []Words) {
+	addSharedGo(totals, sets)
 }

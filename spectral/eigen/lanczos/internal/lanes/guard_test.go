@@ -4,6 +4,7 @@ package lanes
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -65,25 +66,66 @@ func TestKernelsAgreeWithTheirPlainTwins(t *testing.T) {
 		}
 	})
 }
+func countOf(counts *Counts, member int) (count uint64) {
+	for digit := range counts {
+		count |= counts[digit][member/64] >> (member % 64) & 1 << digit
+	}
+	return count
+}
 
-func TestCommonBitsWithGuardPages(t *testing.T) {
+// randomSets have every member below 64, for the largest counts.
+func randomSets(t *testing.T, random *rand.Rand, n int, atEnd bool) []Words {
+	sets := guard.Slice[Words](t, n, atEnd)
+	for i := range n * Count {
+		sets[i/Count][0], sets[i/Count][i%Count] = 1<<64-1, random.Uint64()
+	}
+	return sets
+}
+
+func TestCountsWithGuardPages(t *testing.T) {
 	eachKernel(t, func(t *testing.T) {
 		random := rand.New(rand.NewPCG(6, 7))
-		for n := range 70 {
-			x, z := guard.Slice[Words](t, n, n%2 == 0), guard.Slice[Words](t, n, n%2 == 0)
-			var want [Count]Words
-			for k := range n {
-				// The first sets are full, for the largest counts.
-				x[k][0], z[k][0] = 1<<64-1, 1<<64-1
-				for i := 1; i < Count; i++ {
-					x[k][i], z[k][i] = random.Uint64(), random.Uint64()
+		for i, batches := range []int{0, 1, 1, 2, 3, 100, 1<<Digits/Batch - 1} {
+			atEnd := i%2 == 0
+			sets, chosen := randomSets(t, random, 1<<min(3*i, Digits)+1, atEnd), guard.Slice[uint16](t, batches*Batch, atEnd)
+			for k := range chosen {
+				chosen[k] = uint16((len(sets) - 1 + k*random.IntN(len(sets))) % len(sets))
+			}
+			counts, sum := (*Counts)(randomSets(t, random, Digits, atEnd)), (*Counts)(randomSets(t, random, Digits, atEnd))
+			before := *sum
+			CountMembers(counts, sets, chosen)
+			AddCounts(sum, counts)
+			for member := range Members {
+				var want uint64
+				for _, k := range chosen {
+					want += sets[k][member/64] >> (member % 64) & 1
 				}
-				for i := range Count * Count * 64 {
-					want[i%8][i/8%8] += (x[k][i%8] & z[k][i/8%8]) >> (i / 64) & 1
+				if got := countOf(counts, member); got != want {
+					t.Fatalf("%d batches: member %d is counted %d times, want %d", batches, member, got, want)
+				}
+				if got, want := countOf(sum, member), (countOf(&before, member)+want)%(1<<Digits); got != want {
+					t.Fatalf("%d batches: the sum for member %d is %d, want %d", batches, member, got, want)
 				}
 			}
-			if got := CommonBits(x, z); got != want {
-				t.Fatalf("%d words: got %v, want %v", n, got, want)
+		}
+	})
+}
+
+func TestAddSharedWithGuardPages(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(8, 9))
+		for n := range 18 {
+			sets, totals := randomSets(t, random, n, n%2 == 0), randomSets(t, random, n*(n+1)/2, n%2 == 0)
+			want := slices.Clone(totals)
+			for i := range sets {
+				for j := range i + 1 {
+					for member := range Members {
+						want[i*(i+1)/2+j][member/64] += sets[i][member/64] & sets[j][member/64] >> (member % 64) & 1
+					}
+				}
+			}
+			if AddShared(totals, sets); !slices.Equal(totals, want) {
+				t.Fatalf("%d sets: got %v, want %v", n, totals, want)
 			}
 		}
 	})

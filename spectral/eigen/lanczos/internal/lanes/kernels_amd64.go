@@ -20,7 +20,13 @@ func orthogonalizeAVX2(square *[8]float64, y [][8]float64, x [][8]float64, mass 
 func overlapsAVX2(out *[8][8]float64, x [][8]float64, z [][8]float64)
 
 //go:noescape
-func commonBitsAVX2(out *[8][8]uint64, x [][8]uint64, z [][8]uint64)
+func countMembersAVX2(counts *[14][8]uint64, sets [][8]uint64, chosen []uint16)
+
+//go:noescape
+func addCountsAVX2(counts *[14][8]uint64, more *[14][8]uint64)
+
+//go:noescape
+func addSharedAVX2(totals [][8]uint64, sets [][8]uint64)
 
 //go:noescape
 func gatherAVX512(sums [][8]float64, x [][8]float64, ends []int, neighbors []int32)
@@ -38,4 +44,10 @@ func orthogonalizeAVX512(square *[8]float64, y [][8]float64, x [][8]float64, mas
 func overlapsAVX512(out *[8][8]float64, x [][8]float64, z [][8]float64)
 
 //go:noescape
-func commonBitsAVX512(out *[8][8]uint64, x [][8]uint64, z [][8]uint64)
+func countMembersAVX512(counts *[14][8]uint64, sets [][8]uint64, chosen []uint16)
+
+//go:noescape
+func addCountsAVX512(counts *[14][8]uint64, more *[14][8]uint64)
+
+//go:noescape
+func addSharedAVX512(totals [][8]uint64, sets [][8]uint64)

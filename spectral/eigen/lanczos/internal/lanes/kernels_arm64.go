@@ -20,4 +20,10 @@ func orthogonalizeNEON(square *[8]float64, y [][8]float64, x [][8]float64, mass 
 func overlapsNEON(out *[8][8]float64, x [][8]float64, z [][8]float64)
 
 //go:noescape
-func commonBitsNEON(out *[8][8]uint64, x [][8]uint64, z [][8]uint64)
+func countMembersNEON(counts *[14][8]uint64, sets [][8]uint64, chosen []uint16)
+
+//go:noescape
+func addCountsNEON(counts *[14][8]uint64, more *[14][8]uint64)
+
+//go:noescape
+func addSharedNEON(totals [][8]uint64, sets [][8]uint64)

@@ -44,17 +44,3 @@ func Overlaps(x, z []Row) (out [Count]Row) {
 	overlaps(&out, x, z[:len(x)])
 	return out
 }
-
-// Words holds 64 bits of each of eight sets.
-type Words = [Count]uint64
-
-// CommonBits returns the number of members that set i of x shares with set j of z as out[i][j].
-func CommonBits(x, z []Words) (out [Count]Words) {
-	// A kernel that counts by the byte would overflow on more.
-	const longest = 255 / 8
-	for first := 0; first < len(x); first += longest {
-		end := min(first+longest, len(x))
-		commonBits(&out, x[first:end], z[first:end])
-	}
-	return out
-}

@@ -72,17 +72,46 @@ func overlapsGo(out *[Count]Row, x, z []Row) {
 	}
 }
 
-func commonBitsGo(out *[Count]Words, x, z []Words) {
-	for i := range out {
-		s := &out[i]
-		a, b, c, d, e, f, g, h := s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7]
-		for t := range x {
-			w, r := x[t][i], &z[t]
-			a, b, c, d = a+ones(w&r[0]), b+ones(w&r[1]), c+ones(w&r[2]), d+ones(w&r[3])
-			e, f, g, h = e+ones(w&r[4]), f+ones(w&r[5]), g+ones(w&r[6]), h+ones(w&r[7])
+// addBits adds three words bit by bit.
+func addBits(a, b, c uint64) (sum, carry uint64) { return a ^ b ^ c, a&b | (a^b)&c }
+
+func countMembersGo(counts *Counts, sets []Words, chosen []uint16) {
+	*counts = Counts{}
+	for ; len(chosen) > 0; chosen = chosen[8:] {
+		set := func(k int) *Words { return &sets[chosen[k]] }
+		a, b, c, d, e, f, g, h := set(0), set(1), set(2), set(3), set(4), set(5), set(6), set(7)
+		for i := range Count {
+			ones, twosA := addBits(counts[0][i], a[i], b[i])
+			ones, twosB := addBits(ones, c[i], d[i])
+			twos, foursA := addBits(counts[1][i], twosA, twosB)
+			ones, twosA = addBits(ones, e[i], f[i])
+			ones, twosB = addBits(ones, g[i], h[i])
+			twos, foursB := addBits(twos, twosA, twosB)
+			fours, carry := addBits(counts[2][i], foursA, foursB)
+			counts[0][i], counts[1][i], counts[2][i] = ones, twos, fours
+			for digit := 3; digit < Digits; digit++ {
+				counts[digit][i], carry = counts[digit][i]^carry, counts[digit][i]&carry
+			}
 		}
-		*s = Words{a, b, c, d, e, f, g, h}
 	}
 }
 
-func ones(word uint64) uint64 { return uint64(bits.OnesCount64(word)) }
+func addCountsGo(counts, more *Counts) {
+	for i := range Count {
+		var carry uint64
+		for digit := range Digits {
+			counts[digit][i], carry = addBits(counts[digit][i], more[digit][i], carry)
+		}
+	}
+}
+
+func addSharedGo(totals, sets []Words) {
+	for i := range sets {
+		for j := range i + 1 {
+			for k := range Count {
+				totals[j][k] += uint64(bits.OnesCount64(sets[i][k] & sets[j][k]))
+			}
+		}
+		totals = totals[i+1:]
+	}
+}
