@@ -1,6 +1,9 @@
 package model
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // sparseBelow is the probability under which jumping from edge to edge beats tossing for every pair.
 const sparseBelow = 1.0 / 64
@@ -28,13 +31,16 @@ func (c *coin) toss(stream *Stream) uint64 {
 		return math.MaxUint64
 	}
 	var heads uint64
-	local := *stream
+	// This is Stream.Uint64 with its state in registers.
+	w, x, y, z := stream.a, stream.b, stream.c, stream.d
 	for open, digits := uint64(math.MaxUint64), c.digits; open != 0 && digits != 0; digits <<= 1 {
-		settled := open & local.Uint64()
+		settled := open & (bits.RotateLeft64(w+z, 23) + w)
+		y, z = y^w, z^x
+		w, x, y, z = w^z, x^y, y^x<<17, bits.RotateLeft64(z, 45)
 		heads |= settled & uint64(int64(digits)>>63)
 		open ^= settled
 	}
-	*stream = local
+	*stream = Stream{w, x, y, z}
 	return heads
 }
 

@@ -104,8 +104,8 @@ func (t *listTrader) round(stream *Stream, g *graph.Graph, degree int) {
 	t.pool, t.marked = resize(t.pool, 2*degree), resize(t.marked, g.N)
 	clear(t.filled)
 	t.names = stream.permutation(t.names, g.N)
+	relabel(g, t.names)
 	for _, e := range g.Edges {
-		e = edge(t.names[e.U], t.names[e.V])
 		t.push(e.U, e.V)
 	}
 	g.Reset(g.N)

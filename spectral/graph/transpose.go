@@ -6,18 +6,19 @@ type square = [64]uint64
 // Mirror makes the matrix symmetric. No pair may have been added in both of its rows.
 func (b *Bits) Mirror() {
 	var above, below square
-	for i := range b.Width {
-		for j := range i {
-			hasAbove, hasBelow := b.readTransposed(&above, j, i), b.readTransposed(&below, i, j)
-			if hasAbove {
-				b.flipSquare(&above, i, j)
-			}
-			if hasBelow {
-				b.flipSquare(&below, j, i)
+	// Eight blocks side by side share their cache lines.
+	for first := 0; first < b.Width; first += 8 {
+		for j := range min(first+8, b.Width) {
+			for i := max(first, j); i < min(first+8, b.Width); i++ {
+				hasAbove, hasBelow := b.readTransposed(&above, j, i), i > j && b.readTransposed(&below, i, j)
+				if hasAbove {
+					b.flipSquare(&above, i, j)
+				}
+				if hasBelow {
+					b.flipSquare(&below, j, i)
+				}
 			}
 		}
-		b.readTransposed(&above, i, i)
-		b.flipSquare(&above, i, i)
 	}
 }
 

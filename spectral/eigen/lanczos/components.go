@@ -24,8 +24,10 @@ func componentsOf(b *graph.Bits) (components []bitComponent) {
 		seen[first>>6] |= 1 << (first & 63)
 		vertices, ends := []int{first}, 0
 		for next := 0; next < len(vertices); next++ {
+			if ends += b.Degree(vertices[next]); len(vertices) == b.N {
+				continue
+			}
 			for i, word := range b.Row(vertices[next]) {
-				ends += bits.OnesCount64(word)
 				for word &^= seen[i]; word != 0; word &= word - 1 {
 					vertices = append(vertices, 64*i+bits.TrailingZeros64(word))
 					seen[i] |= word

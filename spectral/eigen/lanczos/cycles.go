@@ -28,13 +28,13 @@ type cycleCounter struct {
 	// panel begins with a row of zeros, which fills up the batches.
 	panel  []lanes.Words
 	groups [tilesPerPass][groupsPerTile]subsets
-	// lists holds the subsets of groups, and dealt those of one group before they are packed.
+	// lists holds the subsets of groups, and dealt those of a few groups before they are packed.
 	lists, dealt []uint16
 }
 
 func (c *cycleCounter) count(d *dense) cycles {
 	clear(c.shared[:])
-	c.panel, c.dealt = resize(c.panel, 1+d.rows), resize(c.dealt, (d.rows+lanes.Batch)<<groupSize)
+	c.panel, c.dealt = resize(c.panel, 1+d.rows), resize(c.dealt, (d.rows+lanes.Batch)*dealtTogether<<groupSize)
 	c.lists = slices.Grow(c.lists[:0], tilesPerPass*groupsPerTile*(d.rows+lanes.Batch<<groupSize))
 	for first := 0; first < d.rows/64; first += tilesPerPass {
 		end := min(first+tilesPerPass, d.rows/64)
@@ -56,37 +56,50 @@ func (c *cycleCounter) count(d *dense) cycles {
 
 // listRows lists the rows of a tile, which ends with the rows of its own columns, for each group of those columns.
 func (c *cycleCounter) listRows(groups *[groupsPerTile]subsets, tile []uint64) {
-	others, room := len(tile)-64, len(c.dealt)>>groupSize
+	others, room := len(tile)-64, len(c.dealt)/(dealtTogether<<groupSize)
 	// A row counts only for the columns above it.
 	own := [64]uint64(tile[others:])
 	for i := range own {
 		own[i] &^= below(i + 1)
 	}
-	for g := range groups {
-		var next [1 << groupSize]int
-		for subset := range next {
-			next[subset] = subset * room
+	for first := 0; first < len(groups); first += dealtTogether {
+		var next [dealtTogether][1 << groupSize]int
+		for list := range dealtTogether << groupSize {
+			next[list>>groupSize][list%(1<<groupSize)] = list * room
 		}
-		dealRows(c.dealt, &next, tile[:others], 1, g*groupSize)
-		dealRows(c.dealt, &next, own[:], 1+others, g*groupSize)
-		for subset := 1; subset < len(next); subset++ {
-			start := len(c.lists)
-			c.lists = append(c.lists, c.dealt[subset*room:next[subset]]...)
-			c.lists = append(c.lists, make([]uint16, -len(c.lists)&(lanes.Batch-1))...)
-			groups[g][subset] = c.lists[start:]
+		starts := next
+		dealRows(c.dealt, &next, tile[:others], 1, first*groupSize)
+		dealRows(c.dealt, &next, own[:], 1+others, first*groupSize)
+		for g := range next {
+			for subset := 1; subset < len(next[g]); subset++ {
+				start := len(c.lists)
+				c.lists = append(c.lists, c.dealt[starts[g][subset]:next[g][subset]]...)
+				c.lists = append(c.lists, make([]uint16, -len(c.lists)&(lanes.Batch-1))...)
+				groups[first+g][subset] = c.lists[start:]
+			}
 		}
 	}
 }
 
-// dealRows numbers words from first on, and writes each number at the next place for the group's bits in its word.
-// Inlined, its loop would run short of registers.
+// dealtTogether groups take twice as long one by one, since each row then waits for the place that the last one left.
+const dealtTogether = 4
+
+// dealRows numbers words from first on. For each group from shift on, it writes a number at the next place for the
+// group's bits in its word. Inlined, its loop would run short of registers.
 //
 //go:noinline
-func dealRows(dealt []uint16, next *[1 << groupSize]int, words []uint64, first, shift int) {
+func dealRows(dealt []uint16, next *[dealtTogether][1 << groupSize]int, words []uint64, first, shift int) {
 	for i, word := range words {
-		subset := word >> (shift & 63) % (1 << groupSize)
-		at := next[subset]
-		dealt[at], next[subset] = uint16(first+i), at+1
+		word >>= shift & 63
+		deal := func(g int) {
+			subset := word >> (g * groupSize) % (1 << groupSize)
+			at := next[g][subset]
+			dealt[at], next[g][subset] = uint16(first+i), at+1
+		}
+		deal(0)
+		deal(1)
+		deal(2)
+		deal(3)
 	}
 }
 

@@ -167,6 +167,10 @@ func (r *recurrence) attempts(budget float64, bulkOnly bool) (all []attempt) {
 	if bulkOnly && r.matrix == graph.Adjacency && r.n > unchangedUpTo {
 		// The steps beyond the order go to the largest eigenvalue and its copies.
 		all = []attempt{{10, 7, true}, {16, 11, true}, {32, smoothOrder, true}}
+		// A sparse graph may look like a tree for more steps than these, and its steps are cheap.
+		if r.product == &r.dense {
+			all = slices.Insert(all, 0, attempt{7, 5, true})
+		}
 	}
 	steps := fewestSmoothSteps
 	for steps < min(mostSteps, r.n/4) && r.runCost(steps+8) < 0.7*budget {
