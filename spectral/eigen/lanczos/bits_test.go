@@ -86,3 +86,21 @@ func TestBulkOnlyStopsEarlyJustWhereTheLawIsExact(t *testing.T) {
 		}
 	}
 }
+
+// The Tracy-Widom law of the orthogonal ensemble has the mean −1.2065 and the sd 1.268.
+func TestDrawnEdgesFollowTracyAndWidom(t *testing.T) {
+	const n, centre, radius = 1000, 3, 10
+	law, values := smoothLaw{centre: centre, radius: radius}, make([]float64, n)
+	pieces, _ := jacobi{}.measure(centre, radius/2)
+	quantiles(pieces, n, values)
+	random := rand.New(rand.NewPCG(10, 11))
+	var beyond []float64
+	for range 400 {
+		bottom, top := law.drawEdges(values, random)
+		beyond = append(beyond, centre-radius-bottom.values[0], top.values[0]-centre-radius)
+	}
+	floats.Scale(math.Pow(n, 2.0/3)/(radius/2), beyond)
+	if mean, sd := stat.MeanStdDev(beyond, nil); math.Abs(mean+1.2065) > 0.15 || math.Abs(sd-1.268) > 0.12 {
+		t.Errorf("the mean is %.3f and the sd %.3f", mean, sd)
+	}
+}

@@ -144,12 +144,21 @@ func (m jacobi) measure(alpha, beta float64) (pieces []piece, total float64) {
 // A true spectrum strays that far from its law, which no affordable number of probes can see. Yet a fit by an L1
 // distance responds to the straying, and is biased without it. So the traces of the Chebyshev polynomials T_j
 // beyond the exact degree are drawn with the variance j/2 that they have in such graphs.
-func (l smoothLaw) sample(exactDegree int, random *rand.Rand, out []float64) {
+// withEdges draws the outermost values too, for probes that stopped too early to resolve any.
+func (l smoothLaw) sample(exactDegree int, withEdges bool, random *rand.Rand, out []float64) {
 	var amplitudes [200]float64
 	for j := exactDegree + 1; j < len(amplitudes); j++ {
 		amplitudes[j] = random.NormFloat64() * math.Sqrt(2/float64(j)) / math.Pi
+		if withEdges && j%2 == 0 {
+			// These means put a quarter of an eigenvalue more at each edge.
+			amplitudes[j] += 1 / (math.Pi * float64(j))
+		}
 	}
 	quantiles(l.pieces, len(out), out)
+	var bottom, top end
+	if withEdges {
+		bottom, top = l.drawEdges(out, random)
+	}
 	// Each pass of Clenshaw's sum of amplitudes[j]·sin jθ, the change in the count of eigenvalues above a value,
 	// waits for the last. So a few values take their passes together.
 	var terms [16]struct {
@@ -184,4 +193,5 @@ func (l smoothLaw) sample(exactDegree int, random *rand.Rand, out []float64) {
 		}
 	}
 	slices.Sort(out)
+	writeEnds(out, bottom, top)
 }

@@ -55,7 +55,7 @@ type Solver struct {
 	// Context, if set, can end a computation early, which then returns its error.
 	Context context.Context
 	// BulkOnly says that the distribution of the eigenvalues matters, and not single ones at its edges.
-	// The probes then stop as soon as they confirm the law that the exact moments give.
+	// The probes then stop as soon as they confirm the law that the exact moments give, and the edges are drawn.
 	BulkOnly bool
 
 	exact      eigen.Solver
@@ -277,7 +277,7 @@ func (r *recurrence) fillSmooth(a attempt, rules []rule, bottom, top end, exact 
 		return false
 	}
 	out = out[len(bottom.values) : len(out)-len(top.values)]
-	law.sample(len(*exact)-1, rand.New(&r.random), out)
+	law.sample(len(*exact)-1, a.confirming, rand.New(&r.random), out)
 	return true
 }
 
