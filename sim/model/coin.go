@@ -3,8 +3,6 @@ package model
 import (
 	"math"
 	"math/bits"
-
-	"specgrid/spectral/graph"
 )
 
 // sparseBelow is the probability under which jumping from edge to edge beats tossing for every pair.
@@ -33,13 +31,16 @@ func (c *coin) toss(stream *Stream) uint64 {
 		return math.MaxUint64
 	}
 	var heads uint64
-	local := *stream
+	// This is Stream.Uint64 with its state in registers.
+	w, x, y, z := stream.a, stream.b, stream.c, stream.d
 	for open, digits := uint64(math.MaxUint64), c.digits; open != 0 && digits != 0; digits <<= 1 {
-		settled := open & local.Uint64()
+		settled := open & (bits.RotateLeft64(w+z, 23) + w)
+		y, z = y^w, z^x
+		w, x, y, z = w^z, x^y, y^x<<17, bits.RotateLeft64(z, 45)
 		heads |= settled & uint64(int64(digits)>>63)
 		open ^= settled
 	}
-	*stream = local
+	*stream = Stream{w, x, y, z}
 	return heads
 }
 
@@ -57,9 +58,15 @@ func (c *coin) gap(stream *Stream) int {
 // span is the run of vertices from … to−1.
 type span struct{ from, to int }
 
+// builder is a graph.Graph or a graph.Bits.
+type builder interface {
+	Add(u, v int)
+	AddWord(u, first int, word uint64)
+}
+
 // join tosses for each pair u < v with u in rows and v in columns. The spans are equal, or rows comes first.
 // It costs O(rows + edges).
-func (c *coin) join(stream *Stream, g *graph.Graph, rows, columns span) {
+func (c *coin) join(stream *Stream, g builder, rows, columns span) {
 	switch {
 	case c.p >= sparseBelow:
 		c.joinDense(stream, g, rows, columns)
@@ -69,7 +76,7 @@ func (c *coin) join(stream *Stream, g *graph.Graph, rows, columns span) {
 }
 
 // joinSparse follows Batagelj and Brandes (2005).
-func (c *coin) joinSparse(stream *Stream, g *graph.Graph, rows, columns span) {
+func (c *coin) joinSparse(stream *Stream, g builder, rows, columns span) {
 	ahead := c.gap(stream)
 	for u := rows.from; u < rows.to; u++ {
 		v := max(columns.from, u+1) + ahead
@@ -80,8 +87,7 @@ func (c *coin) joinSparse(stream *Stream, g *graph.Graph, rows, columns span) {
 	}
 }
 
-func (c *coin) joinDense(stream *Stream, g *graph.Graph, rows, columns span) {
-	edges := g.Edges
+func (c *coin) joinDense(stream *Stream, g builder, rows, columns span) {
 	var heads uint64
 	left := 0
 	for u := rows.from; u < rows.to; u++ {
@@ -90,22 +96,10 @@ func (c *coin) joinDense(stream *Stream, g *graph.Graph, rows, columns span) {
 				heads, left = c.toss(stream), 64
 			}
 			take := min(left, columns.to-v)
-			edges = appendBits(edges, u, v, heads&(1<<uint(take)-1))
+			g.AddWord(u, v, heads&(1<<uint(take)-1))
 			heads >>= uint(take)
 			left -= take
 			v += take
 		}
 	}
-	g.Edges = edges
-}
-
-// appendBits adds the edge from u to first+i for each bit i of word.
-// Inlined, its loop would run short of registers.
-//
-//go:noinline
-func appendBits(edges []graph.Edge, u, first int, word uint64) []graph.Edge {
-	for ; word != 0; word &= word - 1 {
-		edges = append(edges, graph.Edge{U: int32(u), V: int32(first + bits.TrailingZeros64(word))})
-	}
-	return edges
 }
