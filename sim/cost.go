@@ -4,6 +4,7 @@ import (
 	"specgrid/sim/model"
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/eigen/lanczos"
+	"specgrid/spectral/graph"
 )
 
 // edges returns the expected number of edges, or a modest guess for a model that does not say.
@@ -19,17 +20,25 @@ func (s Source) edges() float64 {
 
 // estimateCost sets Batch, Memory and Work, which only steer the sizing and placing of tasks.
 func (s *Series) estimateCost() {
-	const bytesPerEdge = 8
 	n, edges, spectra := float64(s.Source.N), s.Source.edges(), float64(1+s.Resamples)
 	s.Batch = s.Source.batchSize()
-	held := float64(s.Batch)
+	held, sources := int64(s.Batch), []Source{s.Source}
 	if s.Resamples > 0 {
 		for _, needed := range s.Needed() {
-			edges = max(edges, needed.Source.edges())
+			edges, sources = max(edges, needed.Source.edges()), append(sources, needed.Source)
 		}
 		s.Batch, held = 1, 2*held
 	}
-	s.Memory = int64(held*(edges*bytesPerEdge+8*n)) + 8*int64(s.Width)
+	var graphBytes, lanczosBytes int64
+	for _, from := range sources {
+		one, workspace := 8*int64(from.edges()), lanczos.Workspace(from.N, int(from.edges()))
+		if from.inBits() {
+			// A sampler may need a second matrix.
+			one, workspace = 2*graph.BitsBytes(from.N), lanczos.WorkspaceOfBits(from.N)
+		}
+		graphBytes, lanczosBytes = max(graphBytes, one), max(lanczosBytes, workspace)
+	}
+	s.Memory = held*(graphBytes+8*int64(n)) + 8*int64(s.Width)
 	sampling := 0.0
 	if s.Needs == nil {
 		// An analysis that needs no references keeps its resamples' spectra, in three forms.
@@ -44,8 +53,8 @@ func (s *Series) estimateCost() {
 		return
 	}
 	if s.Source.Approximate {
-		s.Memory += lanczos.Workspace(s.Source.N, int(edges))
-		s.Work = sampling + spectra*(1e-3+min(1e-6*edges, 1e-8*n*n)+1e-5*n)
+		s.Memory += lanczosBytes
+		s.Work = sampling + spectra*s.Source.lanczosSeconds(edges)
 		return
 	}
 	s.Memory += eigen.Workspace(s.Source.N)
@@ -53,4 +62,17 @@ func (s *Series) estimateCost() {
 		spectra, s.Memory = spectra+1, s.Memory+8*int64(n*n)
 	}
 	s.Work = sampling + spectra*(1e-5+1e-8*n*n+3e-11*n*n*n)
+}
+
+// lanczosSeconds guesses the time to draw one graph with so many edges, and approximate its spectrum.
+func (s Source) lanczosSeconds(edges float64) float64 {
+	n := float64(s.N)
+	seconds := min(1e-6*edges, 4e-9*n*n) + 1e-5*n
+	if s.BulkOnly {
+		seconds /= 3
+	}
+	if !s.inBits() {
+		seconds += 5e-9 * edges
+	}
+	return 1e-3 + seconds
 }

@@ -10,6 +10,7 @@ import (
 	"specgrid/sim/model"
 	"specgrid/sim/model/external"
 	"specgrid/spectral/eigen"
+	"specgrid/spectral/eigen/lanczos"
 	"specgrid/spectral/graph"
 )
 
@@ -30,6 +31,8 @@ type batch struct {
 	graphs  []*graph.Graph
 	spectra [][]float64
 	stream  model.Stream
+	// bits holds the one graph of a batch whose Source is inBits, and otherwise none.
+	bits graph.Bits
 }
 
 func (s Source) batchSize() int {
@@ -39,8 +42,20 @@ func (s Source) batchSize() int {
 	return eigen.BatchSize(s.N)
 }
 
+// inBits says whether the graphs go from their sampler to the solver as bit matrices, with no list of edges.
+func (s Source) inBits() bool {
+	// The margin keeps graphs with fewer edges than expected on the same side.
+	if !s.SpectrumOnly || !s.Approximate || s.Model == nil || s.Model.New == nil || !lanczos.PrefersBits(s.N, int(0.9*s.edges())) {
+		return false
+	}
+	sampler, _ := s.Model.New(s.N, s.Values)
+	_, ok := sampler.(model.BitSampler)
+	return ok
+}
+
 // take returns room for count graphs of n vertices.
 func (b *batch) take(count, n int) []Draw {
+	b.bits.Reset(0)
 	for len(b.draws) < count {
 		b.draws = append(b.draws, Draw{Graph: new(graph.Graph)})
 	}
@@ -58,7 +73,15 @@ func (w *workspace) draw(ctx context.Context, b *batch, from Source, first, coun
 		return Failed(err)
 	}
 	family := model.NewFamily(w.study.Seed, from.Role, from.Model, from.Values, from.N)
-	return w.drawWith(ctx, b, from, family, first, count, func(_ int, stream *model.Stream, g *graph.Graph) error { return sampler.Sample(stream, g) }, visit)
+	sample := func(_ int, stream *model.Stream, g *graph.Graph) error { return sampler.Sample(stream, g) }
+	if from.inBits() {
+		sample = func(_ int, stream *model.Stream, g *graph.Graph) error {
+			g.Reset(from.N)
+			sampler.(model.BitSampler).SampleBits(stream, &b.bits)
+			return nil
+		}
+	}
+	return w.drawWith(ctx, b, from, family, first, count, sample, visit)
 }
 
 // Sample makes the graph of an index from its stream.
@@ -107,12 +130,14 @@ func (w *workspace) load(ctx context.Context, s *Series, in Inputs, visit func(D
 }
 
 func (w *workspace) solve(b *batch, graphs []Draw, from Source) {
-	b.graphs, b.spectra = b.graphs[:0], b.spectra[:0]
+	b.graphs, b.spectra, w.lanczos.BulkOnly = b.graphs[:0], b.spectra[:0], from.BulkOnly
 	for i := range graphs {
 		switch d := &graphs[i]; {
 		case d.err != nil:
 		case from.NoSpectrum:
 			d.Spectrum = d.Spectrum[:0]
+		case b.bits.N > 0:
+			d.err = Failed(w.lanczos.SpectrumOfBits(&b.bits, w.study.Matrix, d.Seed, d.Spectrum))
 		case from.Approximate:
 			d.err = Failed(w.lanczos.Spectrum(d.Graph, w.study.Matrix, d.Seed, d.Spectrum))
 		default:

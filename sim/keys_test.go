@@ -25,7 +25,7 @@ func TestKeysArePinned(t *testing.T) {
 
 func TestOnlyChangedApproximationsHaveNewKeys(t *testing.T) {
 	for settings, want := range map[string]int{
-		"n: 5000, spectrum: lanczos": 1, "n: 750, spectrum: lanczos": 0, "n: 5000": 0, "n: 5000, spectrum: lanczos, matrix: laplacian": 0,
+		"n: 5000, spectrum: lanczos": 2, "n: 750, spectrum: lanczos": 0, "n: 5000": 0, "n: 5000, spectrum: lanczos, matrix: laplacian": 0,
 	} {
 		plan := planOf(t, "{kind: estimation, replicates: 2, generate: {model: er, p: 0.5, fit: {p: [0.4, 0.6]}}, "+settings+"}")
 		for _, s := range plan.Series {

@@ -155,6 +155,7 @@ func (p *Plan) Add(s *Series) *Series {
 	if p.labels[name]++; p.labels[name] > 1 {
 		s.Label = fmt.Sprintf("%s variant=%d", s.Label, p.labels[name])
 	}
+	s.Source.SpectrumOnly = s.Source.SpectrumOnly || s.Analyse == nil
 	s.estimateCost()
 	p.byKey[s.Key], p.Series = s, append(p.Series, s)
 	if !s.Reference {

@@ -21,8 +21,9 @@ type Replayed struct {
 
 // Replay computes one result again and keeps what led to it.
 func (e *Engine) Replay(ctx context.Context, s *Series, index, threads int, in Inputs) (*Replayed, error) {
-	replayed := new(Replayed)
-	return replayed, e.compute(ctx, s, index, 1, threads, in, func(d Draw, r Result) error {
+	replayed, withGraph := new(Replayed), *s
+	withGraph.Source.SpectrumOnly = false
+	return replayed, e.compute(ctx, &withGraph, index, 1, threads, in, func(d Draw, r Result) error {
 		replayed.Result = Result{append([]float64(nil), r.Values...), r.Failure}
 		if d.err == nil && d.Graph != nil {
 			replayed.Graph = &graph.Graph{N: d.Graph.N, Edges: slices.Clone(d.Graph.Edges), Weights: slices.Clone(d.Graph.Weights)}

@@ -15,4 +15,8 @@ type Source struct {
 	Approximate bool
 	// NoSpectrum leaves Draw.Spectrum empty, for an analysis of the graph alone.
 	NoSpectrum bool
+	// SpectrumOnly lets Draw.Graph be empty, for an analysis of the spectrum alone. It changes no result.
+	SpectrumOnly bool
+	// BulkOnly is that of lanczos.Solver. It changes results, so it must follow from the series' Identity.
+	BulkOnly bool
 }

@@ -1,24 +1,6 @@
 package model
 
-import (
-	"math/bits"
-
-	"specgrid/spectral/graph"
-)
-
-type bitMatrix struct{ graph.Bits }
-
-func (m *bitMatrix) load(g *graph.Graph) { m.Load(g) }
-func (m *bitMatrix) row(u int) []uint64  { return m.Row(u) }
-func (m *bitMatrix) has(u, v int) bool   { return m.Has(u, v) }
-
-// store replaces the edges of g with those of m, or of its complement.
-func (m *bitMatrix) store(g *graph.Graph, complement bool) {
-	if complement {
-		m.Complement()
-	}
-	m.Store(g)
-}
+import "math/bits"
 
 // nthOne returns the position of the one that has n ones below it.
 func nthOne(words []uint64, n int) int {

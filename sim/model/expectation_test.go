@@ -86,8 +86,8 @@ func TestCellsFindEveryClosePair(t *testing.T) {
 				if err := s.Sample(stream, &g); err != nil {
 					t.Fatal(err)
 				}
-				var got bitMatrix
-				got.load(&g)
+				var got graph.Bits
+				got.Load(&g)
 				count := 0
 				for v := range n {
 					for u := range v {
@@ -102,7 +102,7 @@ func TestCellsFindEveryClosePair(t *testing.T) {
 						if square < r*r {
 							count++
 						}
-						if got.has(u, v) != (square < r*r) {
+						if got.Has(u, v) != (square < r*r) {
 							t.Fatalf("torus %v, dimension %d, r = %g: wrong about %d and %d", torus, dimension, r, u, v)
 						}
 					}

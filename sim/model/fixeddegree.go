@@ -67,7 +67,7 @@ type fixedDegreeSampler struct {
 	complement bool
 	first      graph.Graph
 	edges      edgeSet
-	matrix     bitMatrix
+	matrix     graph.Bits
 }
 
 // prepare makes the first graph: again and again, the vertex that lacks most edges joins those next in line.
@@ -109,8 +109,9 @@ func (s *fixedDegreeSampler) Sample(stream *Stream, g *graph.Graph) error {
 		}
 	}
 	if s.complement {
-		s.matrix.load(g)
-		s.matrix.store(g, true)
+		s.matrix.Load(g)
+		s.matrix.Complement()
+		s.matrix.Store(g)
 	}
 	return nil
 }

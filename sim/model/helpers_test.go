@@ -77,15 +77,15 @@ func maxDegree(g *graph.Graph) float64 { return float64(slices.Max(g.Degrees(nil
 
 // commonNeighbors returns the off-diagonal entries of A², for u < v, and whether u and v are joined.
 func commonNeighbors(g *graph.Graph, visit func(count int, joined bool)) {
-	var m bitMatrix
-	m.load(g)
+	var m graph.Bits
+	m.Load(g)
 	for u := range g.N {
 		for v := range u {
 			count := 0
-			for i, word := range m.row(u) {
-				count += bits.OnesCount64(word & m.row(v)[i])
+			for i, word := range m.Row(u) {
+				count += bits.OnesCount64(word & m.Row(v)[i])
 			}
-			visit(count, m.has(u, v))
+			visit(count, m.Has(u, v))
 		}
 	}
 }

@@ -39,7 +39,7 @@ func spelled(entry float64) *[256][8]float64 {
 // expand is fill for a whole dense graph without weights.
 func (s *structure) expand(b *block) {
 	copy(b.diagonal, s.diagonal)
-	columns, entries, rows, words := columnsOf[s.sign], b.entries, s.bits, s.words
+	columns, entries, rows, words := columnsOf[s.sign], b.entries, s.bits.Words, s.bits.Width
 	if b.method == oneStage {
 		width := b.kernels.width
 		for v, major := range b.major {

@@ -17,8 +17,8 @@ func (s set) flip(v int32) { s[v>>6] ^= 1 << (v & 63) }
 // structure finds what makes a graph's matrix smaller: twins, components, two sides, a narrow band.
 // It works on rows of bits, so the order of the edges has no effect.
 type structure struct {
-	n, edges, words int
-	bits            []uint64
+	n, edges int
+	bits     graph.Bits
 
 	// Once twins are merged, the matrix has diagonal[v], and sign·weight[u]·weight[v] for an edge.
 	sign             float64
@@ -44,16 +44,17 @@ type slot struct {
 	owner int32
 }
 
-func (s *structure) row(v int32) set { return s.bits[int(v)*s.words:][:s.words] }
+func (s *structure) row(v int32) set { return s.bits.Row(int(v)) }
 
 func (s *structure) load(g *graph.Graph) error {
 	n, words := g.N, (g.N+63)/64
-	s.n, s.edges, s.words, s.bits = n, len(g.Edges), words, cleared(s.bits, 64*words*words)
-	if !setBits(s.bits, n, g.Edges) {
+	s.n, s.edges = n, len(g.Edges)
+	s.bits.Reset(n)
+	if !setBits(s.bits.Words, n, g.Edges) {
 		return checkEdges(g)
 	}
 	if len(g.Edges) > 64*words*words {
-		s.mirror()
+		s.bits.Mirror()
 	} else {
 		for _, e := range g.Edges {
 			s.row(e.V)[e.U>>6] |= 1 << (e.U & 63)
@@ -96,38 +97,6 @@ func checkEdges(g *graph.Graph) error {
 		}
 	}
 	return nil
-}
-
-// mirror copies the bits above the diagonal to below it, 64 × 64 at a time.
-func (s *structure) mirror() {
-	for i := range s.words {
-		for j := i; j < s.words; j++ {
-			var square [64]uint64
-			from, to := s.bits[64*i*s.words+j:], s.bits[64*j*s.words+i:]
-			for r := range square {
-				square[r] = from[r*s.words]
-			}
-			swapCorners(&square, 32, 0x00000000ffffffff)
-			swapCorners(&square, 16, 0x0000ffff0000ffff)
-			swapCorners(&square, 8, 0x00ff00ff00ff00ff)
-			swapCorners(&square, 4, 0x0f0f0f0f0f0f0f0f)
-			swapCorners(&square, 2, 0x3333333333333333)
-			swapCorners(&square, 1, 0x5555555555555555)
-			for r, word := range square {
-				to[r*s.words] |= word
-			}
-		}
-	}
-}
-
-// swapCorners is one level of a transposition, on blocks of side 2·half. The mask holds their left halves.
-func swapCorners(square *[64]uint64, half int, mask uint64) {
-	for i := range 32 {
-		r := (i + i&-half) & 63
-		swap := (square[r]>>half ^ square[(r+half)&63]) & mask
-		square[r] ^= swap << half
-		square[(r+half)&63] ^= swap
-	}
 }
 
 // mergeTwins keeps one vertex of each class with the same neighbours, whether joined to each other or not.

@@ -11,7 +11,7 @@ import (
 // These are lanes.Digits and lanes.Batch.
 const digits, batch = 14, 32
 
-// addBits adds two or three vectors bit by bit. The sum rechosen the last, and the others are overwritten.
+// addBits adds two or three vectors bit by bit. The sum replaces the last, and the others are overwritten.
 func (s isa) addBits(terms []reg.VecVirtual) (sum, carry reg.VecVirtual) {
 	a, b, sum, carry := terms[0], terms[1], terms[len(terms)-1], s.vector()
 	switch {
@@ -149,7 +149,7 @@ func (s isa) addShared() {
 	finish()
 }
 
-// bitCounter returns what rechosen each word of a vector by the number of its bits.
+// bitCounter returns what replaces each word of a vector by the number of its bits.
 func (s isa) bitCounter() func(v reg.Register) {
 	switch s.width {
 	case 8:

@@ -130,6 +130,7 @@ func plan(p *sim.Plan) (sim.Tabulator, error) {
 		s.Identity.Inputs = []sim.Key{c.first.Identity.Key(), c.second.Identity.Key()}
 		s.Label = fmt.Sprintf("%s against %s subjects=%d", s.Label, c.second.Label, c.subjects)
 		s.Resamples, s.Width, s.Valid = 2*c.subjects-1, 3, nil
+		s.Source.SpectrumOnly, c.first.Source.SpectrumOnly, c.second.Source.SpectrumOnly = true, true, true
 		s.Analyse = func(task *sim.Task) sim.Analysis {
 			return func(d sim.Draw) ([]float64, error) { return c.replicate(task, p, d) }
 		}

@@ -25,16 +25,16 @@ import (
 const ExactLimit = 400
 
 // Revision counts the changes to the approximation, so that stored results of different ones are kept apart.
-const Revision = 1
+const Revision = 2
 
 // Up to unchangedUpTo vertices, the budget pays for four moments of any unweighted graph, and BulkOnly has little to save.
 const unchangedUpTo = 750
 
 // LastChange returns the last revision, up to a given one, that may have changed the spectrum of a graph of n vertices.
 func LastChange(revision int, m graph.Matrix, n int) int {
-	// Revision 1 added momentsLimit and BulkOnly.
-	if revision >= 1 && m == graph.Adjacency && n > unchangedUpTo {
-		return 1
+	// Each revision so far, with momentsLimit and BulkOnly, has changed these alone.
+	if m == graph.Adjacency && n > unchangedUpTo {
+		return revision
 	}
 	return 0
 }

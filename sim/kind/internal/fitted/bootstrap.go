@@ -16,7 +16,8 @@ func (c Cell) Test(t *sim.Task, fitter *fit.Fitter, criterion int, f *Fit, repli
 	if err != nil {
 		return sim.Failed(err)
 	}
-	from, worse := sim.Source{Model: m, Values: values, Role: model.Resample, N: c.N, Approximate: c.Series.Source.Approximate}, 1
+	from, worse := c.Series.Source, 1
+	from.Model, from.Values, from.Role, from.Network = m, values, model.Resample, nil
 	err = t.Resample(from, replicate*c.Resamples, c.Resamples, func(d sim.Draw) {
 		fitter.Observe(d.Spectrum)
 		if fitter.Distance(criterion, f.Candidate) >= f.Distance-tie {

@@ -68,6 +68,8 @@ func Plan(p *sim.Plan, result string, setUp func(*Search), analyse func(Cell, *s
 		s.Identity.Result, s.Identity.Search, s.Identity.Resamples = result, search.identity, search.Resamples
 		s.Needs, s.Width, s.Valid, s.Explain = search.needs, search.width, search.check, search.explain
 		s.Resamples, s.Numbers = search.Resamples*len(search.Criteria)*search.fits(), search.effort*float64(1+search.Resamples)
+		// A search with no references fits laws alone.
+		s.Source.SpectrumOnly, s.Source.BulkOnly = true, search.needs == nil
 		s.Analyse = func(t *sim.Task) sim.Analysis { return analyse(Cell{search, s}, t) }
 		cells = append(cells, Cell{search, p.AddCell(s)})
 	}
