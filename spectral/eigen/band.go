@@ -26,6 +26,8 @@ type band struct {
 	states     []float64
 	d, squares []float64
 	pipeline   pipeline
+	// columns is an argument of laneChaser, kept here so that it is not allocated.
+	columns [laneBand]int
 }
 
 // shape makes c the zero matrix of order n and bandwidth b, a multiple of 8, and returns its storage.
@@ -34,17 +36,38 @@ func (c *band) shape(k *kernels, n, b int, storage []float64) []float64 {
 	if c.unrolled != nil {
 		c.stride = 2 * b
 	}
-	c.entries = aligned(storage, (n+2*b)*(c.stride+1))
+	size := (n + 2*b) * (c.stride + 1)
+	if c.inLanes() {
+		size = c.shapeLanes()
+	}
+	c.entries = aligned(storage, size)
 	return c.entries
 }
 
-func (c *band) cell(row, column int) *float64 { return &c.entries[column*c.stride+row] }
+func (c *band) inLanes() bool { return c.b == laneBand && c.kernels.chaseLanes != nil }
+
+// place returns the two terms of an entry's offset.
+func (c *band) place(row, column int) (major, minor int) {
+	if c.inLanes() {
+		return row * c.stride, c.laneStart(column) - column*c.stride
+	}
+	return row, column * c.stride
+}
+
+func (c *band) cell(row, column int) *float64 {
+	major, minor := c.place(row, column)
+	return &c.entries[major+minor]
+}
 
 func (c *band) stateSize() int { return 5 * c.b }
 
 func (c *band) reduce(ctx context.Context, d, squares []float64, threads int) {
-	threads = max(1, min(threads, c.n/c.b/(2*(convoy+leg))))
 	c.d, c.squares = d, squares
+	if c.inLanes() {
+		c.reduceLanes(ctx)
+		return
+	}
+	threads = max(1, min(threads, c.n/c.b/(2*(convoy+leg))))
 	c.states = aligned(c.states, threads*convoy*c.stateSize())
 	c.pipeline.run(ctx, c, (c.n+convoy-1)/convoy, threads)
 }

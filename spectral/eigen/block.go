@@ -72,7 +72,7 @@ func (b *block) shape(n, bandwidth int) {
 		b.resize(n, narrowBand)
 		b.entries = b.band.shape(b.kernels, n, width, b.entries)
 		for i := range n {
-			b.major[i], b.minor[i] = i, i*b.band.stride
+			b.major[i], b.minor[i] = b.band.place(i, i)
 		}
 	case n <= b.kernels.directLimit:
 		b.resize(n, oneStage)

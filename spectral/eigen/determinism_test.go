@@ -45,7 +45,7 @@ func TestResultIgnoresBatchHistoryAndEdgeOrder(t *testing.T) {
 }
 
 func TestResultIgnoresThreads(t *testing.T) {
-	// Large enough for three threads in the panels, the chase and the bisection.
+	// Large enough for three threads in the panels, the chase of a wide band and the bisection.
 	g := dense.make(1600, seeded(1))
 	for _, panelsFrom := range []int{0, math.MaxInt} {
 		k := *selected

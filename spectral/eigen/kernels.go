@@ -24,7 +24,8 @@ type kernels struct {
 	transpose               func(to []float64, toStep int, from []float64, fromStep, count int)
 	dots, combine, subtract func(a []float64, ld, step, count int, x []float64, xStep int, eight []float64)
 	// chase holds unrolled forms of band.chase, by bandwidth. They keep diagonal blocks triangular.
-	chase map[int]chaser
+	chase      map[int]chaser
+	chaseLanes laneChaser
 	// sweeps has the fewest lanes first. All give a lane the same numbers.
 	sweeps     []sweeper
 	countBelow func(rows []float64, eights int, points []float64, counts []int64)

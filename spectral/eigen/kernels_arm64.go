@@ -13,7 +13,7 @@ func vectorKernels() []*kernels {
 		name: cpu.NEON.String(), width: 8, directLimit: 384, widePanelFrom: 1800, bisectFrom: 4000,
 		reflectStep: reflectStepNEON, product: productNEON, multiplyStrip: multiplyStripNEON,
 		transpose: transposeNEON, dots: dotsNEON, combine: combineNEON, subtract: subtractNEON,
-		chase:  map[int]chaser{8: chase8NEON, 16: chase16NEON},
+		chaseLanes: chaseLanesNEON, chase: map[int]chaser{16: chase16NEON},
 		sweeps: []sweeper{{8, sweep8NEON}}, countBelow: countBelowNEON,
 	}}
 }

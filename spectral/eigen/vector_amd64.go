@@ -26,7 +26,7 @@ func combineAVX512(a []float64, ld int, step int, count int, x []float64, xStep 
 func subtractAVX512(a []float64, ld int, step int, count int, x []float64, xStep int, weights []float64)
 
 //go:noescape
-func chase8AVX512(window []float64, state []float64, steps int)
+func chaseLanesAVX512(entries []float64, columns []int, stride int, state []float64, scratch []float64, lanes int)
 
 //go:noescape
 func chase16AVX512(window []float64, state []float64, steps int)
@@ -65,7 +65,7 @@ func combineAVX2(a []float64, ld int, step int, count int, x []float64, xStep in
 func subtractAVX2(a []float64, ld int, step int, count int, x []float64, xStep int, weights []float64)
 
 //go:noescape
-func chase8AVX2(window []float64, state []float64, steps int)
+func chaseLanesAVX2(entries []float64, columns []int, stride int, state []float64, scratch []float64, lanes int)
 
 //go:noescape
 func chase16AVX2(window []float64, state []float64, steps int)

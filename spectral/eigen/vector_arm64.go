@@ -26,7 +26,7 @@ func combineNEON(a []float64, ld int, step int, count int, x []float64, xStep in
 func subtractNEON(a []float64, ld int, step int, count int, x []float64, xStep int, weights []float64)
 
 //go:noescape
-func chase8NEON(window []float64, state []float64, steps int)
+func chaseLanesNEON(entries []float64, columns []int, stride int, state []float64, scratch []float64, lanes int)
 
 //go:noescape
 func chase16NEON(window []float64, state []float64, steps int)

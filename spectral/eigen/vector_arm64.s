@@ -3166,651 +3166,1221 @@ l1:
 	BNE   l1
 	RET
 
-// func chase8NEON(window []float64, state []float64, steps int)
-TEXT ·chase8NEON(SB), NOSPLIT, $0-56
-	MOVD  window_base+0(FP), R0
-	MOVD  state_base+24(FP), R1
-	FMOVD 64(R1), F31
-	VDUP  V31.D[0], V0.D2
-	MOVD  steps+48(FP), R2
+// func chaseLanesNEON(entries []float64, columns []int, stride int, state []float64, scratch []float64, lanes int)
+TEXT ·chaseLanesNEON(SB), NOSPLIT, $0-112
+	MOVD entries_base+0(FP), R0
+	MOVD columns_base+24(FP), R1
+	MOVD state_base+56(FP), R2
+	MOVD scratch_base+80(FP), R3
+	MOVD stride+48(FP), R6
+	LSL  $3, R6
+	ADD  R6<<1, R6, R19
+	MOVD $0(R19), R7
+	ADD  R6<<1, R7, R20
+	MOVD $0(R20), R8
+	ADD  R6<<1, R8, R21
+	MOVD $0(R21), R9
+	MOVD lanes+104(FP), R10
 
 l1:
-	FMOVQ  0(R1), F1
-	FMOVQ  64(R0), F31
-	WORD   $0x4fc193e2 // fmul v2.2d, v31.2d, v1.d[0]
-	FMOVQ  80(R0), F31
-	WORD   $0x4fc193e3 // fmul v3.2d, v31.2d, v1.d[0]
-	FMOVQ  96(R0), F31
-	WORD   $0x4fc193e4 // fmul v4.2d, v31.2d, v1.d[0]
-	FMOVQ  112(R0), F31
-	WORD   $0x4fc193e5 // fmul v5.2d, v31.2d, v1.d[0]
-	FMOVQ  192(R0), F31
-	WORD   $0x4fc19be6 // fmul v6.2d, v31.2d, v1.d[1]
-	FMOVQ  208(R0), F31
-	WORD   $0x4fc19be7 // fmul v7.2d, v31.2d, v1.d[1]
-	FMOVQ  224(R0), F31
-	WORD   $0x4fc19be8 // fmul v8.2d, v31.2d, v1.d[1]
-	FMOVQ  240(R0), F31
-	WORD   $0x4fc19be9 // fmul v9.2d, v31.2d, v1.d[1]
-	FMOVQ  16(R1), F1
-	FMOVQ  320(R0), F31
-	WORD   $0x4fc113e2 // fmla v2.2d, v31.2d, v1.d[0]
-	FMOVQ  336(R0), F31
-	WORD   $0x4fc113e3 // fmla v3.2d, v31.2d, v1.d[0]
-	FMOVQ  352(R0), F31
-	WORD   $0x4fc113e4 // fmla v4.2d, v31.2d, v1.d[0]
-	FMOVQ  368(R0), F31
-	WORD   $0x4fc113e5 // fmla v5.2d, v31.2d, v1.d[0]
-	FMOVQ  448(R0), F31
-	WORD   $0x4fc11be6 // fmla v6.2d, v31.2d, v1.d[1]
-	FMOVQ  464(R0), F31
-	WORD   $0x4fc11be7 // fmla v7.2d, v31.2d, v1.d[1]
-	FMOVQ  480(R0), F31
-	WORD   $0x4fc11be8 // fmla v8.2d, v31.2d, v1.d[1]
-	FMOVQ  496(R0), F31
-	WORD   $0x4fc11be9 // fmla v9.2d, v31.2d, v1.d[1]
-	FMOVQ  32(R1), F1
-	FMOVQ  576(R0), F31
-	WORD   $0x4fc113e2 // fmla v2.2d, v31.2d, v1.d[0]
-	FMOVQ  592(R0), F31
-	WORD   $0x4fc113e3 // fmla v3.2d, v31.2d, v1.d[0]
-	FMOVQ  608(R0), F31
-	WORD   $0x4fc113e4 // fmla v4.2d, v31.2d, v1.d[0]
-	FMOVQ  624(R0), F31
-	WORD   $0x4fc113e5 // fmla v5.2d, v31.2d, v1.d[0]
-	FMOVQ  704(R0), F31
-	WORD   $0x4fc11be6 // fmla v6.2d, v31.2d, v1.d[1]
-	FMOVQ  720(R0), F31
-	WORD   $0x4fc11be7 // fmla v7.2d, v31.2d, v1.d[1]
-	FMOVQ  736(R0), F31
-	WORD   $0x4fc11be8 // fmla v8.2d, v31.2d, v1.d[1]
-	FMOVQ  752(R0), F31
-	WORD   $0x4fc11be9 // fmla v9.2d, v31.2d, v1.d[1]
-	FMOVQ  48(R1), F1
-	FMOVQ  832(R0), F31
-	WORD   $0x4fc113e2 // fmla v2.2d, v31.2d, v1.d[0]
-	FMOVQ  848(R0), F31
-	WORD   $0x4fc113e3 // fmla v3.2d, v31.2d, v1.d[0]
-	FMOVQ  864(R0), F31
-	WORD   $0x4fc113e4 // fmla v4.2d, v31.2d, v1.d[0]
-	FMOVQ  880(R0), F31
-	WORD   $0x4fc113e5 // fmla v5.2d, v31.2d, v1.d[0]
-	FMOVQ  960(R0), F31
-	WORD   $0x4fc11be6 // fmla v6.2d, v31.2d, v1.d[1]
-	FMOVQ  976(R0), F31
-	WORD   $0x4fc11be7 // fmla v7.2d, v31.2d, v1.d[1]
-	FMOVQ  992(R0), F31
-	WORD   $0x4fc11be8 // fmla v8.2d, v31.2d, v1.d[1]
-	FMOVQ  1008(R0), F31
-	WORD   $0x4fc11be9 // fmla v9.2d, v31.2d, v1.d[1]
-	WORD   $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD   $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD   $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD   $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD   $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD   $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD   $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD   $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
-	FMOVQ  64(R0), F6
-	FMOVD  0(R1), F7
-	WORD   $0x4fc75046 // fmls v6.2d, v2.2d, v7.d[0]
-	WORD   $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	FMOVQ  80(R0), F8
-	FMOVD  0(R1), F9
-	WORD   $0x4fc95068 // fmls v8.2d, v3.2d, v9.d[0]
-	WORD   $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	FMOVQ  96(R0), F9
-	FMOVD  0(R1), F1
-	WORD   $0x4fc15089 // fmls v9.2d, v4.2d, v1.d[0]
-	WORD   $0x4e69cd27 // fmla v7.2d, v9.2d, v9.2d
-	FMOVQ  112(R0), F1
-	FMOVD  0(R1), F10
-	WORD   $0x4fca50a1 // fmls v1.2d, v5.2d, v10.d[0]
-	WORD   $0x4e61cc27 // fmla v7.2d, v1.2d, v1.2d
-	WORD   $0x6e67d4e7 // faddp v7.2d, v7.2d, v7.2d
-	VMOVI  $0, V11.B16
-	FSQRTD F7, F10
-	MOVD   $signBit<>+0(SB), R19
-	FMOVQ  0(R19), F31
-	VAND   V31.B16, V6.B16, V12.B16
-	VORR   V12.B16, V10.B16, V10.B16
-	WORD   $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	MOVD   $negligibleSquare<>+0(SB), R20
-	FMOVD  0(R20), F31
-	FCMPD  F31, F7
-	BLT    l2
-	FMULD  F10, F6, F12
-	MOVD   $one<>+0(SB), R21
-	FMOVD  0(R21), F11
-	FDIVD  F12, F11, F11
-	VDUP   V11.D[0], V11.D2
-
-l2:
-	MOVD  $signBit<>+0(SB), R22
-	FMOVQ 0(R22), F31
-	VEOR  V31.B16, V10.B16, V10.B16
-	FMOVQ F6, 128(R1)
-	FMOVQ F8, 144(R1)
-	FMOVQ F9, 160(R1)
-	FMOVQ F1, 176(R1)
-	FMOVQ 0(R1), F1
-	FMOVQ 0(R0), F31
-	WORD  $0x6e7fdc29 // fmul v9.2d, v1.2d, v31.2d
-	FMOVQ 128(R0), F31
-	WORD  $0x6e7fdc28 // fmul v8.2d, v1.2d, v31.2d
-	FMOVQ 16(R1), F1
-	FMOVQ 16(R0), F31
-	WORD  $0x4e7fcc29 // fmla v9.2d, v1.2d, v31.2d
-	FMOVQ 144(R0), F31
-	WORD  $0x4e7fcc28 // fmla v8.2d, v1.2d, v31.2d
-	FMOVQ 32(R1), F1
-	FMOVQ 32(R0), F31
-	WORD  $0x4e7fcc29 // fmla v9.2d, v1.2d, v31.2d
-	FMOVQ 160(R0), F31
-	WORD  $0x4e7fcc28 // fmla v8.2d, v1.2d, v31.2d
-	FMOVQ 48(R1), F1
-	FMOVQ 48(R0), F31
-	WORD  $0x4e7fcc29 // fmla v9.2d, v1.2d, v31.2d
-	FMOVQ 176(R0), F31
-	WORD  $0x4e7fcc28 // fmla v8.2d, v1.2d, v31.2d
-	WORD  $0x6e68d529 // faddp v9.2d, v9.2d, v8.2d
-	FMOVQ 0(R1), F8
-	FMOVQ 0(R0), F31
-	WORD  $0x4fc893e1 // fmul v1.2d, v31.2d, v8.d[0]
-	FMOVQ 128(R0), F31
-	WORD  $0x4fc81be1 // fmla v1.2d, v31.2d, v8.d[1]
-	WORD  $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD  $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	FMOVQ 0(R1), F31
-	WORD  $0x6e7fdd28 // fmul v8.2d, v9.2d, v31.2d
-	FMOVQ F9, 256(R1)
-	FMOVQ 16(R1), F1
-	FMOVQ 272(R0), F31
-	WORD  $0x6e7fdc29 // fmul v9.2d, v1.2d, v31.2d
-	FMOVQ 400(R0), F31
-	WORD  $0x6e7fdc26 // fmul v6.2d, v1.2d, v31.2d
-	FMOVQ 32(R1), F1
-	FMOVQ 288(R0), F31
-	WORD  $0x4e7fcc29 // fmla v9.2d, v1.2d, v31.2d
-	FMOVQ 416(R0), F31
-	WORD  $0x4e7fcc26 // fmla v6.2d, v1.2d, v31.2d
-	FMOVQ 48(R1), F1
-	FMOVQ 304(R0), F31
-	WORD  $0x4e7fcc29 // fmla v9.2d, v1.2d, v31.2d
-	FMOVQ 432(R0), F31
-	WORD  $0x4e7fcc26 // fmla v6.2d, v1.2d, v31.2d
-	WORD  $0x6e66d529 // faddp v9.2d, v9.2d, v6.2d
-	FMOVQ 0(R1), F6
-	FMOVQ 16(R0), F31
-	WORD  $0x4fc693e1 // fmul v1.2d, v31.2d, v6.d[0]
-	FMOVQ 144(R0), F31
-	WORD  $0x4fc61be1 // fmla v1.2d, v31.2d, v6.d[1]
-	FMOVQ 16(R1), F6
-	FMOVQ 272(R0), F31
-	WORD  $0x4fc613e9 // fmla v9.2d, v31.2d, v6.d[0]
-	FMOVQ 400(R0), F31
-	WORD  $0x4fc61be1 // fmla v1.2d, v31.2d, v6.d[1]
-	WORD  $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD  $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	FMOVQ 16(R1), F31
-	WORD  $0x4e7fcd28 // fmla v8.2d, v9.2d, v31.2d
-	FMOVQ F9, 272(R1)
-	FMOVQ 32(R1), F1
-	FMOVQ 544(R0), F31
-	WORD  $0x6e7fdc29 // fmul v9.2d, v1.2d, v31.2d
-	FMOVQ 672(R0), F31
-	WORD  $0x6e7fdc26 // fmul v6.2d, v1.2d, v31.2d
-	FMOVQ 48(R1), F1
-	FMOVQ 560(R0), F31
-	WORD  $0x4e7fcc29 // fmla v9.2d, v1.2d, v31.2d
-	FMOVQ 688(R0), F31
-	WORD  $0x4e7fcc26 // fmla v6.2d, v1.2d, v31.2d
-	WORD  $0x6e66d529 // faddp v9.2d, v9.2d, v6.2d
-	FMOVQ 0(R1), F6
-	FMOVQ 32(R0), F31
-	WORD  $0x4fc693e1 // fmul v1.2d, v31.2d, v6.d[0]
-	FMOVQ 160(R0), F31
-	WORD  $0x4fc61be1 // fmla v1.2d, v31.2d, v6.d[1]
-	FMOVQ 16(R1), F6
-	FMOVQ 288(R0), F31
-	WORD  $0x4fc613e9 // fmla v9.2d, v31.2d, v6.d[0]
-	FMOVQ 416(R0), F31
-	WORD  $0x4fc61be1 // fmla v1.2d, v31.2d, v6.d[1]
-	FMOVQ 32(R1), F6
-	FMOVQ 544(R0), F31
-	WORD  $0x4fc613e9 // fmla v9.2d, v31.2d, v6.d[0]
-	FMOVQ 672(R0), F31
-	WORD  $0x4fc61be1 // fmla v1.2d, v31.2d, v6.d[1]
-	WORD  $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD  $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	FMOVQ 32(R1), F31
-	WORD  $0x4e7fcd28 // fmla v8.2d, v9.2d, v31.2d
-	FMOVQ F9, 288(R1)
-	FMOVQ 48(R1), F1
-	FMOVQ 816(R0), F31
-	WORD  $0x6e7fdc29 // fmul v9.2d, v1.2d, v31.2d
-	FMOVQ 944(R0), F31
-	WORD  $0x6e7fdc26 // fmul v6.2d, v1.2d, v31.2d
-	WORD  $0x6e66d529 // faddp v9.2d, v9.2d, v6.2d
-	FMOVQ 0(R1), F6
-	FMOVQ 48(R0), F31
-	WORD  $0x4fc693e1 // fmul v1.2d, v31.2d, v6.d[0]
-	FMOVQ 176(R0), F31
-	WORD  $0x4fc61be1 // fmla v1.2d, v31.2d, v6.d[1]
-	FMOVQ 16(R1), F6
-	FMOVQ 304(R0), F31
-	WORD  $0x4fc613e9 // fmla v9.2d, v31.2d, v6.d[0]
-	FMOVQ 432(R0), F31
-	WORD  $0x4fc61be1 // fmla v1.2d, v31.2d, v6.d[1]
-	FMOVQ 32(R1), F6
-	FMOVQ 560(R0), F31
-	WORD  $0x4fc613e9 // fmla v9.2d, v31.2d, v6.d[0]
-	FMOVQ 688(R0), F31
-	WORD  $0x4fc61be1 // fmla v1.2d, v31.2d, v6.d[1]
-	FMOVQ 48(R1), F6
-	FMOVQ 816(R0), F31
-	WORD  $0x4fc613e9 // fmla v9.2d, v31.2d, v6.d[0]
-	FMOVQ 944(R0), F31
-	WORD  $0x4fc61be1 // fmla v1.2d, v31.2d, v6.d[1]
-	WORD  $0x4e61d529 // fadd v9.2d, v9.2d, v1.2d
-	WORD  $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	FMOVQ 48(R1), F31
-	WORD  $0x4e7fcd28 // fmla v8.2d, v9.2d, v31.2d
-	FMOVQ F9, 304(R1)
-	WORD  $0x6e68d508 // faddp v8.2d, v8.2d, v8.2d
-	MOVD  $half<>+0(SB), R23
-	FMOVQ 0(R23), F31
+	MOVD  0(R1), R11
+	ADD   R11<<3, R0, R22
+	MOVD  $0(R22), R11
+	FMOVQ 0(R2), F0
+	ADD   R6<<3, R11, R23
+	MOVD  $0(R23), R11
+	FMOVQ 0(R11), F31
 	WORD  $0x6e7fdc01 // fmul v1.2d, v0.2d, v31.2d
-	WORD  $0x6e61dd08 // fmul v8.2d, v8.2d, v1.2d
-	FMOVQ 0(R1), F1
-	FMOVQ 256(R1), F9
-	WORD  $0x4ee8cc29 // fmls v9.2d, v1.2d, v8.2d
-	FMOVQ F9, 256(R1)
-	FMOVQ 0(R0), F6
-	FMOVD 0(R1), F31
-	VDUP  V31.D[0], V7.D2
-	WORD  $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVD 256(R1), F12
-	WORD  $0x4fcc1027 // fmla v7.2d, v1.2d, v12.d[0]
-	MOVD  $ramp<>+0(SB), R24
-	FMOVQ 24(R24), F31
-	WORD  $0x4effcce6 // fmls v6.2d, v7.2d, v31.2d
-	FMOVQ F6, 0(R0)
-	FMOVQ 128(R0), F6
-	FMOVD 8(R1), F31
-	VDUP  V31.D[0], V7.D2
-	WORD  $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVD 264(R1), F12
-	WORD  $0x4fcc1027 // fmla v7.2d, v1.2d, v12.d[0]
-	FMOVQ 16(R24), F31
-	WORD  $0x4effcce6 // fmls v6.2d, v7.2d, v31.2d
-	FMOVQ F6, 128(R0)
-	FMOVQ 16(R1), F1
-	FMOVQ 272(R1), F9
-	WORD  $0x4ee8cc29 // fmls v9.2d, v1.2d, v8.2d
-	FMOVQ F9, 272(R1)
-	FMOVQ 16(R0), F6
-	FMOVD 0(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 256(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 16(R0)
-	FMOVQ 144(R0), F6
-	FMOVD 8(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 264(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 144(R0)
-	FMOVQ 272(R0), F6
-	FMOVD 16(R1), F31
-	VDUP  V31.D[0], V7.D2
-	WORD  $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVD 272(R1), F12
-	WORD  $0x4fcc1027 // fmla v7.2d, v1.2d, v12.d[0]
-	FMOVQ 24(R24), F31
-	WORD  $0x4effcce6 // fmls v6.2d, v7.2d, v31.2d
-	FMOVQ F6, 272(R0)
-	FMOVQ 400(R0), F6
-	FMOVD 24(R1), F31
-	VDUP  V31.D[0], V7.D2
-	WORD  $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVD 280(R1), F12
-	WORD  $0x4fcc1027 // fmla v7.2d, v1.2d, v12.d[0]
-	FMOVQ 16(R24), F31
-	WORD  $0x4effcce6 // fmls v6.2d, v7.2d, v31.2d
-	FMOVQ F6, 400(R0)
-	FMOVQ 32(R1), F1
-	FMOVQ 288(R1), F9
-	WORD  $0x4ee8cc29 // fmls v9.2d, v1.2d, v8.2d
-	FMOVQ F9, 288(R1)
-	FMOVQ 32(R0), F6
-	FMOVD 0(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 256(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 32(R0)
-	FMOVQ 160(R0), F6
-	FMOVD 8(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 264(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 160(R0)
-	FMOVQ 288(R0), F6
-	FMOVD 16(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 272(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 288(R0)
-	FMOVQ 416(R0), F6
-	FMOVD 24(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 280(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 416(R0)
-	FMOVQ 544(R0), F6
-	FMOVD 32(R1), F31
-	VDUP  V31.D[0], V7.D2
-	WORD  $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVD 288(R1), F12
-	WORD  $0x4fcc1027 // fmla v7.2d, v1.2d, v12.d[0]
-	FMOVQ 24(R24), F31
-	WORD  $0x4effcce6 // fmls v6.2d, v7.2d, v31.2d
-	FMOVQ F6, 544(R0)
-	FMOVQ 672(R0), F6
-	FMOVD 40(R1), F31
-	VDUP  V31.D[0], V7.D2
-	WORD  $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVD 296(R1), F12
-	WORD  $0x4fcc1027 // fmla v7.2d, v1.2d, v12.d[0]
-	FMOVQ 16(R24), F31
-	WORD  $0x4effcce6 // fmls v6.2d, v7.2d, v31.2d
-	FMOVQ F6, 672(R0)
-	FMOVQ 48(R1), F1
-	FMOVQ 304(R1), F9
-	WORD  $0x4ee8cc29 // fmls v9.2d, v1.2d, v8.2d
-	FMOVQ F9, 304(R1)
-	FMOVQ 48(R0), F6
-	FMOVD 0(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 256(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 48(R0)
-	FMOVQ 176(R0), F6
-	FMOVD 8(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 264(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 176(R0)
-	FMOVQ 304(R0), F6
-	FMOVD 16(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 272(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 304(R0)
-	FMOVQ 432(R0), F6
-	FMOVD 24(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 280(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 432(R0)
-	FMOVQ 560(R0), F6
-	FMOVD 32(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 288(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 560(R0)
-	FMOVQ 688(R0), F6
-	FMOVD 40(R1), F7
-	WORD  $0x4fc75126 // fmls v6.2d, v9.2d, v7.d[0]
-	FMOVD 296(R1), F7
-	WORD  $0x4fc75026 // fmls v6.2d, v1.2d, v7.d[0]
-	FMOVQ F6, 688(R0)
-	FMOVQ 816(R0), F6
-	FMOVD 48(R1), F31
-	VDUP  V31.D[0], V7.D2
-	WORD  $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVD 304(R1), F12
-	WORD  $0x4fcc1027 // fmla v7.2d, v1.2d, v12.d[0]
-	FMOVQ 24(R24), F31
-	WORD  $0x4effcce6 // fmls v6.2d, v7.2d, v31.2d
-	FMOVQ F6, 816(R0)
-	FMOVQ 944(R0), F6
-	FMOVD 56(R1), F31
-	VDUP  V31.D[0], V7.D2
-	WORD  $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	FMOVD 312(R1), F12
-	WORD  $0x4fcc1027 // fmla v7.2d, v1.2d, v12.d[0]
-	FMOVQ 16(R24), F31
-	WORD  $0x4effcce6 // fmls v6.2d, v7.2d, v31.2d
-	FMOVQ F6, 944(R0)
-	VMOV  V11.B16, V0.B16
-	FMOVQ 128(R1), F11
-	FMOVQ 144(R1), F8
-	FMOVQ 160(R1), F1
-	FMOVQ 176(R1), F9
-	WORD  $0x6e6bdc46 // fmul v6.2d, v2.2d, v11.2d
-	WORD  $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	WORD  $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
-	WORD  $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
-	WORD  $0x6e66d4c6 // faddp v6.2d, v6.2d, v6.2d
-	FMOVQ 192(R0), F31
-	WORD  $0x6e7fdd67 // fmul v7.2d, v11.2d, v31.2d
-	FMOVQ 208(R0), F31
-	WORD  $0x4e7fcd07 // fmla v7.2d, v8.2d, v31.2d
-	FMOVQ 224(R0), F31
-	WORD  $0x4e7fcc27 // fmla v7.2d, v1.2d, v31.2d
-	FMOVQ 240(R0), F31
-	WORD  $0x4e7fcd27 // fmla v7.2d, v9.2d, v31.2d
-	VMOVI $0, V12.B16
-	WORD  $0x6e67d58c // faddp v12.2d, v12.2d, v7.2d
-	FMOVQ 0(R1), F31
-	WORD  $0x4effcccc // fmls v12.2d, v6.2d, v31.2d
-	WORD  $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 192(R1)
-	FMOVQ 320(R0), F31
-	WORD  $0x6e7fdd6c // fmul v12.2d, v11.2d, v31.2d
-	FMOVQ 448(R0), F31
-	WORD  $0x6e7fdd67 // fmul v7.2d, v11.2d, v31.2d
-	FMOVQ 336(R0), F31
-	WORD  $0x4e7fcd0c // fmla v12.2d, v8.2d, v31.2d
-	FMOVQ 464(R0), F31
-	WORD  $0x4e7fcd07 // fmla v7.2d, v8.2d, v31.2d
-	FMOVQ 352(R0), F31
-	WORD  $0x4e7fcc2c // fmla v12.2d, v1.2d, v31.2d
-	FMOVQ 480(R0), F31
-	WORD  $0x4e7fcc27 // fmla v7.2d, v1.2d, v31.2d
-	FMOVQ 368(R0), F31
-	WORD  $0x4e7fcd2c // fmla v12.2d, v9.2d, v31.2d
-	FMOVQ 496(R0), F31
-	WORD  $0x4e7fcd27 // fmla v7.2d, v9.2d, v31.2d
-	WORD  $0x6e67d58c // faddp v12.2d, v12.2d, v7.2d
-	FMOVQ 16(R1), F31
-	WORD  $0x4effcccc // fmls v12.2d, v6.2d, v31.2d
-	WORD  $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 208(R1)
-	FMOVQ 576(R0), F31
-	WORD  $0x6e7fdd6c // fmul v12.2d, v11.2d, v31.2d
-	FMOVQ 704(R0), F31
-	WORD  $0x6e7fdd67 // fmul v7.2d, v11.2d, v31.2d
-	FMOVQ 592(R0), F31
-	WORD  $0x4e7fcd0c // fmla v12.2d, v8.2d, v31.2d
-	FMOVQ 720(R0), F31
-	WORD  $0x4e7fcd07 // fmla v7.2d, v8.2d, v31.2d
-	FMOVQ 608(R0), F31
-	WORD  $0x4e7fcc2c // fmla v12.2d, v1.2d, v31.2d
-	FMOVQ 736(R0), F31
-	WORD  $0x4e7fcc27 // fmla v7.2d, v1.2d, v31.2d
-	FMOVQ 624(R0), F31
-	WORD  $0x4e7fcd2c // fmla v12.2d, v9.2d, v31.2d
-	FMOVQ 752(R0), F31
-	WORD  $0x4e7fcd27 // fmla v7.2d, v9.2d, v31.2d
-	WORD  $0x6e67d58c // faddp v12.2d, v12.2d, v7.2d
-	FMOVQ 32(R1), F31
-	WORD  $0x4effcccc // fmls v12.2d, v6.2d, v31.2d
-	WORD  $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 224(R1)
-	FMOVQ 832(R0), F31
-	WORD  $0x6e7fdd6c // fmul v12.2d, v11.2d, v31.2d
-	FMOVQ 960(R0), F31
-	WORD  $0x6e7fdd67 // fmul v7.2d, v11.2d, v31.2d
-	FMOVQ 848(R0), F31
-	WORD  $0x4e7fcd0c // fmla v12.2d, v8.2d, v31.2d
-	FMOVQ 976(R0), F31
-	WORD  $0x4e7fcd07 // fmla v7.2d, v8.2d, v31.2d
-	FMOVQ 864(R0), F31
-	WORD  $0x4e7fcc2c // fmla v12.2d, v1.2d, v31.2d
-	FMOVQ 992(R0), F31
-	WORD  $0x4e7fcc27 // fmla v7.2d, v1.2d, v31.2d
-	FMOVQ 880(R0), F31
-	WORD  $0x4e7fcd2c // fmla v12.2d, v9.2d, v31.2d
-	FMOVQ 1008(R0), F31
-	WORD  $0x4e7fcd27 // fmla v7.2d, v9.2d, v31.2d
-	WORD  $0x6e67d58c // faddp v12.2d, v12.2d, v7.2d
-	FMOVQ 48(R1), F31
-	WORD  $0x4effcccc // fmls v12.2d, v6.2d, v31.2d
-	WORD  $0x6e60dd8c // fmul v12.2d, v12.2d, v0.2d
-	FMOVQ F12, 240(R1)
-	FMOVQ F10, 64(R0)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 80(R0)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 96(R0)
-	VMOVI $0, V10.B16
-	FMOVQ F10, 112(R0)
-	FMOVD 8(R1), F10
-	FMOVD 200(R1), F12
-	FMOVQ 192(R0), F7
-	WORD  $0x4fca5047 // fmls v7.2d, v2.2d, v10.d[0]
-	WORD  $0x4fcc5167 // fmls v7.2d, v11.2d, v12.d[0]
-	FMOVQ F7, 192(R0)
-	FMOVQ 208(R0), F7
-	WORD  $0x4fca5067 // fmls v7.2d, v3.2d, v10.d[0]
-	WORD  $0x4fcc5107 // fmls v7.2d, v8.2d, v12.d[0]
-	FMOVQ F7, 208(R0)
-	FMOVQ 224(R0), F7
-	WORD  $0x4fca5087 // fmls v7.2d, v4.2d, v10.d[0]
-	WORD  $0x4fcc5027 // fmls v7.2d, v1.2d, v12.d[0]
-	FMOVQ F7, 224(R0)
-	FMOVQ 240(R0), F7
-	WORD  $0x4fca50a7 // fmls v7.2d, v5.2d, v10.d[0]
-	WORD  $0x4fcc5127 // fmls v7.2d, v9.2d, v12.d[0]
-	FMOVQ F7, 240(R0)
-	FMOVD 16(R1), F10
-	FMOVD 208(R1), F12
-	FMOVQ 320(R0), F7
-	WORD  $0x4fca5047 // fmls v7.2d, v2.2d, v10.d[0]
-	WORD  $0x4fcc5167 // fmls v7.2d, v11.2d, v12.d[0]
-	FMOVQ F7, 320(R0)
-	FMOVQ 336(R0), F7
-	WORD  $0x4fca5067 // fmls v7.2d, v3.2d, v10.d[0]
-	WORD  $0x4fcc5107 // fmls v7.2d, v8.2d, v12.d[0]
-	FMOVQ F7, 336(R0)
-	FMOVQ 352(R0), F7
-	WORD  $0x4fca5087 // fmls v7.2d, v4.2d, v10.d[0]
-	WORD  $0x4fcc5027 // fmls v7.2d, v1.2d, v12.d[0]
-	FMOVQ F7, 352(R0)
-	FMOVQ 368(R0), F7
-	WORD  $0x4fca50a7 // fmls v7.2d, v5.2d, v10.d[0]
-	WORD  $0x4fcc5127 // fmls v7.2d, v9.2d, v12.d[0]
-	FMOVQ F7, 368(R0)
-	FMOVD 24(R1), F10
-	FMOVD 216(R1), F12
-	FMOVQ 448(R0), F7
-	WORD  $0x4fca5047 // fmls v7.2d, v2.2d, v10.d[0]
-	WORD  $0x4fcc5167 // fmls v7.2d, v11.2d, v12.d[0]
-	FMOVQ F7, 448(R0)
-	FMOVQ 464(R0), F7
-	WORD  $0x4fca5067 // fmls v7.2d, v3.2d, v10.d[0]
-	WORD  $0x4fcc5107 // fmls v7.2d, v8.2d, v12.d[0]
-	FMOVQ F7, 464(R0)
-	FMOVQ 480(R0), F7
-	WORD  $0x4fca5087 // fmls v7.2d, v4.2d, v10.d[0]
-	WORD  $0x4fcc5027 // fmls v7.2d, v1.2d, v12.d[0]
-	FMOVQ F7, 480(R0)
-	FMOVQ 496(R0), F7
-	WORD  $0x4fca50a7 // fmls v7.2d, v5.2d, v10.d[0]
-	WORD  $0x4fcc5127 // fmls v7.2d, v9.2d, v12.d[0]
-	FMOVQ F7, 496(R0)
-	FMOVD 32(R1), F10
-	FMOVD 224(R1), F12
-	FMOVQ 576(R0), F7
-	WORD  $0x4fca5047 // fmls v7.2d, v2.2d, v10.d[0]
-	WORD  $0x4fcc5167 // fmls v7.2d, v11.2d, v12.d[0]
-	FMOVQ F7, 576(R0)
-	FMOVQ 592(R0), F7
-	WORD  $0x4fca5067 // fmls v7.2d, v3.2d, v10.d[0]
-	WORD  $0x4fcc5107 // fmls v7.2d, v8.2d, v12.d[0]
-	FMOVQ F7, 592(R0)
-	FMOVQ 608(R0), F7
-	WORD  $0x4fca5087 // fmls v7.2d, v4.2d, v10.d[0]
-	WORD  $0x4fcc5027 // fmls v7.2d, v1.2d, v12.d[0]
-	FMOVQ F7, 608(R0)
-	FMOVQ 624(R0), F7
-	WORD  $0x4fca50a7 // fmls v7.2d, v5.2d, v10.d[0]
-	WORD  $0x4fcc5127 // fmls v7.2d, v9.2d, v12.d[0]
-	FMOVQ F7, 624(R0)
-	FMOVD 40(R1), F10
-	FMOVD 232(R1), F12
-	FMOVQ 704(R0), F7
-	WORD  $0x4fca5047 // fmls v7.2d, v2.2d, v10.d[0]
-	WORD  $0x4fcc5167 // fmls v7.2d, v11.2d, v12.d[0]
-	FMOVQ F7, 704(R0)
-	FMOVQ 720(R0), F7
-	WORD  $0x4fca5067 // fmls v7.2d, v3.2d, v10.d[0]
-	WORD  $0x4fcc5107 // fmls v7.2d, v8.2d, v12.d[0]
-	FMOVQ F7, 720(R0)
-	FMOVQ 736(R0), F7
-	WORD  $0x4fca5087 // fmls v7.2d, v4.2d, v10.d[0]
-	WORD  $0x4fcc5027 // fmls v7.2d, v1.2d, v12.d[0]
-	FMOVQ F7, 736(R0)
-	FMOVQ 752(R0), F7
-	WORD  $0x4fca50a7 // fmls v7.2d, v5.2d, v10.d[0]
-	WORD  $0x4fcc5127 // fmls v7.2d, v9.2d, v12.d[0]
-	FMOVQ F7, 752(R0)
-	FMOVD 48(R1), F10
-	FMOVD 240(R1), F12
-	FMOVQ 832(R0), F7
-	WORD  $0x4fca5047 // fmls v7.2d, v2.2d, v10.d[0]
-	WORD  $0x4fcc5167 // fmls v7.2d, v11.2d, v12.d[0]
-	FMOVQ F7, 832(R0)
-	FMOVQ 848(R0), F7
-	WORD  $0x4fca5067 // fmls v7.2d, v3.2d, v10.d[0]
-	WORD  $0x4fcc5107 // fmls v7.2d, v8.2d, v12.d[0]
-	FMOVQ F7, 848(R0)
-	FMOVQ 864(R0), F7
-	WORD  $0x4fca5087 // fmls v7.2d, v4.2d, v10.d[0]
-	WORD  $0x4fcc5027 // fmls v7.2d, v1.2d, v12.d[0]
-	FMOVQ F7, 864(R0)
-	FMOVQ 880(R0), F7
-	WORD  $0x4fca50a7 // fmls v7.2d, v5.2d, v10.d[0]
-	WORD  $0x4fcc5127 // fmls v7.2d, v9.2d, v12.d[0]
-	FMOVQ F7, 880(R0)
-	FMOVD 56(R1), F10
-	FMOVD 248(R1), F12
-	FMOVQ 960(R0), F7
-	WORD  $0x4fca5047 // fmls v7.2d, v2.2d, v10.d[0]
-	WORD  $0x4fcc5167 // fmls v7.2d, v11.2d, v12.d[0]
-	FMOVQ F7, 960(R0)
-	FMOVQ 976(R0), F7
-	WORD  $0x4fca5067 // fmls v7.2d, v3.2d, v10.d[0]
-	WORD  $0x4fcc5107 // fmls v7.2d, v8.2d, v12.d[0]
-	FMOVQ F7, 976(R0)
-	FMOVQ 992(R0), F7
-	WORD  $0x4fca5087 // fmls v7.2d, v4.2d, v10.d[0]
-	WORD  $0x4fcc5027 // fmls v7.2d, v1.2d, v12.d[0]
-	FMOVQ F7, 992(R0)
-	FMOVQ 1008(R0), F7
-	WORD  $0x4fca50a7 // fmls v7.2d, v5.2d, v10.d[0]
-	WORD  $0x4fcc5127 // fmls v7.2d, v9.2d, v12.d[0]
-	FMOVQ F7, 1008(R0)
-	FMOVQ F11, 0(R1)
-	FMOVQ F8, 16(R1)
-	FMOVQ F1, 32(R1)
-	FMOVQ F9, 48(R1)
-	ADD   $1088, R0
-	SUBS  $1, R2
+	ADD   R6<<0, R11, R24
+	FMOVQ 0(R24), F31
+	WORD  $0x6e7fdc02 // fmul v2.2d, v0.2d, v31.2d
+	ADD   R6<<1, R11, R25
+	FMOVQ 0(R25), F31
+	WORD  $0x6e7fdc03 // fmul v3.2d, v0.2d, v31.2d
+	ADD   R7<<0, R11, R19
+	FMOVQ 0(R19), F31
+	WORD  $0x6e7fdc04 // fmul v4.2d, v0.2d, v31.2d
+	ADD   R6<<2, R11, R20
+	FMOVQ 0(R20), F31
+	WORD  $0x6e7fdc05 // fmul v5.2d, v0.2d, v31.2d
+	ADD   R8<<0, R11, R21
+	FMOVQ 0(R21), F31
+	WORD  $0x6e7fdc06 // fmul v6.2d, v0.2d, v31.2d
+	ADD   R7<<1, R11, R22
+	FMOVQ 0(R22), F31
+	WORD  $0x6e7fdc07 // fmul v7.2d, v0.2d, v31.2d
+	ADD   R9<<0, R11, R23
+	FMOVQ 0(R23), F31
+	WORD  $0x6e7fdc08 // fmul v8.2d, v0.2d, v31.2d
+	MOVD  8(R1), R11
+	ADD   R11<<3, R0, R24
+	MOVD  $0(R24), R11
+	ADD   R6<<0, R2, R25
+	FMOVQ 0(R25), F0
+	ADD   R9<<0, R11, R19
+	FMOVQ 0(R19), F31
+	WORD  $0x4e7fcc01 // fmla v1.2d, v0.2d, v31.2d
+	ADD   R6<<3, R11, R20
+	MOVD  $0(R20), R11
+	FMOVQ 0(R11), F31
+	WORD  $0x4e7fcc02 // fmla v2.2d, v0.2d, v31.2d
+	ADD   R6<<0, R11, R21
+	FMOVQ 0(R21), F31
+	WORD  $0x4e7fcc03 // fmla v3.2d, v0.2d, v31.2d
+	ADD   R6<<1, R11, R22
+	FMOVQ 0(R22), F31
+	WORD  $0x4e7fcc04 // fmla v4.2d, v0.2d, v31.2d
+	ADD   R7<<0, R11, R23
+	FMOVQ 0(R23), F31
+	WORD  $0x4e7fcc05 // fmla v5.2d, v0.2d, v31.2d
+	ADD   R6<<2, R11, R24
+	FMOVQ 0(R24), F31
+	WORD  $0x4e7fcc06 // fmla v6.2d, v0.2d, v31.2d
+	ADD   R8<<0, R11, R25
+	FMOVQ 0(R25), F31
+	WORD  $0x4e7fcc07 // fmla v7.2d, v0.2d, v31.2d
+	ADD   R7<<1, R11, R19
+	FMOVQ 0(R19), F31
+	WORD  $0x4e7fcc08 // fmla v8.2d, v0.2d, v31.2d
+	MOVD  16(R1), R11
+	ADD   R11<<3, R0, R20
+	MOVD  $0(R20), R11
+	ADD   R6<<1, R2, R21
+	FMOVQ 0(R21), F0
+	ADD   R7<<1, R11, R22
+	FMOVQ 0(R22), F31
+	WORD  $0x4e7fcc01 // fmla v1.2d, v0.2d, v31.2d
+	ADD   R9<<0, R11, R23
+	FMOVQ 0(R23), F31
+	WORD  $0x4e7fcc02 // fmla v2.2d, v0.2d, v31.2d
+	ADD   R6<<3, R11, R24
+	MOVD  $0(R24), R11
+	FMOVQ 0(R11), F31
+	WORD  $0x4e7fcc03 // fmla v3.2d, v0.2d, v31.2d
+	ADD   R6<<0, R11, R25
+	FMOVQ 0(R25), F31
+	WORD  $0x4e7fcc04 // fmla v4.2d, v0.2d, v31.2d
+	ADD   R6<<1, R11, R19
+	FMOVQ 0(R19), F31
+	WORD  $0x4e7fcc05 // fmla v5.2d, v0.2d, v31.2d
+	ADD   R7<<0, R11, R20
+	FMOVQ 0(R20), F31
+	WORD  $0x4e7fcc06 // fmla v6.2d, v0.2d, v31.2d
+	ADD   R6<<2, R11, R21
+	FMOVQ 0(R21), F31
+	WORD  $0x4e7fcc07 // fmla v7.2d, v0.2d, v31.2d
+	ADD   R8<<0, R11, R22
+	FMOVQ 0(R22), F31
+	WORD  $0x4e7fcc08 // fmla v8.2d, v0.2d, v31.2d
+	MOVD  24(R1), R11
+	ADD   R11<<3, R0, R23
+	MOVD  $0(R23), R11
+	ADD   R7<<0, R2, R24
+	FMOVQ 0(R24), F0
+	ADD   R8<<0, R11, R25
+	FMOVQ 0(R25), F31
+	WORD  $0x4e7fcc01 // fmla v1.2d, v0.2d, v31.2d
+	ADD   R7<<1, R11, R19
+	FMOVQ 0(R19), F31
+	WORD  $0x4e7fcc02 // fmla v2.2d, v0.2d, v31.2d
+	ADD   R9<<0, R11, R20
+	FMOVQ 0(R20), F31
+	WORD  $0x4e7fcc03 // fmla v3.2d, v0.2d, v31.2d
+	ADD   R6<<3, R11, R21
+	MOVD  $0(R21), R11
+	FMOVQ 0(R11), F31
+	WORD  $0x4e7fcc04 // fmla v4.2d, v0.2d, v31.2d
+	ADD   R6<<0, R11, R22
+	FMOVQ 0(R22), F31
+	WORD  $0x4e7fcc05 // fmla v5.2d, v0.2d, v31.2d
+	ADD   R6<<1, R11, R23
+	FMOVQ 0(R23), F31
+	WORD  $0x4e7fcc06 // fmla v6.2d, v0.2d, v31.2d
+	ADD   R7<<0, R11, R24
+	FMOVQ 0(R24), F31
+	WORD  $0x4e7fcc07 // fmla v7.2d, v0.2d, v31.2d
+	ADD   R6<<2, R11, R25
+	FMOVQ 0(R25), F31
+	WORD  $0x4e7fcc08 // fmla v8.2d, v0.2d, v31.2d
+	MOVD  32(R1), R11
+	ADD   R11<<3, R0, R19
+	MOVD  $0(R19), R11
+	ADD   R6<<2, R2, R20
+	FMOVQ 0(R20), F0
+	ADD   R6<<2, R11, R21
+	FMOVQ 0(R21), F31
+	WORD  $0x4e7fcc01 // fmla v1.2d, v0.2d, v31.2d
+	ADD   R8<<0, R11, R22
+	FMOVQ 0(R22), F31
+	WORD  $0x4e7fcc02 // fmla v2.2d, v0.2d, v31.2d
+	ADD   R7<<1, R11, R23
+	FMOVQ 0(R23), F31
+	WORD  $0x4e7fcc03 // fmla v3.2d, v0.2d, v31.2d
+	ADD   R9<<0, R11, R24
+	FMOVQ 0(R24), F31
+	WORD  $0x4e7fcc04 // fmla v4.2d, v0.2d, v31.2d
+	ADD   R6<<3, R11, R25
+	MOVD  $0(R25), R11
+	FMOVQ 0(R11), F31
+	WORD  $0x4e7fcc05 // fmla v5.2d, v0.2d, v31.2d
+	ADD   R6<<0, R11, R19
+	FMOVQ 0(R19), F31
+	WORD  $0x4e7fcc06 // fmla v6.2d, v0.2d, v31.2d
+	ADD   R6<<1, R11, R20
+	FMOVQ 0(R20), F31
+	WORD  $0x4e7fcc07 // fmla v7.2d, v0.2d, v31.2d
+	ADD   R7<<0, R11, R21
+	FMOVQ 0(R21), F31
+	WORD  $0x4e7fcc08 // fmla v8.2d, v0.2d, v31.2d
+	MOVD  40(R1), R11
+	ADD   R11<<3, R0, R22
+	MOVD  $0(R22), R11
+	ADD   R8<<0, R2, R23
+	FMOVQ 0(R23), F0
+	ADD   R7<<0, R11, R24
+	FMOVQ 0(R24), F31
+	WORD  $0x4e7fcc01 // fmla v1.2d, v0.2d, v31.2d
+	ADD   R6<<2, R11, R25
+	FMOVQ 0(R25), F31
+	WORD  $0x4e7fcc02 // fmla v2.2d, v0.2d, v31.2d
+	ADD   R8<<0, R11, R19
+	FMOVQ 0(R19), F31
+	WORD  $0x4e7fcc03 // fmla v3.2d, v0.2d, v31.2d
+	ADD   R7<<1, R11, R20
+	FMOVQ 0(R20), F31
+	WORD  $0x4e7fcc04 // fmla v4.2d, v0.2d, v31.2d
+	ADD   R9<<0, R11, R21
+	FMOVQ 0(R21), F31
+	WORD  $0x4e7fcc05 // fmla v5.2d, v0.2d, v31.2d
+	ADD   R6<<3, R11, R22
+	MOVD  $0(R22), R11
+	FMOVQ 0(R11), F31
+	WORD  $0x4e7fcc06 // fmla v6.2d, v0.2d, v31.2d
+	ADD   R6<<0, R11, R23
+	FMOVQ 0(R23), F31
+	WORD  $0x4e7fcc07 // fmla v7.2d, v0.2d, v31.2d
+	ADD   R6<<1, R11, R24
+	FMOVQ 0(R24), F31
+	WORD  $0x4e7fcc08 // fmla v8.2d, v0.2d, v31.2d
+	MOVD  48(R1), R11
+	ADD   R11<<3, R0, R25
+	MOVD  $0(R25), R11
+	ADD   R7<<1, R2, R19
+	FMOVQ 0(R19), F0
+	ADD   R6<<1, R11, R20
+	FMOVQ 0(R20), F31
+	WORD  $0x4e7fcc01 // fmla v1.2d, v0.2d, v31.2d
+	ADD   R7<<0, R11, R21
+	FMOVQ 0(R21), F31
+	WORD  $0x4e7fcc02 // fmla v2.2d, v0.2d, v31.2d
+	ADD   R6<<2, R11, R22
+	FMOVQ 0(R22), F31
+	WORD  $0x4e7fcc03 // fmla v3.2d, v0.2d, v31.2d
+	ADD   R8<<0, R11, R23
+	FMOVQ 0(R23), F31
+	WORD  $0x4e7fcc04 // fmla v4.2d, v0.2d, v31.2d
+	ADD   R7<<1, R11, R24
+	FMOVQ 0(R24), F31
+	WORD  $0x4e7fcc05 // fmla v5.2d, v0.2d, v31.2d
+	ADD   R9<<0, R11, R25
+	FMOVQ 0(R25), F31
+	WORD  $0x4e7fcc06 // fmla v6.2d, v0.2d, v31.2d
+	ADD   R6<<3, R11, R19
+	MOVD  $0(R19), R11
+	FMOVQ 0(R11), F31
+	WORD  $0x4e7fcc07 // fmla v7.2d, v0.2d, v31.2d
+	ADD   R6<<0, R11, R20
+	FMOVQ 0(R20), F31
+	WORD  $0x4e7fcc08 // fmla v8.2d, v0.2d, v31.2d
+	MOVD  56(R1), R11
+	ADD   R11<<3, R0, R21
+	MOVD  $0(R21), R11
+	ADD   R9<<0, R2, R22
+	FMOVQ 0(R22), F0
+	ADD   R6<<0, R11, R23
+	FMOVQ 0(R23), F31
+	WORD  $0x4e7fcc01 // fmla v1.2d, v0.2d, v31.2d
+	ADD   R6<<1, R11, R24
+	FMOVQ 0(R24), F31
+	WORD  $0x4e7fcc02 // fmla v2.2d, v0.2d, v31.2d
+	ADD   R7<<0, R11, R25
+	FMOVQ 0(R25), F31
+	WORD  $0x4e7fcc03 // fmla v3.2d, v0.2d, v31.2d
+	ADD   R6<<2, R11, R19
+	FMOVQ 0(R19), F31
+	WORD  $0x4e7fcc04 // fmla v4.2d, v0.2d, v31.2d
+	ADD   R8<<0, R11, R20
+	FMOVQ 0(R20), F31
+	WORD  $0x4e7fcc05 // fmla v5.2d, v0.2d, v31.2d
+	ADD   R7<<1, R11, R21
+	FMOVQ 0(R21), F31
+	WORD  $0x4e7fcc06 // fmla v6.2d, v0.2d, v31.2d
+	ADD   R9<<0, R11, R22
+	FMOVQ 0(R22), F31
+	WORD  $0x4e7fcc07 // fmla v7.2d, v0.2d, v31.2d
+	ADD   R6<<3, R11, R23
+	MOVD  $0(R23), R11
+	FMOVQ 0(R11), F31
+	WORD  $0x4e7fcc08 // fmla v8.2d, v0.2d, v31.2d
+	ADD   R6<<3, R2, R24
+	MOVD  $0(R24), R11
+	FMOVQ 0(R11), F0
+	WORD  $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
+	FMOVQ F1, 0(R3)
+	WORD  $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
+	FMOVQ F2, 16(R3)
+	WORD  $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
+	FMOVQ F3, 32(R3)
+	WORD  $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
+	FMOVQ F4, 48(R3)
+	WORD  $0x6e60dca5 // fmul v5.2d, v5.2d, v0.2d
+	FMOVQ F5, 64(R3)
+	WORD  $0x6e60dcc6 // fmul v6.2d, v6.2d, v0.2d
+	FMOVQ F6, 80(R3)
+	WORD  $0x6e60dce7 // fmul v7.2d, v7.2d, v0.2d
+	FMOVQ F7, 96(R3)
+	WORD  $0x6e60dd08 // fmul v8.2d, v8.2d, v0.2d
+	FMOVQ F8, 112(R3)
+	MOVD  0(R1), R11
+	ADD   R11<<3, R0, R25
+	MOVD  $0(R25), R11
+	FMOVQ 0(R2), F0
+	VMOVI $0, V8.B16
+	ADD   R6<<3, R11, R19
+	MOVD  $0(R19), R11
+	FMOVQ 0(R11), F7
+	FMOVQ 0(R3), F31
+	WORD  $0x4effcc07 // fmls v7.2d, v0.2d, v31.2d
+	WORD  $0x6e67dce6 // fmul v6.2d, v7.2d, v7.2d
+	ADD   R6<<0, R11, R20
+	FMOVQ 0(R20), F5
+	FMOVQ 16(R3), F31
+	WORD  $0x4effcc05 // fmls v5.2d, v0.2d, v31.2d
+	WORD  $0x6e65dca4 // fmul v4.2d, v5.2d, v5.2d
+	FMOVQ F5, 144(R3)
+	FMOVQ F8, 0(R20)
+	ADD   R6<<1, R11, R21
+	FMOVQ 0(R21), F5
+	FMOVQ 32(R3), F31
+	WORD  $0x4effcc05 // fmls v5.2d, v0.2d, v31.2d
+	WORD  $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	FMOVQ F5, 160(R3)
+	FMOVQ F8, 0(R21)
+	ADD   R7<<0, R11, R22
+	FMOVQ 0(R22), F5
+	FMOVQ 48(R3), F31
+	WORD  $0x4effcc05 // fmls v5.2d, v0.2d, v31.2d
+	WORD  $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
+	FMOVQ F5, 176(R3)
+	FMOVQ F8, 0(R22)
+	ADD   R6<<2, R11, R23
+	FMOVQ 0(R23), F5
+	FMOVQ 64(R3), F31
+	WORD  $0x4effcc05 // fmls v5.2d, v0.2d, v31.2d
+	WORD  $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	FMOVQ F5, 192(R3)
+	FMOVQ F8, 0(R23)
+	ADD   R8<<0, R11, R24
+	FMOVQ 0(R24), F5
+	FMOVQ 80(R3), F31
+	WORD  $0x4effcc05 // fmls v5.2d, v0.2d, v31.2d
+	WORD  $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
+	FMOVQ F5, 208(R3)
+	FMOVQ F8, 0(R24)
+	ADD   R7<<1, R11, R25
+	FMOVQ 0(R25), F5
+	FMOVQ 96(R3), F31
+	WORD  $0x4effcc05 // fmls v5.2d, v0.2d, v31.2d
+	WORD  $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
+	FMOVQ F5, 224(R3)
+	FMOVQ F8, 0(R25)
+	ADD   R9<<0, R11, R19
+	FMOVQ 0(R19), F5
+	FMOVQ 112(R3), F31
+	WORD  $0x4effcc05 // fmls v5.2d, v0.2d, v31.2d
+	WORD  $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
+	FMOVQ F5, 240(R3)
+	FMOVQ F8, 0(R19)
+	WORD  $0x4e64d4c6 // fadd v6.2d, v6.2d, v4.2d
+	WORD  $0x6ee1f8c4 // fsqrt v4.2d, v6.2d
+	MOVD  $signBit<>+0(SB), R20
+	FMOVQ 0(R20), F31
+	VAND  V31.B16, V7.B16, V0.B16
+	VORR  V0.B16, V4.B16, V4.B16
+	WORD  $0x4e64d4e7 // fadd v7.2d, v7.2d, v4.2d
+	WORD  $0x4ee4d508 // fsub v8.2d, v8.2d, v4.2d
+	FMOVQ F8, 0(R11)
+	WORD  $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
+	FMOVQ F7, 128(R3)
+	MOVD  $one<>+0(SB), R21
+	FMOVQ 0(R21), F7
+	MOVD  $negligibleSquare<>+0(SB), R22
+	FMOVQ 0(R22), F31
+	WORD  $0x6effe4c6 // fcmgt v6.2d, v6.2d, v31.2d
+	WORD  $0x6e64fce7 // fdiv v7.2d, v7.2d, v4.2d
+	VAND  V6.B16, V7.B16, V7.B16
+	FMOVQ 0(R2), F6
+	ADD   R6<<0, R2, R23
+	FMOVQ 0(R23), F4
+	ADD   R6<<1, R2, R24
+	FMOVQ 0(R24), F0
+	ADD   R7<<0, R2, R25
+	FMOVQ 0(R25), F8
+	ADD   R6<<2, R2, R19
+	FMOVQ 0(R19), F5
+	ADD   R8<<0, R2, R20
+	FMOVQ 0(R20), F3
+	ADD   R7<<1, R2, R21
+	FMOVQ 0(R21), F2
+	ADD   R9<<0, R2, R22
+	FMOVQ 0(R22), F1
+	MOVD  0(R1), R11
+	ADD   R11<<3, R0, R23
+	MOVD  $0(R23), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x6e66dd2a // fmul v10.2d, v9.2d, v6.2d
+	WORD  $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
+	ADD   R6<<0, R11, R24
+	FMOVQ 0(R24), F9
+	WORD  $0x6e66dd2b // fmul v11.2d, v9.2d, v6.2d
+	WORD  $0x4e64cd2a // fmla v10.2d, v9.2d, v4.2d
+	ADD   R6<<1, R11, R25
+	FMOVQ 0(R25), F9
+	WORD  $0x6e66dd2c // fmul v12.2d, v9.2d, v6.2d
+	WORD  $0x4e60cd2a // fmla v10.2d, v9.2d, v0.2d
+	ADD   R7<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x6e66dd2d // fmul v13.2d, v9.2d, v6.2d
+	WORD  $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
+	ADD   R6<<2, R11, R20
+	FMOVQ 0(R20), F9
+	WORD  $0x6e66dd2e // fmul v14.2d, v9.2d, v6.2d
+	WORD  $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
+	ADD   R8<<0, R11, R21
+	FMOVQ 0(R21), F9
+	WORD  $0x6e66dd2f // fmul v15.2d, v9.2d, v6.2d
+	WORD  $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
+	ADD   R7<<1, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x6e66dd30 // fmul v16.2d, v9.2d, v6.2d
+	WORD  $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
+	ADD   R9<<0, R11, R23
+	FMOVQ 0(R23), F9
+	WORD  $0x6e66dd31 // fmul v17.2d, v9.2d, v6.2d
+	WORD  $0x4e61cd2a // fmla v10.2d, v9.2d, v1.2d
+	MOVD  8(R1), R11
+	ADD   R11<<3, R0, R24
+	MOVD  $0(R24), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
+	WORD  $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
+	ADD   R6<<0, R11, R25
+	FMOVQ 0(R25), F9
+	WORD  $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
+	WORD  $0x4e60cd2b // fmla v11.2d, v9.2d, v0.2d
+	ADD   R6<<1, R11, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4e64cd2d // fmla v13.2d, v9.2d, v4.2d
+	WORD  $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
+	ADD   R7<<0, R11, R20
+	FMOVQ 0(R20), F9
+	WORD  $0x4e64cd2e // fmla v14.2d, v9.2d, v4.2d
+	WORD  $0x4e65cd2b // fmla v11.2d, v9.2d, v5.2d
+	ADD   R6<<2, R11, R21
+	FMOVQ 0(R21), F9
+	WORD  $0x4e64cd2f // fmla v15.2d, v9.2d, v4.2d
+	WORD  $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
+	ADD   R8<<0, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x4e64cd30 // fmla v16.2d, v9.2d, v4.2d
+	WORD  $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
+	ADD   R7<<1, R11, R23
+	FMOVQ 0(R23), F9
+	WORD  $0x4e64cd31 // fmla v17.2d, v9.2d, v4.2d
+	WORD  $0x4e61cd2b // fmla v11.2d, v9.2d, v1.2d
+	MOVD  16(R1), R11
+	ADD   R11<<3, R0, R24
+	MOVD  $0(R24), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4e60cd2c // fmla v12.2d, v9.2d, v0.2d
+	WORD  $0x4e60cd2c // fmla v12.2d, v9.2d, v0.2d
+	ADD   R6<<0, R11, R25
+	FMOVQ 0(R25), F9
+	WORD  $0x4e60cd2d // fmla v13.2d, v9.2d, v0.2d
+	WORD  $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
+	ADD   R6<<1, R11, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4e60cd2e // fmla v14.2d, v9.2d, v0.2d
+	WORD  $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
+	ADD   R7<<0, R11, R20
+	FMOVQ 0(R20), F9
+	WORD  $0x4e60cd2f // fmla v15.2d, v9.2d, v0.2d
+	WORD  $0x4e63cd2c // fmla v12.2d, v9.2d, v3.2d
+	ADD   R6<<2, R11, R21
+	FMOVQ 0(R21), F9
+	WORD  $0x4e60cd30 // fmla v16.2d, v9.2d, v0.2d
+	WORD  $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
+	ADD   R8<<0, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x4e60cd31 // fmla v17.2d, v9.2d, v0.2d
+	WORD  $0x4e61cd2c // fmla v12.2d, v9.2d, v1.2d
+	MOVD  24(R1), R11
+	ADD   R11<<3, R0, R23
+	MOVD  $0(R23), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	WORD  $0x4e68cd2d // fmla v13.2d, v9.2d, v8.2d
+	ADD   R6<<0, R11, R24
+	FMOVQ 0(R24), F9
+	WORD  $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
+	WORD  $0x4e65cd2d // fmla v13.2d, v9.2d, v5.2d
+	ADD   R6<<1, R11, R25
+	FMOVQ 0(R25), F9
+	WORD  $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
+	WORD  $0x4e63cd2d // fmla v13.2d, v9.2d, v3.2d
+	ADD   R7<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4e68cd30 // fmla v16.2d, v9.2d, v8.2d
+	WORD  $0x4e62cd2d // fmla v13.2d, v9.2d, v2.2d
+	ADD   R6<<2, R11, R20
+	FMOVQ 0(R20), F9
+	WORD  $0x4e68cd31 // fmla v17.2d, v9.2d, v8.2d
+	WORD  $0x4e61cd2d // fmla v13.2d, v9.2d, v1.2d
+	MOVD  32(R1), R11
+	ADD   R11<<3, R0, R21
+	MOVD  $0(R21), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4e65cd2e // fmla v14.2d, v9.2d, v5.2d
+	WORD  $0x4e65cd2e // fmla v14.2d, v9.2d, v5.2d
+	ADD   R6<<0, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x4e65cd2f // fmla v15.2d, v9.2d, v5.2d
+	WORD  $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
+	ADD   R6<<1, R11, R23
+	FMOVQ 0(R23), F9
+	WORD  $0x4e65cd30 // fmla v16.2d, v9.2d, v5.2d
+	WORD  $0x4e62cd2e // fmla v14.2d, v9.2d, v2.2d
+	ADD   R7<<0, R11, R24
+	FMOVQ 0(R24), F9
+	WORD  $0x4e65cd31 // fmla v17.2d, v9.2d, v5.2d
+	WORD  $0x4e61cd2e // fmla v14.2d, v9.2d, v1.2d
+	MOVD  40(R1), R11
+	ADD   R11<<3, R0, R25
+	MOVD  $0(R25), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4e63cd2f // fmla v15.2d, v9.2d, v3.2d
+	WORD  $0x4e63cd2f // fmla v15.2d, v9.2d, v3.2d
+	ADD   R6<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4e63cd30 // fmla v16.2d, v9.2d, v3.2d
+	WORD  $0x4e62cd2f // fmla v15.2d, v9.2d, v2.2d
+	ADD   R6<<1, R11, R20
+	FMOVQ 0(R20), F9
+	WORD  $0x4e63cd31 // fmla v17.2d, v9.2d, v3.2d
+	WORD  $0x4e61cd2f // fmla v15.2d, v9.2d, v1.2d
+	MOVD  48(R1), R11
+	ADD   R11<<3, R0, R21
+	MOVD  $0(R21), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4e62cd30 // fmla v16.2d, v9.2d, v2.2d
+	WORD  $0x4e62cd30 // fmla v16.2d, v9.2d, v2.2d
+	ADD   R6<<0, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x4e62cd31 // fmla v17.2d, v9.2d, v2.2d
+	WORD  $0x4e61cd30 // fmla v16.2d, v9.2d, v1.2d
+	MOVD  56(R1), R11
+	ADD   R11<<3, R0, R23
+	MOVD  $0(R23), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4e61cd31 // fmla v17.2d, v9.2d, v1.2d
+	WORD  $0x4e61cd31 // fmla v17.2d, v9.2d, v1.2d
+	ADD   R6<<3, R2, R24
+	MOVD  $0(R24), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x6e69dd4a // fmul v10.2d, v10.2d, v9.2d
+	WORD  $0x6e66dd52 // fmul v18.2d, v10.2d, v6.2d
+	WORD  $0x6e69dd6b // fmul v11.2d, v11.2d, v9.2d
+	WORD  $0x6e64dd73 // fmul v19.2d, v11.2d, v4.2d
+	WORD  $0x6e69dd8c // fmul v12.2d, v12.2d, v9.2d
+	WORD  $0x4e60cd92 // fmla v18.2d, v12.2d, v0.2d
+	WORD  $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD  $0x4e68cdb3 // fmla v19.2d, v13.2d, v8.2d
+	WORD  $0x6e69ddce // fmul v14.2d, v14.2d, v9.2d
+	WORD  $0x4e65cdd2 // fmla v18.2d, v14.2d, v5.2d
+	WORD  $0x6e69ddef // fmul v15.2d, v15.2d, v9.2d
+	WORD  $0x4e63cdf3 // fmla v19.2d, v15.2d, v3.2d
+	WORD  $0x6e69de10 // fmul v16.2d, v16.2d, v9.2d
+	WORD  $0x4e62ce12 // fmla v18.2d, v16.2d, v2.2d
+	WORD  $0x6e69de31 // fmul v17.2d, v17.2d, v9.2d
+	WORD  $0x4e61ce33 // fmla v19.2d, v17.2d, v1.2d
+	MOVD  $half<>+0(SB), R25
+	FMOVQ 0(R25), F31
+	WORD  $0x6e7fdd29 // fmul v9.2d, v9.2d, v31.2d
+	WORD  $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD  $0x6e69de52 // fmul v18.2d, v18.2d, v9.2d
+	WORD  $0x4ee6ce4a // fmls v10.2d, v18.2d, v6.2d
+	WORD  $0x4ee4ce4b // fmls v11.2d, v18.2d, v4.2d
+	WORD  $0x4ee0ce4c // fmls v12.2d, v18.2d, v0.2d
+	WORD  $0x4ee8ce4d // fmls v13.2d, v18.2d, v8.2d
+	WORD  $0x4ee5ce4e // fmls v14.2d, v18.2d, v5.2d
+	WORD  $0x4ee3ce4f // fmls v15.2d, v18.2d, v3.2d
+	WORD  $0x4ee2ce50 // fmls v16.2d, v18.2d, v2.2d
+	WORD  $0x4ee1ce51 // fmls v17.2d, v18.2d, v1.2d
+	MOVD  0(R1), R11
+	ADD   R11<<3, R0, R19
+	MOVD  $0(R19), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4ee6cd49 // fmls v9.2d, v10.2d, v6.2d
+	FMOVQ F9, 0(R11)
+	ADD   R6<<0, R11, R20
+	FMOVQ 0(R20), F9
+	WORD  $0x4ee4cd49 // fmls v9.2d, v10.2d, v4.2d
+	WORD  $0x4ee6cd69 // fmls v9.2d, v11.2d, v6.2d
+	FMOVQ F9, 0(R20)
+	ADD   R6<<1, R11, R21
+	FMOVQ 0(R21), F9
+	WORD  $0x4ee0cd49 // fmls v9.2d, v10.2d, v0.2d
+	WORD  $0x4ee6cd89 // fmls v9.2d, v12.2d, v6.2d
+	FMOVQ F9, 0(R21)
+	ADD   R7<<0, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x4ee8cd49 // fmls v9.2d, v10.2d, v8.2d
+	WORD  $0x4ee6cda9 // fmls v9.2d, v13.2d, v6.2d
+	FMOVQ F9, 0(R22)
+	ADD   R6<<2, R11, R23
+	FMOVQ 0(R23), F9
+	WORD  $0x4ee5cd49 // fmls v9.2d, v10.2d, v5.2d
+	WORD  $0x4ee6cdc9 // fmls v9.2d, v14.2d, v6.2d
+	FMOVQ F9, 0(R23)
+	ADD   R8<<0, R11, R24
+	FMOVQ 0(R24), F9
+	WORD  $0x4ee3cd49 // fmls v9.2d, v10.2d, v3.2d
+	WORD  $0x4ee6cde9 // fmls v9.2d, v15.2d, v6.2d
+	FMOVQ F9, 0(R24)
+	ADD   R7<<1, R11, R25
+	FMOVQ 0(R25), F9
+	WORD  $0x4ee2cd49 // fmls v9.2d, v10.2d, v2.2d
+	WORD  $0x4ee6ce09 // fmls v9.2d, v16.2d, v6.2d
+	FMOVQ F9, 0(R25)
+	ADD   R9<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ee1cd49 // fmls v9.2d, v10.2d, v1.2d
+	WORD  $0x4ee6ce29 // fmls v9.2d, v17.2d, v6.2d
+	FMOVQ F9, 0(R19)
+	MOVD  8(R1), R11
+	ADD   R11<<3, R0, R20
+	MOVD  $0(R20), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4ee4cd69 // fmls v9.2d, v11.2d, v4.2d
+	FMOVQ F9, 0(R11)
+	ADD   R6<<0, R11, R21
+	FMOVQ 0(R21), F9
+	WORD  $0x4ee0cd69 // fmls v9.2d, v11.2d, v0.2d
+	WORD  $0x4ee4cd89 // fmls v9.2d, v12.2d, v4.2d
+	FMOVQ F9, 0(R21)
+	ADD   R6<<1, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x4ee8cd69 // fmls v9.2d, v11.2d, v8.2d
+	WORD  $0x4ee4cda9 // fmls v9.2d, v13.2d, v4.2d
+	FMOVQ F9, 0(R22)
+	ADD   R7<<0, R11, R23
+	FMOVQ 0(R23), F9
+	WORD  $0x4ee5cd69 // fmls v9.2d, v11.2d, v5.2d
+	WORD  $0x4ee4cdc9 // fmls v9.2d, v14.2d, v4.2d
+	FMOVQ F9, 0(R23)
+	ADD   R6<<2, R11, R24
+	FMOVQ 0(R24), F9
+	WORD  $0x4ee3cd69 // fmls v9.2d, v11.2d, v3.2d
+	WORD  $0x4ee4cde9 // fmls v9.2d, v15.2d, v4.2d
+	FMOVQ F9, 0(R24)
+	ADD   R8<<0, R11, R25
+	FMOVQ 0(R25), F9
+	WORD  $0x4ee2cd69 // fmls v9.2d, v11.2d, v2.2d
+	WORD  $0x4ee4ce09 // fmls v9.2d, v16.2d, v4.2d
+	FMOVQ F9, 0(R25)
+	ADD   R7<<1, R11, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ee1cd69 // fmls v9.2d, v11.2d, v1.2d
+	WORD  $0x4ee4ce29 // fmls v9.2d, v17.2d, v4.2d
+	FMOVQ F9, 0(R19)
+	MOVD  16(R1), R11
+	ADD   R11<<3, R0, R20
+	MOVD  $0(R20), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4ee0cd89 // fmls v9.2d, v12.2d, v0.2d
+	FMOVQ F9, 0(R11)
+	ADD   R6<<0, R11, R21
+	FMOVQ 0(R21), F9
+	WORD  $0x4ee8cd89 // fmls v9.2d, v12.2d, v8.2d
+	WORD  $0x4ee0cda9 // fmls v9.2d, v13.2d, v0.2d
+	FMOVQ F9, 0(R21)
+	ADD   R6<<1, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x4ee5cd89 // fmls v9.2d, v12.2d, v5.2d
+	WORD  $0x4ee0cdc9 // fmls v9.2d, v14.2d, v0.2d
+	FMOVQ F9, 0(R22)
+	ADD   R7<<0, R11, R23
+	FMOVQ 0(R23), F9
+	WORD  $0x4ee3cd89 // fmls v9.2d, v12.2d, v3.2d
+	WORD  $0x4ee0cde9 // fmls v9.2d, v15.2d, v0.2d
+	FMOVQ F9, 0(R23)
+	ADD   R6<<2, R11, R24
+	FMOVQ 0(R24), F9
+	WORD  $0x4ee2cd89 // fmls v9.2d, v12.2d, v2.2d
+	WORD  $0x4ee0ce09 // fmls v9.2d, v16.2d, v0.2d
+	FMOVQ F9, 0(R24)
+	ADD   R8<<0, R11, R25
+	FMOVQ 0(R25), F9
+	WORD  $0x4ee1cd89 // fmls v9.2d, v12.2d, v1.2d
+	WORD  $0x4ee0ce29 // fmls v9.2d, v17.2d, v0.2d
+	FMOVQ F9, 0(R25)
+	MOVD  24(R1), R11
+	ADD   R11<<3, R0, R19
+	MOVD  $0(R19), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4ee8cda9 // fmls v9.2d, v13.2d, v8.2d
+	FMOVQ F9, 0(R11)
+	ADD   R6<<0, R11, R20
+	FMOVQ 0(R20), F9
+	WORD  $0x4ee5cda9 // fmls v9.2d, v13.2d, v5.2d
+	WORD  $0x4ee8cdc9 // fmls v9.2d, v14.2d, v8.2d
+	FMOVQ F9, 0(R20)
+	ADD   R6<<1, R11, R21
+	FMOVQ 0(R21), F9
+	WORD  $0x4ee3cda9 // fmls v9.2d, v13.2d, v3.2d
+	WORD  $0x4ee8cde9 // fmls v9.2d, v15.2d, v8.2d
+	FMOVQ F9, 0(R21)
+	ADD   R7<<0, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x4ee2cda9 // fmls v9.2d, v13.2d, v2.2d
+	WORD  $0x4ee8ce09 // fmls v9.2d, v16.2d, v8.2d
+	FMOVQ F9, 0(R22)
+	ADD   R6<<2, R11, R23
+	FMOVQ 0(R23), F9
+	WORD  $0x4ee1cda9 // fmls v9.2d, v13.2d, v1.2d
+	WORD  $0x4ee8ce29 // fmls v9.2d, v17.2d, v8.2d
+	FMOVQ F9, 0(R23)
+	MOVD  32(R1), R11
+	ADD   R11<<3, R0, R24
+	MOVD  $0(R24), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4ee5cdc9 // fmls v9.2d, v14.2d, v5.2d
+	FMOVQ F9, 0(R11)
+	ADD   R6<<0, R11, R25
+	FMOVQ 0(R25), F9
+	WORD  $0x4ee3cdc9 // fmls v9.2d, v14.2d, v3.2d
+	WORD  $0x4ee5cde9 // fmls v9.2d, v15.2d, v5.2d
+	FMOVQ F9, 0(R25)
+	ADD   R6<<1, R11, R19
+	FMOVQ 0(R19), F9
+	WORD  $0x4ee2cdc9 // fmls v9.2d, v14.2d, v2.2d
+	WORD  $0x4ee5ce09 // fmls v9.2d, v16.2d, v5.2d
+	FMOVQ F9, 0(R19)
+	ADD   R7<<0, R11, R20
+	FMOVQ 0(R20), F9
+	WORD  $0x4ee1cdc9 // fmls v9.2d, v14.2d, v1.2d
+	WORD  $0x4ee5ce29 // fmls v9.2d, v17.2d, v5.2d
+	FMOVQ F9, 0(R20)
+	MOVD  40(R1), R11
+	ADD   R11<<3, R0, R21
+	MOVD  $0(R21), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4ee3cde9 // fmls v9.2d, v15.2d, v3.2d
+	FMOVQ F9, 0(R11)
+	ADD   R6<<0, R11, R22
+	FMOVQ 0(R22), F9
+	WORD  $0x4ee2cde9 // fmls v9.2d, v15.2d, v2.2d
+	WORD  $0x4ee3ce09 // fmls v9.2d, v16.2d, v3.2d
+	FMOVQ F9, 0(R22)
+	ADD   R6<<1, R11, R23
+	FMOVQ 0(R23), F9
+	WORD  $0x4ee1cde9 // fmls v9.2d, v15.2d, v1.2d
+	WORD  $0x4ee3ce29 // fmls v9.2d, v17.2d, v3.2d
+	FMOVQ F9, 0(R23)
+	MOVD  48(R1), R11
+	ADD   R11<<3, R0, R24
+	MOVD  $0(R24), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4ee2ce09 // fmls v9.2d, v16.2d, v2.2d
+	FMOVQ F9, 0(R11)
+	ADD   R6<<0, R11, R25
+	FMOVQ 0(R25), F9
+	WORD  $0x4ee1ce09 // fmls v9.2d, v16.2d, v1.2d
+	WORD  $0x4ee2ce29 // fmls v9.2d, v17.2d, v2.2d
+	FMOVQ F9, 0(R25)
+	MOVD  56(R1), R11
+	ADD   R11<<3, R0, R19
+	MOVD  $0(R19), R11
+	FMOVQ 0(R11), F9
+	WORD  $0x4ee1ce29 // fmls v9.2d, v17.2d, v1.2d
+	FMOVQ F9, 0(R11)
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R3), F4
+	FMOVQ 32(R3), F0
+	FMOVQ 48(R3), F8
+	FMOVQ 64(R3), F5
+	FMOVQ 80(R3), F3
+	FMOVQ 96(R3), F2
+	FMOVQ 112(R3), F1
+	FMOVQ 128(R3), F10
+	FMOVQ 144(R3), F11
+	FMOVQ 160(R3), F12
+	FMOVQ 176(R3), F13
+	FMOVQ 192(R3), F14
+	FMOVQ 208(R3), F15
+	FMOVQ 224(R3), F16
+	FMOVQ 240(R3), F17
+	MOVD  8(R1), R11
+	ADD   R11<<3, R0, R20
+	MOVD  $0(R20), R11
+	ADD   R6<<0, R2, R21
+	FMOVQ 0(R21), F9
+	ADD   R9<<0, R11, R22
+	FMOVQ 0(R22), F18
+	WORD  $0x4ee6cd32 // fmls v18.2d, v9.2d, v6.2d
+	WORD  $0x6e6ade53 // fmul v19.2d, v18.2d, v10.2d
+	ADD   R6<<3, R11, R23
+	MOVD  $0(R23), R12
+	FMOVQ 0(R12), F20
+	WORD  $0x4ee4cd34 // fmls v20.2d, v9.2d, v4.2d
+	WORD  $0x6e6bde95 // fmul v21.2d, v20.2d, v11.2d
+	ADD   R6<<0, R12, R24
+	FMOVQ 0(R24), F22
+	WORD  $0x4ee0cd36 // fmls v22.2d, v9.2d, v0.2d
+	WORD  $0x4e6cced3 // fmla v19.2d, v22.2d, v12.2d
+	ADD   R6<<1, R12, R25
+	FMOVQ 0(R25), F23
+	WORD  $0x4ee8cd37 // fmls v23.2d, v9.2d, v8.2d
+	WORD  $0x4e6dcef5 // fmla v21.2d, v23.2d, v13.2d
+	ADD   R7<<0, R12, R19
+	FMOVQ 0(R19), F24
+	WORD  $0x4ee5cd38 // fmls v24.2d, v9.2d, v5.2d
+	WORD  $0x4e6ecf13 // fmla v19.2d, v24.2d, v14.2d
+	ADD   R6<<2, R12, R20
+	FMOVQ 0(R20), F25
+	WORD  $0x4ee3cd39 // fmls v25.2d, v9.2d, v3.2d
+	WORD  $0x4e6fcf35 // fmla v21.2d, v25.2d, v15.2d
+	ADD   R8<<0, R12, R21
+	FMOVQ 0(R21), F26
+	WORD  $0x4ee2cd3a // fmls v26.2d, v9.2d, v2.2d
+	WORD  $0x4e70cf53 // fmla v19.2d, v26.2d, v16.2d
+	ADD   R7<<1, R12, R22
+	FMOVQ 0(R22), F27
+	WORD  $0x4ee1cd3b // fmls v27.2d, v9.2d, v1.2d
+	WORD  $0x4e71cf75 // fmla v21.2d, v27.2d, v17.2d
+	WORD  $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD  $0x6e67de73 // fmul v19.2d, v19.2d, v7.2d
+	WORD  $0x4eeace72 // fmls v18.2d, v19.2d, v10.2d
+	ADD   R9<<0, R11, R23
+	FMOVQ F18, 0(R23)
+	WORD  $0x4eebce74 // fmls v20.2d, v19.2d, v11.2d
+	FMOVQ F20, 0(R12)
+	WORD  $0x4eecce76 // fmls v22.2d, v19.2d, v12.2d
+	FMOVQ F22, 0(R24)
+	WORD  $0x4eedce77 // fmls v23.2d, v19.2d, v13.2d
+	FMOVQ F23, 0(R25)
+	WORD  $0x4eeece78 // fmls v24.2d, v19.2d, v14.2d
+	FMOVQ F24, 0(R19)
+	WORD  $0x4eefce79 // fmls v25.2d, v19.2d, v15.2d
+	FMOVQ F25, 0(R20)
+	WORD  $0x4ef0ce7a // fmls v26.2d, v19.2d, v16.2d
+	FMOVQ F26, 0(R21)
+	WORD  $0x4ef1ce7b // fmls v27.2d, v19.2d, v17.2d
+	FMOVQ F27, 0(R22)
+	MOVD  16(R1), R11
+	ADD   R11<<3, R0, R24
+	MOVD  $0(R24), R11
+	ADD   R6<<1, R2, R25
+	FMOVQ 0(R25), F9
+	ADD   R7<<1, R11, R19
+	FMOVQ 0(R19), F19
+	WORD  $0x4ee6cd33 // fmls v19.2d, v9.2d, v6.2d
+	WORD  $0x6e6ade75 // fmul v21.2d, v19.2d, v10.2d
+	ADD   R9<<0, R11, R20
+	FMOVQ 0(R20), F27
+	WORD  $0x4ee4cd3b // fmls v27.2d, v9.2d, v4.2d
+	WORD  $0x6e6bdf7a // fmul v26.2d, v27.2d, v11.2d
+	ADD   R6<<3, R11, R21
+	MOVD  $0(R21), R12
+	FMOVQ 0(R12), F25
+	WORD  $0x4ee0cd39 // fmls v25.2d, v9.2d, v0.2d
+	WORD  $0x4e6ccf35 // fmla v21.2d, v25.2d, v12.2d
+	ADD   R6<<0, R12, R22
+	FMOVQ 0(R22), F24
+	WORD  $0x4ee8cd38 // fmls v24.2d, v9.2d, v8.2d
+	WORD  $0x4e6dcf1a // fmla v26.2d, v24.2d, v13.2d
+	ADD   R6<<1, R12, R23
+	FMOVQ 0(R23), F23
+	WORD  $0x4ee5cd37 // fmls v23.2d, v9.2d, v5.2d
+	WORD  $0x4e6ecef5 // fmla v21.2d, v23.2d, v14.2d
+	ADD   R7<<0, R12, R24
+	FMOVQ 0(R24), F22
+	WORD  $0x4ee3cd36 // fmls v22.2d, v9.2d, v3.2d
+	WORD  $0x4e6fceda // fmla v26.2d, v22.2d, v15.2d
+	ADD   R6<<2, R12, R25
+	FMOVQ 0(R25), F20
+	WORD  $0x4ee2cd34 // fmls v20.2d, v9.2d, v2.2d
+	WORD  $0x4e70ce95 // fmla v21.2d, v20.2d, v16.2d
+	ADD   R8<<0, R12, R19
+	FMOVQ 0(R19), F18
+	WORD  $0x4ee1cd32 // fmls v18.2d, v9.2d, v1.2d
+	WORD  $0x4e71ce5a // fmla v26.2d, v18.2d, v17.2d
+	WORD  $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
+	WORD  $0x6e67deb5 // fmul v21.2d, v21.2d, v7.2d
+	WORD  $0x4eeaceb3 // fmls v19.2d, v21.2d, v10.2d
+	ADD   R7<<1, R11, R20
+	FMOVQ F19, 0(R20)
+	WORD  $0x4eebcebb // fmls v27.2d, v21.2d, v11.2d
+	ADD   R9<<0, R11, R21
+	FMOVQ F27, 0(R21)
+	WORD  $0x4eecceb9 // fmls v25.2d, v21.2d, v12.2d
+	FMOVQ F25, 0(R12)
+	WORD  $0x4eedceb8 // fmls v24.2d, v21.2d, v13.2d
+	FMOVQ F24, 0(R22)
+	WORD  $0x4eeeceb7 // fmls v23.2d, v21.2d, v14.2d
+	FMOVQ F23, 0(R23)
+	WORD  $0x4eefceb6 // fmls v22.2d, v21.2d, v15.2d
+	FMOVQ F22, 0(R24)
+	WORD  $0x4ef0ceb4 // fmls v20.2d, v21.2d, v16.2d
+	FMOVQ F20, 0(R25)
+	WORD  $0x4ef1ceb2 // fmls v18.2d, v21.2d, v17.2d
+	FMOVQ F18, 0(R19)
+	MOVD  24(R1), R11
+	ADD   R11<<3, R0, R22
+	MOVD  $0(R22), R11
+	ADD   R7<<0, R2, R23
+	FMOVQ 0(R23), F9
+	ADD   R8<<0, R11, R24
+	FMOVQ 0(R24), F21
+	WORD  $0x4ee6cd35 // fmls v21.2d, v9.2d, v6.2d
+	WORD  $0x6e6adeba // fmul v26.2d, v21.2d, v10.2d
+	ADD   R7<<1, R11, R25
+	FMOVQ 0(R25), F18
+	WORD  $0x4ee4cd32 // fmls v18.2d, v9.2d, v4.2d
+	WORD  $0x6e6bde54 // fmul v20.2d, v18.2d, v11.2d
+	ADD   R9<<0, R11, R19
+	FMOVQ 0(R19), F22
+	WORD  $0x4ee0cd36 // fmls v22.2d, v9.2d, v0.2d
+	WORD  $0x4e6cceda // fmla v26.2d, v22.2d, v12.2d
+	ADD   R6<<3, R11, R20
+	MOVD  $0(R20), R12
+	FMOVQ 0(R12), F23
+	WORD  $0x4ee8cd37 // fmls v23.2d, v9.2d, v8.2d
+	WORD  $0x4e6dcef4 // fmla v20.2d, v23.2d, v13.2d
+	ADD   R6<<0, R12, R21
+	FMOVQ 0(R21), F24
+	WORD  $0x4ee5cd38 // fmls v24.2d, v9.2d, v5.2d
+	WORD  $0x4e6ecf1a // fmla v26.2d, v24.2d, v14.2d
+	ADD   R6<<1, R12, R22
+	FMOVQ 0(R22), F25
+	WORD  $0x4ee3cd39 // fmls v25.2d, v9.2d, v3.2d
+	WORD  $0x4e6fcf34 // fmla v20.2d, v25.2d, v15.2d
+	ADD   R7<<0, R12, R23
+	FMOVQ 0(R23), F27
+	WORD  $0x4ee2cd3b // fmls v27.2d, v9.2d, v2.2d
+	WORD  $0x4e70cf7a // fmla v26.2d, v27.2d, v16.2d
+	ADD   R6<<2, R12, R24
+	FMOVQ 0(R24), F19
+	WORD  $0x4ee1cd33 // fmls v19.2d, v9.2d, v1.2d
+	WORD  $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
+	WORD  $0x4e74d75a // fadd v26.2d, v26.2d, v20.2d
+	WORD  $0x6e67df5a // fmul v26.2d, v26.2d, v7.2d
+	WORD  $0x4eeacf55 // fmls v21.2d, v26.2d, v10.2d
+	ADD   R8<<0, R11, R25
+	FMOVQ F21, 0(R25)
+	WORD  $0x4eebcf52 // fmls v18.2d, v26.2d, v11.2d
+	ADD   R7<<1, R11, R19
+	FMOVQ F18, 0(R19)
+	WORD  $0x4eeccf56 // fmls v22.2d, v26.2d, v12.2d
+	ADD   R9<<0, R11, R20
+	FMOVQ F22, 0(R20)
+	WORD  $0x4eedcf57 // fmls v23.2d, v26.2d, v13.2d
+	FMOVQ F23, 0(R12)
+	WORD  $0x4eeecf58 // fmls v24.2d, v26.2d, v14.2d
+	FMOVQ F24, 0(R21)
+	WORD  $0x4eefcf59 // fmls v25.2d, v26.2d, v15.2d
+	FMOVQ F25, 0(R22)
+	WORD  $0x4ef0cf5b // fmls v27.2d, v26.2d, v16.2d
+	FMOVQ F27, 0(R23)
+	WORD  $0x4ef1cf53 // fmls v19.2d, v26.2d, v17.2d
+	FMOVQ F19, 0(R24)
+	MOVD  32(R1), R11
+	ADD   R11<<3, R0, R21
+	MOVD  $0(R21), R11
+	ADD   R6<<2, R2, R22
+	FMOVQ 0(R22), F9
+	ADD   R6<<2, R11, R23
+	FMOVQ 0(R23), F26
+	WORD  $0x4ee6cd3a // fmls v26.2d, v9.2d, v6.2d
+	WORD  $0x6e6adf54 // fmul v20.2d, v26.2d, v10.2d
+	ADD   R8<<0, R11, R24
+	FMOVQ 0(R24), F19
+	WORD  $0x4ee4cd33 // fmls v19.2d, v9.2d, v4.2d
+	WORD  $0x6e6bde7b // fmul v27.2d, v19.2d, v11.2d
+	ADD   R7<<1, R11, R25
+	FMOVQ 0(R25), F25
+	WORD  $0x4ee0cd39 // fmls v25.2d, v9.2d, v0.2d
+	WORD  $0x4e6ccf34 // fmla v20.2d, v25.2d, v12.2d
+	ADD   R9<<0, R11, R19
+	FMOVQ 0(R19), F24
+	WORD  $0x4ee8cd38 // fmls v24.2d, v9.2d, v8.2d
+	WORD  $0x4e6dcf1b // fmla v27.2d, v24.2d, v13.2d
+	ADD   R6<<3, R11, R20
+	MOVD  $0(R20), R12
+	FMOVQ 0(R12), F23
+	WORD  $0x4ee5cd37 // fmls v23.2d, v9.2d, v5.2d
+	WORD  $0x4e6ecef4 // fmla v20.2d, v23.2d, v14.2d
+	ADD   R6<<0, R12, R21
+	FMOVQ 0(R21), F22
+	WORD  $0x4ee3cd36 // fmls v22.2d, v9.2d, v3.2d
+	WORD  $0x4e6fcedb // fmla v27.2d, v22.2d, v15.2d
+	ADD   R6<<1, R12, R22
+	FMOVQ 0(R22), F18
+	WORD  $0x4ee2cd32 // fmls v18.2d, v9.2d, v2.2d
+	WORD  $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
+	ADD   R7<<0, R12, R23
+	FMOVQ 0(R23), F21
+	WORD  $0x4ee1cd35 // fmls v21.2d, v9.2d, v1.2d
+	WORD  $0x4e71cebb // fmla v27.2d, v21.2d, v17.2d
+	WORD  $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
+	WORD  $0x6e67de94 // fmul v20.2d, v20.2d, v7.2d
+	WORD  $0x4eeace9a // fmls v26.2d, v20.2d, v10.2d
+	ADD   R6<<2, R11, R24
+	FMOVQ F26, 0(R24)
+	WORD  $0x4eebce93 // fmls v19.2d, v20.2d, v11.2d
+	ADD   R8<<0, R11, R25
+	FMOVQ F19, 0(R25)
+	WORD  $0x4eecce99 // fmls v25.2d, v20.2d, v12.2d
+	ADD   R7<<1, R11, R19
+	FMOVQ F25, 0(R19)
+	WORD  $0x4eedce98 // fmls v24.2d, v20.2d, v13.2d
+	ADD   R9<<0, R11, R20
+	FMOVQ F24, 0(R20)
+	WORD  $0x4eeece97 // fmls v23.2d, v20.2d, v14.2d
+	FMOVQ F23, 0(R12)
+	WORD  $0x4eefce96 // fmls v22.2d, v20.2d, v15.2d
+	FMOVQ F22, 0(R21)
+	WORD  $0x4ef0ce92 // fmls v18.2d, v20.2d, v16.2d
+	FMOVQ F18, 0(R22)
+	WORD  $0x4ef1ce95 // fmls v21.2d, v20.2d, v17.2d
+	FMOVQ F21, 0(R23)
+	MOVD  40(R1), R11
+	ADD   R11<<3, R0, R21
+	MOVD  $0(R21), R11
+	ADD   R8<<0, R2, R22
+	FMOVQ 0(R22), F9
+	ADD   R7<<0, R11, R23
+	FMOVQ 0(R23), F20
+	WORD  $0x4ee6cd34 // fmls v20.2d, v9.2d, v6.2d
+	WORD  $0x6e6ade9b // fmul v27.2d, v20.2d, v10.2d
+	ADD   R6<<2, R11, R24
+	FMOVQ 0(R24), F21
+	WORD  $0x4ee4cd35 // fmls v21.2d, v9.2d, v4.2d
+	WORD  $0x6e6bdeb2 // fmul v18.2d, v21.2d, v11.2d
+	ADD   R8<<0, R11, R25
+	FMOVQ 0(R25), F22
+	WORD  $0x4ee0cd36 // fmls v22.2d, v9.2d, v0.2d
+	WORD  $0x4e6ccedb // fmla v27.2d, v22.2d, v12.2d
+	ADD   R7<<1, R11, R19
+	FMOVQ 0(R19), F23
+	WORD  $0x4ee8cd37 // fmls v23.2d, v9.2d, v8.2d
+	WORD  $0x4e6dcef2 // fmla v18.2d, v23.2d, v13.2d
+	ADD   R9<<0, R11, R20
+	FMOVQ 0(R20), F24
+	WORD  $0x4ee5cd38 // fmls v24.2d, v9.2d, v5.2d
+	WORD  $0x4e6ecf1b // fmla v27.2d, v24.2d, v14.2d
+	ADD   R6<<3, R11, R21
+	MOVD  $0(R21), R12
+	FMOVQ 0(R12), F25
+	WORD  $0x4ee3cd39 // fmls v25.2d, v9.2d, v3.2d
+	WORD  $0x4e6fcf32 // fmla v18.2d, v25.2d, v15.2d
+	ADD   R6<<0, R12, R22
+	FMOVQ 0(R22), F19
+	WORD  $0x4ee2cd33 // fmls v19.2d, v9.2d, v2.2d
+	WORD  $0x4e70ce7b // fmla v27.2d, v19.2d, v16.2d
+	ADD   R6<<1, R12, R23
+	FMOVQ 0(R23), F26
+	WORD  $0x4ee1cd3a // fmls v26.2d, v9.2d, v1.2d
+	WORD  $0x4e71cf52 // fmla v18.2d, v26.2d, v17.2d
+	WORD  $0x4e72d77b // fadd v27.2d, v27.2d, v18.2d
+	WORD  $0x6e67df7b // fmul v27.2d, v27.2d, v7.2d
+	WORD  $0x4eeacf74 // fmls v20.2d, v27.2d, v10.2d
+	ADD   R7<<0, R11, R24
+	FMOVQ F20, 0(R24)
+	WORD  $0x4eebcf75 // fmls v21.2d, v27.2d, v11.2d
+	ADD   R6<<2, R11, R25
+	FMOVQ F21, 0(R25)
+	WORD  $0x4eeccf76 // fmls v22.2d, v27.2d, v12.2d
+	ADD   R8<<0, R11, R19
+	FMOVQ F22, 0(R19)
+	WORD  $0x4eedcf77 // fmls v23.2d, v27.2d, v13.2d
+	ADD   R7<<1, R11, R20
+	FMOVQ F23, 0(R20)
+	WORD  $0x4eeecf78 // fmls v24.2d, v27.2d, v14.2d
+	ADD   R9<<0, R11, R21
+	FMOVQ F24, 0(R21)
+	WORD  $0x4eefcf79 // fmls v25.2d, v27.2d, v15.2d
+	FMOVQ F25, 0(R12)
+	WORD  $0x4ef0cf73 // fmls v19.2d, v27.2d, v16.2d
+	FMOVQ F19, 0(R22)
+	WORD  $0x4ef1cf7a // fmls v26.2d, v27.2d, v17.2d
+	FMOVQ F26, 0(R23)
+	MOVD  48(R1), R11
+	ADD   R11<<3, R0, R22
+	MOVD  $0(R22), R11
+	ADD   R7<<1, R2, R23
+	FMOVQ 0(R23), F9
+	ADD   R6<<1, R11, R24
+	FMOVQ 0(R24), F27
+	WORD  $0x4ee6cd3b // fmls v27.2d, v9.2d, v6.2d
+	WORD  $0x6e6adf72 // fmul v18.2d, v27.2d, v10.2d
+	ADD   R7<<0, R11, R25
+	FMOVQ 0(R25), F26
+	WORD  $0x4ee4cd3a // fmls v26.2d, v9.2d, v4.2d
+	WORD  $0x6e6bdf53 // fmul v19.2d, v26.2d, v11.2d
+	ADD   R6<<2, R11, R19
+	FMOVQ 0(R19), F25
+	WORD  $0x4ee0cd39 // fmls v25.2d, v9.2d, v0.2d
+	WORD  $0x4e6ccf32 // fmla v18.2d, v25.2d, v12.2d
+	ADD   R8<<0, R11, R20
+	FMOVQ 0(R20), F24
+	WORD  $0x4ee8cd38 // fmls v24.2d, v9.2d, v8.2d
+	WORD  $0x4e6dcf13 // fmla v19.2d, v24.2d, v13.2d
+	ADD   R7<<1, R11, R21
+	FMOVQ 0(R21), F23
+	WORD  $0x4ee5cd37 // fmls v23.2d, v9.2d, v5.2d
+	WORD  $0x4e6ecef2 // fmla v18.2d, v23.2d, v14.2d
+	ADD   R9<<0, R11, R22
+	FMOVQ 0(R22), F22
+	WORD  $0x4ee3cd36 // fmls v22.2d, v9.2d, v3.2d
+	WORD  $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
+	ADD   R6<<3, R11, R23
+	MOVD  $0(R23), R12
+	FMOVQ 0(R12), F21
+	WORD  $0x4ee2cd35 // fmls v21.2d, v9.2d, v2.2d
+	WORD  $0x4e70ceb2 // fmla v18.2d, v21.2d, v16.2d
+	ADD   R6<<0, R12, R24
+	FMOVQ 0(R24), F20
+	WORD  $0x4ee1cd34 // fmls v20.2d, v9.2d, v1.2d
+	WORD  $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
+	WORD  $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD  $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	WORD  $0x4eeace5b // fmls v27.2d, v18.2d, v10.2d
+	ADD   R6<<1, R11, R25
+	FMOVQ F27, 0(R25)
+	WORD  $0x4eebce5a // fmls v26.2d, v18.2d, v11.2d
+	ADD   R7<<0, R11, R19
+	FMOVQ F26, 0(R19)
+	WORD  $0x4eecce59 // fmls v25.2d, v18.2d, v12.2d
+	ADD   R6<<2, R11, R20
+	FMOVQ F25, 0(R20)
+	WORD  $0x4eedce58 // fmls v24.2d, v18.2d, v13.2d
+	ADD   R8<<0, R11, R21
+	FMOVQ F24, 0(R21)
+	WORD  $0x4eeece57 // fmls v23.2d, v18.2d, v14.2d
+	ADD   R7<<1, R11, R22
+	FMOVQ F23, 0(R22)
+	WORD  $0x4eefce56 // fmls v22.2d, v18.2d, v15.2d
+	ADD   R9<<0, R11, R23
+	FMOVQ F22, 0(R23)
+	WORD  $0x4ef0ce55 // fmls v21.2d, v18.2d, v16.2d
+	FMOVQ F21, 0(R12)
+	WORD  $0x4ef1ce54 // fmls v20.2d, v18.2d, v17.2d
+	FMOVQ F20, 0(R24)
+	MOVD  56(R1), R11
+	ADD   R11<<3, R0, R24
+	MOVD  $0(R24), R11
+	ADD   R9<<0, R2, R25
+	FMOVQ 0(R25), F9
+	ADD   R6<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD  $0x4ee6cd32 // fmls v18.2d, v9.2d, v6.2d
+	WORD  $0x6e6ade53 // fmul v19.2d, v18.2d, v10.2d
+	ADD   R6<<1, R11, R20
+	FMOVQ 0(R20), F20
+	WORD  $0x4ee4cd34 // fmls v20.2d, v9.2d, v4.2d
+	WORD  $0x6e6bde95 // fmul v21.2d, v20.2d, v11.2d
+	ADD   R7<<0, R11, R21
+	FMOVQ 0(R21), F22
+	WORD  $0x4ee0cd36 // fmls v22.2d, v9.2d, v0.2d
+	WORD  $0x4e6cced3 // fmla v19.2d, v22.2d, v12.2d
+	ADD   R6<<2, R11, R22
+	FMOVQ 0(R22), F23
+	WORD  $0x4ee8cd37 // fmls v23.2d, v9.2d, v8.2d
+	WORD  $0x4e6dcef5 // fmla v21.2d, v23.2d, v13.2d
+	ADD   R8<<0, R11, R23
+	FMOVQ 0(R23), F24
+	WORD  $0x4ee5cd38 // fmls v24.2d, v9.2d, v5.2d
+	WORD  $0x4e6ecf13 // fmla v19.2d, v24.2d, v14.2d
+	ADD   R7<<1, R11, R24
+	FMOVQ 0(R24), F25
+	WORD  $0x4ee3cd39 // fmls v25.2d, v9.2d, v3.2d
+	WORD  $0x4e6fcf35 // fmla v21.2d, v25.2d, v15.2d
+	ADD   R9<<0, R11, R25
+	FMOVQ 0(R25), F26
+	WORD  $0x4ee2cd3a // fmls v26.2d, v9.2d, v2.2d
+	WORD  $0x4e70cf53 // fmla v19.2d, v26.2d, v16.2d
+	ADD   R6<<3, R11, R19
+	MOVD  $0(R19), R12
+	FMOVQ 0(R12), F27
+	WORD  $0x4ee1cd3b // fmls v27.2d, v9.2d, v1.2d
+	WORD  $0x4e71cf75 // fmla v21.2d, v27.2d, v17.2d
+	WORD  $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
+	WORD  $0x6e67de73 // fmul v19.2d, v19.2d, v7.2d
+	WORD  $0x4eeace72 // fmls v18.2d, v19.2d, v10.2d
+	ADD   R6<<0, R11, R20
+	FMOVQ F18, 0(R20)
+	WORD  $0x4eebce74 // fmls v20.2d, v19.2d, v11.2d
+	ADD   R6<<1, R11, R21
+	FMOVQ F20, 0(R21)
+	WORD  $0x4eecce76 // fmls v22.2d, v19.2d, v12.2d
+	ADD   R7<<0, R11, R22
+	FMOVQ F22, 0(R22)
+	WORD  $0x4eedce77 // fmls v23.2d, v19.2d, v13.2d
+	ADD   R6<<2, R11, R23
+	FMOVQ F23, 0(R23)
+	WORD  $0x4eeece78 // fmls v24.2d, v19.2d, v14.2d
+	ADD   R8<<0, R11, R24
+	FMOVQ F24, 0(R24)
+	WORD  $0x4eefce79 // fmls v25.2d, v19.2d, v15.2d
+	ADD   R7<<1, R11, R25
+	FMOVQ F25, 0(R25)
+	WORD  $0x4ef0ce7a // fmls v26.2d, v19.2d, v16.2d
+	ADD   R9<<0, R11, R19
+	FMOVQ F26, 0(R19)
+	WORD  $0x4ef1ce7b // fmls v27.2d, v19.2d, v17.2d
+	FMOVQ F27, 0(R12)
+	VMOV  V10.B16, V9.B16
+	FMOVQ F9, 0(R2)
+	VMOV  V11.B16, V9.B16
+	ADD   R6<<0, R2, R20
+	FMOVQ F9, 0(R20)
+	VMOV  V12.B16, V9.B16
+	ADD   R6<<1, R2, R21
+	FMOVQ F9, 0(R21)
+	VMOV  V13.B16, V9.B16
+	ADD   R7<<0, R2, R22
+	FMOVQ F9, 0(R22)
+	VMOV  V14.B16, V9.B16
+	ADD   R6<<2, R2, R23
+	FMOVQ F9, 0(R23)
+	VMOV  V15.B16, V9.B16
+	ADD   R8<<0, R2, R24
+	FMOVQ F9, 0(R24)
+	VMOV  V16.B16, V9.B16
+	ADD   R7<<1, R2, R25
+	FMOVQ F9, 0(R25)
+	VMOV  V17.B16, V9.B16
+	ADD   R9<<0, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD   R6<<3, R2, R20
+	MOVD  $0(R20), R11
+	FMOVQ F7, 0(R11)
+	ADD   $16, R0
+	ADD   $16, R2
+	SUB   $2, R10
+	CMP   $0, R10
 	BNE   l1
-	FMOVD F0, 64(R1)
 	RET
 
 DATA signBit<>+0(SB)/8, $0x8000000000000000
@@ -3823,16 +4393,6 @@ DATA signBit<>+48(SB)/8, $0x8000000000000000
 DATA signBit<>+56(SB)/8, $0x8000000000000000
 GLOBL signBit<>(SB), RODATA|NOPTR, $64
 
-DATA negligibleSquare<>+0(SB)/8, $0x3870000000000000
-DATA negligibleSquare<>+8(SB)/8, $0x3870000000000000
-DATA negligibleSquare<>+16(SB)/8, $0x3870000000000000
-DATA negligibleSquare<>+24(SB)/8, $0x3870000000000000
-DATA negligibleSquare<>+32(SB)/8, $0x3870000000000000
-DATA negligibleSquare<>+40(SB)/8, $0x3870000000000000
-DATA negligibleSquare<>+48(SB)/8, $0x3870000000000000
-DATA negligibleSquare<>+56(SB)/8, $0x3870000000000000
-GLOBL negligibleSquare<>(SB), RODATA|NOPTR, $64
-
 DATA one<>+0(SB)/8, $0x3ff0000000000000
 DATA one<>+8(SB)/8, $0x3ff0000000000000
 DATA one<>+16(SB)/8, $0x3ff0000000000000
@@ -3843,14 +4403,15 @@ DATA one<>+48(SB)/8, $0x3ff0000000000000
 DATA one<>+56(SB)/8, $0x3ff0000000000000
 GLOBL one<>(SB), RODATA|NOPTR, $64
 
-DATA ramp<>+0(SB)/8, $0x0000000000000000
-DATA ramp<>+8(SB)/8, $0x0000000000000000
-DATA ramp<>+16(SB)/8, $0x0000000000000000
-DATA ramp<>+24(SB)/8, $0x3fe0000000000000
-DATA ramp<>+32(SB)/8, $0x3ff0000000000000
-DATA ramp<>+40(SB)/8, $0x3ff0000000000000
-DATA ramp<>+48(SB)/8, $0x3ff0000000000000
-GLOBL ramp<>(SB), RODATA|NOPTR, $56
+DATA negligibleSquare<>+0(SB)/8, $0x3870000000000000
+DATA negligibleSquare<>+8(SB)/8, $0x3870000000000000
+DATA negligibleSquare<>+16(SB)/8, $0x3870000000000000
+DATA negligibleSquare<>+24(SB)/8, $0x3870000000000000
+DATA negligibleSquare<>+32(SB)/8, $0x3870000000000000
+DATA negligibleSquare<>+40(SB)/8, $0x3870000000000000
+DATA negligibleSquare<>+48(SB)/8, $0x3870000000000000
+DATA negligibleSquare<>+56(SB)/8, $0x3870000000000000
+GLOBL negligibleSquare<>(SB), RODATA|NOPTR, $64
 
 // func chase16NEON(window []float64, state []float64, steps int)
 TEXT ·chase16NEON(SB), NOSPLIT, $0-56
@@ -5966,6 +6527,15 @@ l2:
 	BNE   l1
 	FMOVD F0, 128(R1)
 	RET
+
+DATA ramp<>+0(SB)/8, $0x0000000000000000
+DATA ramp<>+8(SB)/8, $0x0000000000000000
+DATA ramp<>+16(SB)/8, $0x0000000000000000
+DATA ramp<>+24(SB)/8, $0x3fe0000000000000
+DATA ramp<>+32(SB)/8, $0x3ff0000000000000
+DATA ramp<>+40(SB)/8, $0x3ff0000000000000
+DATA ramp<>+48(SB)/8, $0x3ff0000000000000
+GLOBL ramp<>(SB), RODATA|NOPTR, $56
 
 // func sweep8NEON(rows []float64, corners []float64, steps int)
 TEXT ·sweep8NEON(SB), NOSPLIT, $0-56

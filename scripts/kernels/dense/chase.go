@@ -14,29 +14,6 @@ type chaser struct {
 	*machine
 	b, parts      int
 	window, state reg.Register
-	// held keeps a window that fits in registers, because its unaligned loads are slow. Otherwise it is nil.
-	held map[mem]vec
-}
-
-// read returns an operand for a part of the window.
-func (c chaser) read(address mem) operand.Op {
-	if c.held == nil {
-		return address
-	}
-	if c.held[address] == nil {
-		c.held[address] = c.load(address)
-	}
-	return c.held[address]
-}
-
-// claim returns a part of the window in a register that the caller may change.
-func (c chaser) claim(address mem) vec {
-	v := c.held[address]
-	if v == nil {
-		return c.load(address)
-	}
-	delete(c.held, address)
-	return v
 }
 
 // Offsets in the state, in units of b. The reflector and its factor come first, as the caller sets them.
@@ -58,11 +35,8 @@ var fromLane = []reg.Register{nil, reg.K1, reg.K2, reg.K3, reg.K4, reg.K5, reg.K
 
 func (m *machine) chase(b int) {
 	m.begin(fmt.Sprintf("chase%d", b), "func(window, state []float64, steps int)")
-	c := chaser{m, b, b / m.width, pointer("window"), pointer("state"), nil}
+	c := chaser{m, b, b / m.width, pointer("window"), pointer("state")}
 	if m.wide() {
-		if b == 8 {
-			c.held = map[mem]vec{}
-		}
 		for lane, mask := range fromLane[1:] {
 			bits := build.GP32()
 			build.MOVL(operand.U32(0xfe<<lane), bits)
@@ -105,7 +79,7 @@ func (c chaser) timesReflector(tau vec) []vec {
 	for j := range c.b {
 		vj := c.pairedFactor(c.number(stateV, j))
 		for i := range c.parts {
-			c.accumulate(&sums[j%2*c.parts+i], c.read(c.below(i, j)), vj)
+			c.accumulate(&sums[j%2*c.parts+i], c.below(i, j), vj)
 		}
 		c.release(vj)
 	}
@@ -130,7 +104,7 @@ func (m *machine) accumulate(sum *vec, a operand.Op, b vec) {
 func (c chaser) nextReflector(w []vec) (u []operand.Op, tau, beta vec) {
 	var squares vec
 	x := several(c.parts, func(i int) vec {
-		x := c.claim(c.below(i, 0))
+		x := c.load(c.below(i, 0))
 		c.subScaled(c.number(stateV, 0), w[i], x)
 		c.accumulate(&squares, x, x)
 		return x
@@ -171,7 +145,7 @@ func (c chaser) reflectDiagonal(tau vec) {
 		for i := row; i < c.parts; i++ {
 			v := c.load(c.part(stateV, i))
 			for j := range n {
-				c.accumulate(&sums[j], c.read(c.entry(i, row*n+j)), v)
+				c.accumulate(&sums[j], c.entry(i, row*n+j), v)
 			}
 			c.release(v)
 		}
@@ -182,7 +156,7 @@ func (c chaser) reflectDiagonal(tau vec) {
 			if j >= n {
 				side = j % 2
 			}
-			c.accumulate(&p[side], c.read(c.entry(row, j)), vj)
+			c.accumulate(&p[side], c.entry(row, j), vj)
 			c.release(vj)
 		}
 		build.VADDPD(p[1], p[0], p[0])
@@ -200,7 +174,7 @@ func (c chaser) reflectDiagonal(tau vec) {
 		build.VFNMADD231PD(dot, v, q)
 		build.VMOVUPD(q, c.part(stateQ, row))
 		for j := range (row + 1) * n {
-			entries := c.claim(c.entry(row, j))
+			entries := c.load(c.entry(row, j))
 			if j < row*n {
 				c.subScaled(c.number(stateV, j), q, entries)
 				c.subScaled(c.number(stateQ, j), v, entries)
@@ -248,7 +222,7 @@ func (c chaser) reflectBelow(w []vec, parts []operand.Op, tau, beta vec) {
 		for i := range u {
 			for j := range sums {
 				if group+j > 0 {
-					c.accumulate(&sums[j], c.read(c.below(i, group*c.width+j)), u[i])
+					c.accumulate(&sums[j], c.below(i, group*c.width+j), u[i])
 				}
 			}
 		}
@@ -267,7 +241,7 @@ func (c chaser) reflectBelow(w []vec, parts []operand.Op, tau, beta vec) {
 	for j := 1; j < c.b; j++ {
 		vj, zj := c.factor(c.number(stateV, j)), c.factor(c.number(stateZ, j))
 		for i := range u {
-			entries := c.claim(c.below(i, j))
+			entries := c.load(c.below(i, j))
 			build.VFNMADD231PD(vj, w[i], entries)
 			build.VFNMADD231PD(zj, u[i], entries)
 			c.put(entries, c.below(i, j))

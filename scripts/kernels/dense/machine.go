@@ -17,6 +17,9 @@ type (
 	mem = operand.Mem
 )
 
+// greater is a predicate of VCMPPD.
+const greater = operand.U8(0x1e)
+
 // machine emits the same operations for any vector width. It hands out physical vector registers,
 // because avo's allocator may pick Y16 and above, which AVX2 lacks.
 type machine struct {

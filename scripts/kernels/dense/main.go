@@ -22,7 +22,7 @@ func main() {
 		m.dots()
 		m.combine()
 		m.subtract()
-		m.chase(8)
+		m.chaseLanes()
 		m.chase(16)
 		if m.wide() {
 			m.chase(32)

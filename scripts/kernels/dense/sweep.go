@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/mmcloughlin/avo/build"
-	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
@@ -76,7 +75,6 @@ func (m *machine) rotate(s rotation, rows reg.Register, lane, lanes int) {
 	build.VMULPD(s.cosine, square, square)
 	build.VMULPD(s.p, inverse, s.cosine)
 	build.VMULPD(g, g, g)
-	const greater = operand.U8(0x1e)
 	if m.wide() {
 		build.VCMPPD(greater, leastPivot(), s.p, reg.K1)
 		build.VMULPD(t, g, reg.K1, square)
