@@ -82,11 +82,11 @@ func (b bench) commit() error {
 }
 
 // scaling times whole commands, from the start of the run to its report. Two cores seldom do twice the work of one,
-// so two unrelated runs at once show what the machine allows. Each figure is the median of three turns.
+// so two unrelated runs at once show what the machine allows. Each figure is the median of seven turns.
 func (b bench) scaling() error {
 	source := fmt.Sprintf(selection, 2000, 300, 0.2)
-	var workers, threads, machine []float64
-	for range 3 {
+	var workers, threads, machine, share []float64
+	for range 7 {
 		var seconds []float64
 		for _, run := range []func() error{
 			func() error { return b.withWorkers(source, 1) }, func() error { return b.withWorkers(source, 2) },
@@ -103,12 +103,14 @@ func (b bench) scaling() error {
 			}
 		}
 		workers, threads = append(workers, seconds[0]/seconds[1]), append(threads, seconds[2]/seconds[3])
-		machine = append(machine, 2*seconds[2]/seconds[4])
+		machine, share = append(machine, 2*seconds[2]/seconds[4]), append(share, seconds[4]/2/seconds[1])
 	}
-	fmt.Println("Two against one on a selection study at n = 300, start to report (target: 1.85)")
-	for i, ratios := range [][]float64{workers, threads, machine} {
+	fmt.Println("Two against one on a selection study at n = 300, start to report")
+	for i, ratios := range [][]float64{workers, threads, machine, share} {
 		slices.Sort(ratios)
-		fmt.Printf("%-28s %.2f of %.2f\n", []string{"one-thread worker processes", "threads of `specgrid run`", "unrelated runs"}[i], ratios[1], ratios)
+		fmt.Printf("%-60s %.2f of %.2f\n", []string{
+			"one-thread worker processes", "threads of `specgrid run`", "unrelated runs", "work of two workers over that of two runs (target: 0.95)",
+		}[i], ratios[len(ratios)/2], ratios)
 	}
 	return nil
 }

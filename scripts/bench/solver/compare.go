@@ -63,7 +63,8 @@ func (r result) print(more ...string) {
 	row(slices.Concat(cells, []string{fmt.Sprintf("%.2f", r.ratio()), fmt.Sprintf("%.0e", r.difference)}, more)...)
 }
 
-// compare takes turns with LAPACK on the same graphs, for two rounds or until budget seconds are spent.
+// compare takes turns with LAPACK on the same graphs, until budget seconds are spent. The best of a few rounds is
+// too much a matter of luck, so it goes well past the budget for eight, and always takes two.
 // Our time runs from edge lists to sorted eigenvalues.
 func compare(p *peer.Peer, w workload, budget float64) (result, error) {
 	return compareWeighted(p, w, nil, budget)
@@ -86,7 +87,7 @@ func compareWeighted(p *peer.Peer, w workload, draw func() float64, budget float
 	}
 	values := slices.Collect(slices.Chunk(make([]float64, count*w.n), w.n))
 	var solver eigen.Solver
-	for round, spent := 0, 0.0; round < 2 || spent < budget; round++ {
+	for round, spent := 0, 0.0; round < 2 || spent < budget || round < 8 && spent < 15*budget; round++ {
 		start := peer.Clock()
 		for i := 0; i < count; i += batch {
 			if err := solver.Spectra(graphs[i:i+batch], graph.Adjacency, values[i:i+batch]); err != nil {
