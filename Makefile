@@ -39,7 +39,8 @@ generate:
 	scripts/generate-proto
 
 bench: build
-	go run ./scripts/bench/solver -tables dense,trees,models,avx2,threads,large,weighted
+	go run ./scripts/bench/solver -tables dense,trees,models,avx2,threads,weighted
+	go run ./scripts/bench/solver -tables large
 	go run ./scripts/bench/study -turns 3
 	go run ./scripts/validate adaptive
 	go run ./scripts/bench/lanczos
