@@ -42,7 +42,7 @@ func (s *structure) search(start int32, unseen set) component {
 	order, count, bandwidth := s.order, 1, 0
 	order[0] = start
 	unseen.flip(start)
-	for head := 0; head < count && count < s.n; head++ {
+	for head := 0; head < count && count < s.bits.N; head++ {
 		for i, word := range s.row(order[head]) {
 			if word &= unseen[i]; word == 0 {
 				continue

@@ -4,7 +4,7 @@ import "math/bits"
 
 // fill writes the matrix of c into b.
 func (s *structure) fill(c component, b *block) {
-	if len(c.vertices) == s.n && s.unweighted && 16*s.edges > s.n*s.n && (b.method == oneStage || b.method == twoStage) {
+	if len(c.vertices) == s.bits.N && s.unweighted && 16*s.edges > s.bits.N*s.bits.N && (b.method == oneStage || b.method == twoStage) {
 		s.expand(b)
 		return
 	}
@@ -48,10 +48,10 @@ func (s *structure) expand(b *block) {
 		return
 	}
 	// Following the order of storage matters once the matrix outgrows the cache.
-	for first, end := 0, 8*stackGroups-b.panels.unused; first < s.n; first, end = end, end+8*stackGroups {
-		for u := first; u < s.n; u += 8 {
+	for first, end := 0, 8*stackGroups-b.panels.unused; first < s.bits.N; first, end = end, end+8*stackGroups {
+		for u := first; u < s.bits.N; u += 8 {
 			to, from := entries[b.major[u]+b.minor[first]:], rows[first*words+u>>6:]
-			for j := range min(end, u+8, s.n) - first {
+			for j := range min(end, u+8, s.bits.N) - first {
 				below := uint8(from[j*words]>>(u&63)) & (0xff << max(0, first+j-u))
 				*(*[8]float64)(to[8*j:]) = columns[below]
 			}

@@ -8,7 +8,7 @@ func vectorKernels() []*kernels {
 	if cpu.Level() != cpu.NEON {
 		return nil
 	}
-	// The limits are those of AVX2, but for bisection, which gains less from two lanes.
+	// The limits have not been tuned on Arm. Bisection starts later than on x86, since it gains less from two lanes.
 	return []*kernels{{
 		name: cpu.NEON.String(), width: 8, directLimit: 384, widePanelFrom: 1800, bisectFrom: 4000,
 		reflectStep: reflectStepNEON, product: productNEON, multiplyStrip: multiplyStripNEON,

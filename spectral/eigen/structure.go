@@ -17,8 +17,8 @@ func (s set) flip(v int32) { s[v>>6] ^= 1 << (v & 63) }
 // structure finds what makes a graph's matrix smaller: twins, components, two sides, a narrow band.
 // It works on rows of bits, so the order of the edges has no effect.
 type structure struct {
-	n, edges int
-	bits     graph.Bits
+	edges int
+	bits  graph.Bits
 
 	// Once twins are merged, the matrix has diagonal[v], and sign·weight[u]·weight[v] for an edge.
 	sign             float64
@@ -47,10 +47,10 @@ type slot struct {
 func (s *structure) row(v int32) set { return s.bits.Row(int(v)) }
 
 func (s *structure) load(g *graph.Graph) error {
-	n, words := g.N, (g.N+63)/64
-	s.n, s.edges = n, len(g.Edges)
-	s.bits.Reset(n)
-	if !setBits(s.bits.Words, n, g.Edges) {
+	s.edges = len(g.Edges)
+	s.bits.Reset(g.N)
+	n, words := s.bits.N, s.bits.Width
+	if !setBits(&s.bits, g.Edges) {
 		return checkEdges(g)
 	}
 	if len(g.Edges) > 64*words*words {
@@ -69,8 +69,8 @@ func (s *structure) load(g *graph.Graph) error {
 
 // setBits sets the bit above the diagonal for each edge, and reports whether all belong in the graph.
 // Successive edges tend to share a word, so they are gathered in a register and checked together.
-func setBits(rows []uint64, n int, edges []graph.Edge) bool {
-	words := (n + 63) / 64
+func setBits(b *graph.Bits, edges []graph.Edge) bool {
+	n, words, rows := b.N, b.Width, b.Words
 	packed := func(e *graph.Edge) uint64 { return uint64(uint32(e.U)) | uint64(uint32(e.V))<<32 }
 	for i := 0; i < len(edges); {
 		head, word := packed(&edges[i]), uint64(0)
@@ -103,12 +103,12 @@ func checkEdges(g *graph.Graph) error {
 // The difference of two twins is an eigenvector, so each vertex dropped has a known eigenvalue. These go to
 // the start of values, and the rest of values is returned.
 func (s *structure) mergeTwins(m graph.Matrix, values []float64) []float64 {
-	s.table = cleared(s.table, 8<<bits.Len(uint(s.n)))
+	s.table = cleared(s.table, 8<<bits.Len(uint(s.bits.N)))
 	s.sign, s.unweighted = -1, m != graph.NormalizedLaplacian
 	if m == graph.Adjacency {
 		s.sign = 1
 	}
-	for v := range int32(s.n) {
+	for v := range int32(s.bits.N) {
 		row, degree, open := s.row(v), 0, uint32(0)
 		for i, word := range row {
 			degree += bits.OnesCount64(word)
