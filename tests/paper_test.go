@@ -102,6 +102,8 @@ func (b *tab) checkPrinted(t *testing.T) {
 	if _, err := exec.LookPath("pdftotext"); err != nil {
 		t.Skip("no pdftotext")
 	}
+	// An emulated screen would hold for the PDF too.
+	b.emulate(t, "print", "dark", 643)
 	// Figures are slow to print, and hold the same numbers.
 	rows := evaluate[[]string](t, b, `document.getElementById("figures").remove(), [...document.querySelectorAll("tr")].map(row =>
 		[...row.querySelectorAll("td:not(.label), th:not(.label, [hidden])")].map(cell => cell.textContent).join(""))`)
