@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"specgrid/internal/option"
 	"specgrid/spectral/graph"
 )
 
@@ -208,12 +209,12 @@ func (f *arrayFile) finish() error {
 	case f.otherCount == 0:
 		return nil
 	case len(f.in.networks) > 0 && f.in.asked == "" && all(f.in.networks, func(n Network) bool { return n.Graph.N <= affineRows }):
-		return fmt.Errorf("the only square matrix is as small as an affine, and the network may be among these: %s; use --format matrix if it is not, or save the network as an adjacency matrix", others)
+		return option.Errorf("the only square matrix is as small as an affine, and the network may be among these: %s; use %s if it is not, or save the network as an adjacency matrix", others, asMatrix)
 	case len(f.in.networks) > 0:
 		f.in.remarkOnAll("passed over, as no square matrix of real numbers: " + others)
 		return nil
 	case f.rectangular:
-		return fmt.Errorf("the file holds no square matrix, only this: %s; use --format bipartite if rows and columns are two kinds of vertices", others)
+		return option.Errorf("the file holds no square matrix, only this: %s; use %s if rows and columns are two kinds of vertices", others, asBipartite)
 	}
 	return fmt.Errorf("the file holds no square matrix of real numbers and no stack of them, only this: %s; save an adjacency matrix, or a list of edges as CSV", others)
 }

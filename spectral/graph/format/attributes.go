@@ -1,15 +1,16 @@
 package format
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"specgrid/internal/option"
 )
 
 // attributedGraph builds a graph whose edges have named attributes, one of which may be the weight.
 type attributedGraph struct {
 	*declaredGraph
-	// chosen is the attribute that --columns source,target,NAME asks for, and used the one first met.
+	// chosen is the attribute that Options.Columns asks for, and used the one first met.
 	chosen, used string
 }
 
@@ -59,7 +60,7 @@ func (g *attributedGraph) add(e attributedEdge) error {
 		e.rival = g.used
 	}
 	if e.rival != "" && g.in.options.usesWeights() {
-		return errorAt(e.line, "the weight could be %s or %s; choose with --columns source,target,NAME", shown(min(e.name, e.rival)), shown(max(e.name, e.rival)))
+		return errorAt(e.line, "the weight could be %s or %s; choose with %s", shown(min(e.name, e.rival)), shown(max(e.name, e.rival)), option.Named("columns", "source", "target", "NAME"))
 	}
 	return g.edge(e.line, e.source, e.target, weightOf(e.weight))
 }
@@ -67,7 +68,7 @@ func (g *attributedGraph) add(e attributedEdge) error {
 func (g *attributedGraph) finish() error {
 	switch {
 	case g.chosen != "" && g.used == "":
-		return fmt.Errorf("no edge has the attribute %s that --columns names", shown(g.chosen))
+		return option.Errorf("no edge has the attribute %s that %s names", shown(g.chosen), option.Named("columns"))
 	case g.used != "" && g.used != "weight" && g.in.options.usesWeights():
 		g.remark("the attribute %s read as the weight", shown(g.used))
 	}

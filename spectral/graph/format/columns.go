@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"specgrid/internal/option"
 )
 
 // takeColumns sets the ends, and the weight if there is a third name.
@@ -15,7 +17,7 @@ func (e *edgeReader) takeColumns(chosen []string) error {
 			at[k] = int(min(position, maxCells+1)) - 1 - e.margin
 		}
 		if at[k] < 0 || !some(e.rows, func(r row) bool { return at[k] < len(r.cells) }) || slices.Contains(at[:k], at[k]) {
-			return e.refuse(e.topLine(), "--columns names %s, but the table has no such column, or it is named twice", shown(name))
+			return e.refuse(e.topLine(), "%s names %s, but the table has no such column, or it is named twice", option.Named("columns"), shown(name))
 		}
 	}
 	e.ends, e.weight, e.named = [2]int{at[0], at[1]}, at[2], true
@@ -49,7 +51,7 @@ func (e *edgeReader) chooseWeight() error {
 	}
 	sole := len(candidates) == 1 && (len(e.in.options.Columns) == 0 || candidates[0] == e.width-1 && e.width <= 4) || e.isKONECT()
 	if !sole && e.in.options.usesWeights() {
-		return e.refuse(e.topLine(), "it is not clear which column holds the weights; give it third in --columns %d,%d,W", e.margin+e.ends[0]+1, e.margin+e.ends[1]+1)
+		return e.refuse(e.topLine(), "it is not clear which column holds the weights; give it third in %s", option.Named("columns", fmt.Sprint(e.margin+e.ends[0]+1), fmt.Sprint(e.margin+e.ends[1]+1), "W"))
 	}
 	if sole || len(e.in.options.Columns) == 0 {
 		e.weight = candidates[0]

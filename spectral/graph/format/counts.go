@@ -62,7 +62,7 @@ func (e *edgeReader) applyCounts(stated statedCounts) error {
 	// Some files count each edge in both directions and list it once.
 	if listed := int64(e.listed); listed < stated.edges && 2*listed != stated.edges {
 		if !e.formatNamed() {
-			return errorAt(stated.line, "the comment states %d edges, but the file ends after %d; if it is meant to be a part, use --format edgelist", stated.edges, listed)
+			return errorAt(stated.line, "the comment states %d edges, but the file ends after %d; if it is meant to be a part, use %s", stated.edges, listed, asEdgeList)
 		}
 		e.remark("line %d states %d edges, but the file has %d", stated.line, stated.edges, listed)
 		return nil

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"specgrid/internal/option"
 )
 
 // edgeReader reads a table in which each row is an edge.
@@ -31,7 +33,8 @@ type edgeReader struct {
 // cytoscapeName is the name of an edge in Cytoscape's edge table: "a (interacts with) b".
 var cytoscapeName = regexp.MustCompile(`^(.+) \([^()]*\) (.+)$`)
 
-const orAdjacencyList = "; use --format adjlist if each row is a vertex and then its neighbours"
+// orAdjacencyList takes asAdjacencyList.
+const orAdjacencyList = "; use %s if each row is a vertex and then its neighbours"
 
 func (t *table) readEdges() error {
 	t.Format, t.in.columnsUsed = edgeList, true
@@ -103,9 +106,9 @@ func (e *edgeReader) layOut() (held []row, err error) {
 	switch {
 	case e.formatNamed() || e.isKONECT():
 	case e.numbered && namesTwoKinds(from, to):
-		return nil, errorAt(e.header.line, "%s and %s could be two kinds of vertices that use the same numbers; use --format bipartite if they are, or --format edgelist if a number means one vertex", shown(from), shown(to))
+		return nil, errorAt(e.header.line, "%s and %s could be two kinds of vertices that use the same numbers; use %s if they are, or %s if a number means one vertex", shown(from), shown(to), asBipartite, asEdgeList)
 	case e.header.cells == nil && len(e.titles) > 0 && !e.numbered && !e.rows[0].afterGap && e.rows[0].width() > 1:
-		return nil, e.refuse(e.titles[0].line, "%s could be a title or part of the network; start the line with # if it is a title"+e.orQuote()+orAdjacencyList, e.titles[0])
+		return nil, e.refuse(e.titles[0].line, "%s could be a title or part of the network; start the line with # if it is a title"+e.orQuote()+orAdjacencyList, e.titles[0], asAdjacencyList)
 	}
 	if e.header.cells == nil && len(held) == 0 && len(e.rows) > 1 && !e.isKONECT() {
 		held, e.rows = e.rows[:1], e.rows[1:]
@@ -139,7 +142,7 @@ func (e *edgeReader) edge(r row) error {
 	}
 	switch {
 	case u == "" || v == "":
-		return errorAt(r.line, "an edge needs a vertex in column %d and one in column %d, found %s; mend or remove the line"+orAdjacencyList, e.margin+e.ends[0]+1, e.margin+e.ends[1]+1, r)
+		return errorAt(r.line, "an edge needs a vertex in column %d and one in column %d, found %s; mend or remove the line"+orAdjacencyList, e.margin+e.ends[0]+1, e.margin+e.ends[1]+1, r, asAdjacencyList)
 	case u == e.header.cell(e.ends[0]) && v == e.header.cell(e.ends[1]) && isWord(u) && !isLetter(e.sampled[0].cell(e.ends[0])):
 		return nil // the header again, where files were joined
 	case r.afterHash && e.listed > 0 && running(column(e.sampled[:min(e.listed+1, len(e.sampled))], 0)) && !e.formatNamed():
@@ -164,11 +167,11 @@ func (e *edgeReader) checkShape(r row) error {
 	if width == e.width || e.anyShape || mayEndEarly && width < e.width {
 		return nil
 	}
-	advice := "; put names with spaces or separators in quotes"
+	advice := errors.New("put names with spaces or separators in quotes")
 	if e.numbered {
-		advice = "; use --columns 1,2 if the further cells describe the edge"
+		advice = option.Errorf("use %s if the further cells describe the edge", option.Named("columns", "1", "2"))
 	}
-	return e.refuse(r.line, "%s has %d cells where %d belong"+advice+orAdjacencyList, r, width, e.width)
+	return e.refuse(r.line, "%s has %d cells where %d belong; %w"+orAdjacencyList, r, width, e.width, advice, asAdjacencyList)
 }
 
 func (e *edgeReader) weightIn(r row) float64 {

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-const chooseColumns = "; choose the two ends of an edge with --columns A,B, by name or by number from 1"
+// chooseColumns takes withEnds.
+const chooseColumns = "; choose the two ends of an edge with %s, by name or by number from 1"
 
 // chooseEnds takes the columns that the user or the header names, or else the one plausible pair.
 func (e *edgeReader) chooseEnds() error {
@@ -26,7 +27,7 @@ func (e *edgeReader) chooseEnds() error {
 		case strings.HasSuffix(plainName(name), "name") && all(cells, cytoscapeName.MatchString):
 			e.ends, e.named = [2]int{i, i}, true
 		case some(cells, isFraction) && !headed && i < 2:
-			return e.refuse(e.topLine(), "the rows start with measurements, not vertices, and the table is not a square matrix"+chooseColumns)
+			return e.refuse(e.topLine(), "the rows start with measurements, not vertices, and the table is not a square matrix"+chooseColumns, withEnds)
 		case !isAttribute && !isRowName && !some(cells, isFraction):
 			open = append(open, i)
 		}
@@ -35,13 +36,13 @@ func (e *edgeReader) chooseEnds() error {
 		return nil
 	}
 	if len(open) < 2 {
-		return e.refuse(e.topLine(), "the header %s names no two columns of vertices"+chooseColumns, e.header)
+		return e.refuse(e.topLine(), "the header %s names no two columns of vertices"+chooseColumns, e.header, withEnds)
 	}
 	if e.ends = [2]int{open[0], open[1]}; e.formatNamed() {
 		return nil
 	}
 	if reason := e.endsByValues(open); reason != "" {
-		return e.refuse(e.topLine(), "it is not clear which columns hold the vertices: %s"+chooseColumns+e.orQuote()+orAdjacencyList, reason)
+		return e.refuse(e.topLine(), "it is not clear which columns hold the vertices: %s"+chooseColumns+e.orQuote()+orAdjacencyList, reason, withEnds, asAdjacencyList)
 	}
 	return nil
 }

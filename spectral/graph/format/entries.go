@@ -2,7 +2,8 @@ package format
 
 import "math"
 
-const notSquare = "the matrix has %d rows and %d columns, so it is no adjacency matrix; use --format bipartite if rows and columns are two kinds of vertices"
+// notSquare takes the two sizes and asBipartite.
+const notSquare = "the matrix has %d rows and %d columns, so it is no adjacency matrix; use %s if rows and columns are two kinds of vertices"
 
 // squareMatrix takes the entries of an adjacency matrix. NaN stands for a missing one, which may be on the
 // diagonal, fill the row and column of a vertex, or fill one triangle.

@@ -8,7 +8,7 @@ func (e *edgeReader) settle(r row, stated *statedCounts) error {
 	switch {
 	case r.width() == 1 && allDigits(r.cells[0]):
 		if n, _ := count(r.cells[0]); n != int64(e.Graph.N) && n != int64(e.listed) {
-			return errorAt(r.line, "%s stands alone, but counts neither the %d vertices nor the %d edges; mend or remove the line"+orAdjacencyList, r, e.Graph.N, e.listed)
+			return errorAt(r.line, "%s stands alone, but counts neither the %d vertices nor the %d edges; mend or remove the line"+orAdjacencyList, r, e.Graph.N, e.listed, asAdjacencyList)
 		}
 		e.remark("line %d skipped as a count", r.line)
 		return nil
@@ -16,7 +16,7 @@ func (e *edgeReader) settle(r row, stated *statedCounts) error {
 	case all(r.cells[:r.width()], allDigits):
 		return e.settleNumbers(r, stated)
 	case !e.belongs(r, u, v):
-		return errorAt(r.line, "%s could be a header or an edge; use --format edgelist-header for a header, or --format edgelist for an edge", r)
+		return errorAt(r.line, "%s could be a header or an edge; use %s for a header, or %s for an edge", r, asEdgeListHeader, asEdgeList)
 	}
 	return e.edge(r)
 }
@@ -38,7 +38,7 @@ func (e *edgeReader) settleNumbers(r row, stated *statedCounts) error {
 		*stated = statedCounts{line: r.line, edges: last, vertices: [2]int64{first}}
 		return nil
 	case covers && fits && e.in.asked != bipartite:
-		return errorAt(r.line, "%s could be an edge or the numbers of vertices and edges; use --format edgelist for an edge, or --format edgelist-header to skip it", r)
+		return errorAt(r.line, "%s could be an edge or the numbers of vertices and edges; use %s for an edge, or %s to skip it", r, asEdgeList, asEdgeListHeader)
 	}
 	return e.edge(r)
 }

@@ -10,6 +10,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"specgrid/internal/option"
 )
 
 // ReadFile reads the graphs of a file, or of standard input if path is "-". The result
@@ -65,7 +67,7 @@ func read(r io.Reader, fileName string, o Options) ([]Network, error) {
 	case len(in.networks) == 0:
 		return nil, errors.New("the file holds no graph")
 	case len(o.Columns) > 0 && !in.columnsUsed:
-		return nil, fmt.Errorf("--columns is for tables with one edge a row, and the file was read as %s", in.networks[0].Format)
+		return nil, option.Errorf("%s is for tables with one edge a row, and the file was read as %s", option.Named("columns"), in.networks[0].Format)
 	}
 	return in.networks, nil
 }
@@ -79,7 +81,7 @@ type lineError struct {
 func (e *lineError) Unwrap() error { return e.error }
 
 func errorAt(line int, message string, args ...any) error {
-	return &lineError{line, fmt.Errorf(message, args...)}
+	return &lineError{line, option.Errorf(message, args...)}
 }
 
 // shown quotes the start of a text from the file, for a message.

@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/stat/combin"
 
+	"specgrid/internal/option"
 	"specgrid/spectral/graph"
 )
 
@@ -120,6 +121,8 @@ func TestRefusalsNameLineAndCause(t *testing.T) {
 		_, err := ReadFile(path, Options{})
 		if !listed || err == nil || !strings.HasPrefix(err.Error(), prefix) || !strings.Contains(err.Error(), want.phrase) {
 			t.Errorf("got %v, want %s… %s", err, prefix, want.phrase)
+		} else if message := option.AsKeys(err).Error(); strings.Contains(message, "--") || strings.Contains(message, "%!") {
+			t.Errorf("for a study: %s", message)
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (t *table) sharesVertex(r row) bool {
 	return t.recurs(r, 0) || t.recurs(r, 1) || isNumber(r.cell(0)) && isNumber(r.cell(1))
 }
 
-// hasChosenNames reports whether r holds a name that --columns gives.
+// hasChosenNames reports whether r holds a name that Options.Columns gives.
 func (t *table) hasChosenNames(r row) bool {
 	return some(t.in.options.Columns, func(name string) bool { return !allDigits(name) && columnCalled(r, name) >= 0 })
 }

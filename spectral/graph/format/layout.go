@@ -65,7 +65,7 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 	case m.side < 3 || len(m.body) < 2 || 10*words > cells:
 		return false, nil
 	case m.names == nil && m.side > 4 && distinct(top.cells[1:]) && sameLabels(top.cells[1:], left[1:]) && 2*bits > cells:
-		return false, errorAt(top.line, "the first row and column could be names or weights; empty the top left cell, or use --format matrix for weights")
+		return false, errorAt(top.line, "the first row and column could be names or weights; empty the top left cell, or use %s for weights", asMatrix)
 	case bits == cells, m.side > widestEdgeList && (square || !t.complete && m.side >= len(m.body)):
 		return true, nil
 	case hasEnds:
@@ -86,7 +86,7 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 		return true, nil
 	}
 	if symmetric || m.zeroDiagonal() || flaws(first, second) > 0 {
-		return false, errorAt(m.body[0].line, "these %d rows of %d numbers could be a weighted matrix or a list of edges; say which with --format matrix or --format edgelist", m.side, m.side)
+		return false, errorAt(m.body[0].line, "these %d rows of %d numbers could be a weighted matrix or a list of edges; say which with %s or %s", m.side, m.side, asMatrix, asEdgeList)
 	}
 	return false, nil
 }

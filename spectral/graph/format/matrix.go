@@ -45,7 +45,7 @@ func (t *table) readMatrix(m matrixLayout) error {
 			return nil // counted for the message below
 		}
 		if !known {
-			return errorAt(r.line, "no column is left for the row %s; match rows to columns in order with --format matrix, or take them as two kinds of vertices with --format bipartite", shown(r.cells[0]))
+			return errorAt(r.line, "no column is left for the row %s; match rows to columns in order with %s, or take them as two kinds of vertices with %s", shown(r.cells[0]), asMatrix, asBipartite)
 		}
 		return matrixRow(r.line, r.cells[m.labels:min(len(r.cells), m.labels+m.side)], !twoKinds, func(to int, value float64) error { return set(from, to, value) })
 	})
@@ -55,7 +55,7 @@ func (t *table) readMatrix(m matrixLayout) error {
 	case twoKinds:
 		t.remarkTwoKinds(rows, m.side)
 	case rows != m.side:
-		return t.refuse(top, notSquare+", or --columns A,B if each row is an edge", rows, m.side)
+		return t.refuse(top, notSquare+", or %s if each row is an edge", rows, m.side, asBipartite, withEnds)
 	}
 	return entries.finish()
 }
@@ -73,7 +73,7 @@ func (t *table) columnVertices(m matrixLayout, top int) (map[string]int, error) 
 		if len(unmatched) == 1 {
 			return nil, errorAt(top, "%s names a row or a column of the matrix, but not both; remove it, or add the other", shown(unmatched[0]))
 		}
-		return nil, errorAt(top, notSquare, len(labels), m.side)
+		return nil, errorAt(top, notSquare, len(labels), m.side, asBipartite)
 	}
 	unnamed := running(names) || running(plainLabels(labels))
 	if !distinct(names) || (unnamed || t.formatNamed()) && !sameLabels(m.names, labels) {

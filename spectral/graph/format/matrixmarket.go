@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"specgrid/internal/option"
 	"specgrid/spectral/graph"
 )
 
@@ -160,7 +161,7 @@ func (r *marketReader) setSize(size []string) error {
 	case r.triangle && (twoKinds || rows != columns):
 		return errorAt(line, "a symmetric matrix must be square, with the same vertices as rows and as columns")
 	case r.skew && r.in.options.usesWeights() && !r.in.options.Absolute:
-		return errorAt(line, "in a skew-symmetric matrix the two weights of each pair cancel; use --absolute")
+		return errorAt(line, "in a skew-symmetric matrix the two weights of each pair cancel; use %s", option.Switch("absolute"))
 	case twoKinds:
 		r.offset = r.rows
 		r.remarkTwoKinds(r.rows, r.columns)
@@ -168,7 +169,7 @@ func (r *marketReader) setSize(size []string) error {
 			return err
 		}
 	case rows != columns:
-		return errorAt(line, notSquare, r.rows, r.columns)
+		return errorAt(line, notSquare, r.rows, r.columns, asBipartite)
 	}
 	if !r.array {
 		if r.entries, _ = count(size[2]); r.entries > graph.MaxEdges {

@@ -34,7 +34,7 @@ func (t *table) readNeighbors() error {
 		return err
 	}
 	if t.in.asked == "" && t.Format == adjacencyList && t.reader.separator == blanks && len(ids.names) > 0 && t.splitsNames(rows) {
-		return t.refuse(t.rows[0].line, "not each name starts one row, as if names with spaces were split; put those in quotes, or use --format adjlist if there are none")
+		return t.refuse(t.rows[0].line, "not each name starts one row, as if names with spaces were split; put those in quotes, or use %s if there are none", asAdjacencyList)
 	}
 	t.sortVertices(ids)
 	return t.finish()

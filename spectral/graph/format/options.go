@@ -1,11 +1,11 @@
 package format
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
+
+	"specgrid/internal/option"
 )
 
 // Options are the user's choices for reading a file. The zero value detects the format and ignores weights.
@@ -23,22 +23,32 @@ type Options struct {
 	Absolute bool
 }
 
-// Check reports a bad value under the name of its flag.
+// The options that messages suggest most often.
+var (
+	asEdgeList       = option.Named("format", edgeList)
+	asEdgeListHeader = option.Named("format", edgeListHeader)
+	asMatrix         = option.Named("format", matrix)
+	asBipartite      = option.Named("format", bipartite)
+	asAdjacencyList  = option.Named("format", adjacencyList)
+	withEnds         = option.Named("columns", "A", "B")
+)
+
+// Check reports a bad value under the name of its option.
 func (o Options) Check() error {
 	name := strings.ToLower(o.Format)
 	switch {
 	case name != "" && !slices.Contains(Names(), name):
-		return fmt.Errorf("--format cannot be %q: use one of %s", o.Format, strings.Join(Names(), ", "))
+		return option.Errorf("%s cannot be %q: use one of %s", option.Named("format"), o.Format, strings.Join(Names(), ", "))
 	case o.Weights != "" && o.Weights != "keep" && o.Weights != "ignore":
-		return fmt.Errorf("--weights cannot be %q: use keep or ignore", o.Weights)
+		return option.Errorf("%s cannot be %q: use keep or ignore", option.Named("weights"), o.Weights)
 	case o.Threshold != nil && !isFinite(*o.Threshold):
-		return fmt.Errorf("--threshold must be a finite number, not %v", *o.Threshold)
+		return option.Errorf("%s must be a finite number, not %v", option.Named("threshold"), *o.Threshold)
 	case o.Density != nil && !(*o.Density > 0 && *o.Density <= 1):
-		return fmt.Errorf("--density must be above 0 and at most 1, not %v", *o.Density)
+		return option.Errorf("%s must be above 0 and at most 1, not %v", option.Named("density"), *o.Density)
 	case len(o.Columns) == 0:
 		return nil
 	case len(o.Columns) < 2 || len(o.Columns) > 3 || !distinct(o.Columns) || slices.Contains(o.Columns, "") || slices.Contains(o.Columns, "0"):
-		return errors.New("--columns takes two or three different columns, as names or as numbers from 1: the ends of an edge, then its weight")
+		return option.Errorf("%s takes two or three different columns, as names or as numbers from 1: the ends of an edge, then its weight", option.Named("columns"))
 	}
 	return nil
 }

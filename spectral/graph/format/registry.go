@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"specgrid/internal/option"
 )
 
 const (
@@ -143,7 +145,7 @@ func chooseFormat(in *input, fileName string) (fileFormat, error) {
 		}
 		// The formats of tables also say how to read a sheet, and two of them an array.
 		if f.name != workbook && !slices.Contains([]string{"", f.name, matrix, bipartite}, in.asked) {
-			return f, fmt.Errorf("the file is %s, so --format %s cannot read it", f.name, in.asked)
+			return f, option.Errorf("the file is %s, so %s cannot read it", f.name, option.Named("format", in.asked))
 		}
 		return f, nil
 	}
@@ -169,7 +171,7 @@ func chooseFormat(in *input, fileName string) (fileFormat, error) {
 		}
 	}
 	if mayBeLGL(start) {
-		return fileFormat{}, errors.New(`the lines "# name" could be comments, or start the lists of LGL; use --format edgelist or --format lgl`)
+		return fileFormat{}, option.Errorf(`the lines "# name" could be comments, or start the lists of LGL; use %s or %s`, asEdgeList, option.Named("format", "lgl"))
 	}
 	for _, f := range formats {
 		if !f.binary && slices.Contains(f.extensions, start.extension) {

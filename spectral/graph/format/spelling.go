@@ -1,11 +1,12 @@
 package format
 
 import (
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"specgrid/internal/option"
 )
 
 // Cells in the columns of the ends that may be no vertex, or another one. Naming the format accepts them.
@@ -25,12 +26,12 @@ func (e *edgeReader) checkEnds(r row, u, v string) error {
 	for _, id := range [2]string{u, v} {
 		switch {
 		case isMissing(id) && (e.numbered || id == "-" || id[0] == '#'):
-			return errorAt(r.line, "%s is a missing value, not a vertex; mend or remove the line, or use --format edgelist to take it as a name", shown(id))
+			return errorAt(r.line, "%s is a missing value, not a vertex; mend or remove the line, or use %s to take it as a name", shown(id), asEdgeList)
 		case id[0] <= '9' && roundedID.MatchString(id):
 			return errorAt(r.line, "the vertex %s has lost digits, probably in a spreadsheet; export the ids as text", shown(id))
 		case !e.numbered || isNumber(id) || e.isVertex(id) || groupedNumber.MatchString(id):
 		case footerWords[plainName(id)] || isWord(u) && isWord(v) && !e.isVertex(u) && !e.isVertex(v):
-			return errorAt(r.line, "%s is text among numbered vertices; start the line with # if it is no edge, or use --format edgelist if it is one", r)
+			return errorAt(r.line, "%s is text among numbered vertices; start the line with # if it is no edge, or use %s if it is one", r, asEdgeList)
 		case len(e.sources.names) == 0:
 			e.remark("line %d has the name %s among numbered vertices", r.line, shown(id))
 		}
@@ -55,7 +56,7 @@ func (e *edgeReader) checkNames() error {
 		}
 		for _, twin := range twins {
 			if twin != name && e.sources.has(twin) && !e.formatNamed() {
-				return fmt.Errorf("%s and %s could be one vertex or two; spell them alike if they are one, or use --format edgelist if they are two", shown(name), shown(twin))
+				return option.Errorf("%s and %s could be one vertex or two; spell them alike if they are one, or use %s if they are two", shown(name), shown(twin), asEdgeList)
 			}
 		}
 		lower := strings.ToLower(strings.TrimSuffix(name, "."))

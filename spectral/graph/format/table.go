@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"specgrid/internal/option"
 )
 
 // The layout of a table is told from its first rows.
@@ -137,7 +139,7 @@ func (t *table) refuse(line int, message string, args ...any) error {
 		r.cells = append(make([]string, t.margin), r.cells...)
 		fmt.Fprintf(&rows, "\n  line %d: %s", r.line, r)
 	}
-	return errorAt(line, "%s. The first rows were split as:%s", fmt.Sprintf(message, args...), &rows)
+	return errorAt(line, "%w. The first rows were split as:%s", option.Errorf(message, args...), &rows)
 }
 
 // formatNamed reports whether the user has said what kind of table this is.

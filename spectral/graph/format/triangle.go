@@ -40,7 +40,7 @@ func (t *table) findTriangle() (shape triangle, found bool) {
 
 func (t *table) readTriangle(shape triangle) error {
 	if !shape.hasDiagonal && t.in.asked != matrix {
-		return t.refuse(t.rows[shape.top].line, "the rows form a triangle, which may lack its diagonal; use --format matrix if it has one, or else add a diagonal of zeros"+orAdjacencyList)
+		return t.refuse(t.rows[shape.top].line, "the rows form a triangle, which may lack its diagonal; use %s if it has one, or else add a diagonal of zeros"+orAdjacencyList, asMatrix, asAdjacencyList)
 	}
 	t.Format = matrix
 	for range shape.top {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"specgrid/internal/option"
 	"specgrid/spectral/graph"
 )
 
@@ -58,12 +59,13 @@ func (b *builder) nearlyComplete() (pairs float64, nearly bool) {
 func (b *builder) ignoreWeights() error {
 	b.ArcsMerged += b.Graph.Simplify()
 	if pairs, nearly := b.nearlyComplete(); nearly && b.in.options.Weights == "" {
-		return fmt.Errorf(`%d of the %.0f pairs of vertices have a weight, from %.4g to %.4g, so without weights the graph is complete or nearly so. Choose:
-  --threshold T     keep the edges whose weight is above T; 0 drops zeros and negative weights
-  --density Q       keep the heaviest share Q of all pairs, such as 0.1
-  --weights keep    use the weights (not for fit, whose models have none)
-  --weights ignore  take each of these pairs as an edge
-With the first three, --absolute drops the signs beforehand`, len(b.Graph.Edges), pairs, b.lightest, b.heaviest)
+		return option.Errorf(`%d of the %.0f pairs of vertices have a weight, from %.4g to %.4g, so without weights the graph is complete or nearly so. Choose:
+  %-17s keep the edges whose weight is above T; 0 drops zeros and negative weights
+  %-17s keep the heaviest share Q of all pairs, such as 0.1
+  %-17s use the weights (not for fit, whose models have none)
+  %-17s take each of these pairs as an edge
+With the first three, %s drops the signs beforehand`, len(b.Graph.Edges), pairs, b.lightest, b.heaviest,
+			option.Named("threshold", "T"), option.Named("density", "Q"), option.Named("weights", "keep"), option.Named("weights", "ignore"), option.Switch("absolute"))
 	}
 	if b.zeros > 0 {
 		b.remark("%s of weight 0 kept", counted(b.zeros, "edge"))
