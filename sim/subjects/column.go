@@ -2,6 +2,7 @@ package subjects
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"specgrid/internal/option"
 	"specgrid/internal/text"
 	"specgrid/spectral/graph/format"
 	"specgrid/spectral/permanova"
@@ -63,19 +65,19 @@ func (t *Table) Column(name string, rows []int, as Type) (Column, error) {
 		}
 	}
 	var at cell
-	var problem string
+	var problem error
 	switch {
 	case len(cells) == 0:
 		return c, fmt.Errorf("%s: the column %s has no values", t.Name, name)
 	case len(others) > 0 && (as == Numbers || as == Unknown && len(others) < len(cells)):
-		at, problem = others[0], "is no number; mend it, or use --groups "+name
+		at, problem = others[0], option.Errorf("is no number; mend it, or use %s", option.Named("groups", name))
 	case as == Numbers || as == Unknown && len(others) == 0 && len(distinct) > 2:
 		at, problem = checkMarks(cells, c.Values)
 	default:
 		at, problem = c.setLevels(cells, as)
 	}
-	if problem != "" {
-		return c, fmt.Errorf("%s:%d: %.40q in the column %s %s", t.Name, at.line, at.text, name, problem)
+	if problem != nil {
+		return c, fmt.Errorf("%s:%d: %.40q in the column %s %w", t.Name, at.line, at.text, name, problem)
 	}
 	return c, nil
 }
@@ -83,7 +85,7 @@ func (t *Table) Column(name string, rows []int, as Type) (Column, error) {
 var thousands = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
 
 // checkMarks finds a point or comma that may group thousands, where that would change more than the unit.
-func checkMarks(cells []cell, values []float64) (cell, string) {
+func checkMarks(cells []cell, values []float64) (cell, error) {
 	marked := map[bool][]cell{}
 	var largestPlain, largestMarked float64
 	for _, v := range cells {
@@ -99,14 +101,14 @@ func checkMarks(cells []cell, values []float64) (cell, string) {
 			continue
 		}
 		if len(marked) == 2 || largestPlain > largestMarked || comma && largestPlain > 0 {
-			return some[0], "could have decimals or thousands; write numbers without a mark between thousands"
+			return some[0], errors.New("could have decimals or thousands; write numbers without a mark between thousands")
 		}
 	}
-	return cell{}, ""
+	return cell{}, nil
 }
 
 // setLevels orders the groups by number and then by name, so that the order of the rows does not matter.
-func (c *Column) setLevels(cells []cell, as Type) (cell, string) {
+func (c *Column) setLevels(cells []cell, as Type) (cell, error) {
 	levels, spellings := map[string]int{}, map[string]string{}
 	for _, v := range cells {
 		spelling := key(v.text) + strings.Map(signsOnly, v.text)
@@ -114,12 +116,13 @@ func (c *Column) setLevels(cells []cell, as Type) (cell, string) {
 			spelling = fmt.Sprint(x)
 		}
 		if first := cmp.Or(spellings[spelling], v.text); first != v.text && as != Groups {
-			return v, fmt.Sprintf("is also spelled %.40q; spell each group one way, or use --groups %s if they differ", first, c.Name)
+			return v, option.Errorf("is also spelled %.40q; spell each group one way, or use %s if they differ", first, option.Named("groups", c.Name))
 		}
 		levels[v.text], spellings[spelling] = 0, v.text
 	}
 	if as == Unknown && len(levels) > 2 && 2*len(levels) > len(cells) {
-		return cells[0], fmt.Sprintf("is no number, and as groups the column has %d for %d subjects; write plain numbers, or use --groups %s", len(levels), len(cells), c.Name)
+		return cells[0], option.Errorf("is no number, and as groups the column has %d for %d subjects; write plain numbers, or use %s",
+			len(levels), len(cells), option.Named("groups", c.Name))
 	}
 	c.Levels = slices.SortedFunc(maps.Keys(levels), func(a, b string) int {
 		x, _ := format.Number(a)
@@ -132,7 +135,7 @@ func (c *Column) setLevels(cells []cell, as Type) (cell, string) {
 	for _, v := range cells {
 		c.Values[v.subject] = float64(levels[v.text])
 	}
-	return cell{}, ""
+	return cell{}, nil
 }
 
 // signsOnly keeps the marks that tell groups such as +/+ and +/- or <30 and >30 apart.

@@ -1,7 +1,6 @@
 package subjects
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"regexp"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"specgrid/internal/group"
+	"specgrid/internal/option"
 )
 
 // ByOrder, in place of columns, gives the first row to the first network, and so on.
@@ -62,13 +62,13 @@ func (t *Table) Match(networks, by []string) (*Matching, error) {
 		if m == nil && IsStack(networks) {
 			return t.matchInOrder(networks, false)
 		} else if m == nil {
-			return nil, fmt.Errorf("no column of %s holds the names of files such as %s, or ids that stand as whole words in them; "+
-				"add one, or use --match %s if the rows are in the order of the files", t.Name, networks[0], ByOrder)
+			return nil, option.Errorf("no column of %s holds the names of files such as %s, or ids that stand as whole words in them; "+
+				"add one, or use %s if the rows are in the order of the files", t.Name, networks[0], option.Named("match", ByOrder))
 		}
 	}
 	if len(m.conflicts) > 0 {
-		return nil, fmt.Errorf("%s, matched %s: %s\nEach network needs a row of its own. Where a subject has several, name the columns that tell them apart, "+
-			"as in --match participant_id,session", t.Name, m.How, Some(m.conflicts))
+		return nil, option.Errorf("%s, matched %s: %s\nEach network needs a row of its own. Where a subject has several, name the columns that tell them apart, "+
+			"as in %s", t.Name, m.How, Some(m.conflicts), option.Named("match", "participant_id", "session"))
 	}
 	return m, nil
 }
@@ -78,11 +78,6 @@ func (t *Table) matchInOrder(networks []string, asked bool) (*Matching, error) {
 	if len(networks) != len(t.rows) {
 		return nil, fmt.Errorf("%s has %d rows for %d networks, so they cannot be matched in order", t.Name, len(t.rows), len(networks))
 	}
-	for i, byName := 1, slices.IsSorted(networks); byName && i < len(networks); i++ {
-		if padded(networks[i-1]) > padded(networks[i]) {
-			return nil, fmt.Errorf("%s comes before %s by name and after it by number, so the order is unclear; add a column of file names to %s", networks[i-1], networks[i], t.Name)
-		}
-	}
 	m := &Matching{How: "in order", IDs: make([]string, len(networks))}
 	id, seen := slices.IndexFunc(t.header, idColumn.MatchString), map[string]bool{}
 	for row := range t.rows {
@@ -90,7 +85,7 @@ func (t *Table) matchInOrder(networks []string, asked bool) (*Matching, error) {
 			continue
 		}
 		if m.IDs[row] = t.cell(row, id); seen[m.IDs[row]] && !asked {
-			return nil, fmt.Errorf("%s: the id %.40q on line %d repeats; if a subject has several networks, add --match %s", t.Name, m.IDs[row], t.rows[row].Line, ByOrder)
+			return nil, option.Errorf("%s: the id %.40q on line %d repeats; if a subject has several networks, add %s", t.Name, m.IDs[row], t.rows[row].Line, option.Named("match", ByOrder))
 		}
 		seen[m.IDs[row]] = true
 	}
@@ -110,7 +105,7 @@ func (t *Table) findMatching(names []fileName) (best *Matching, err error) {
 			case best == nil || m.matched > best.matched:
 				best, err = m, nil
 			case m.matched == best.matched && !slices.Equal(m.Rows, best.Rows):
-				err = errors.New(t.Name + " could be matched to the networks " + best.How + " or " + m.How + "; choose with --match")
+				err = option.Errorf("%s could be matched to the networks %s or %s; choose with %s", t.Name, best.How, m.How, option.Named("match", "COLUMN"))
 			}
 		}
 		if best != nil {

@@ -1,9 +1,7 @@
 package subjects
 
 import (
-	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,13 +21,6 @@ func words(text string) []string {
 
 // key spells an id or a path without its letter case and punctuation.
 func key(text string) string { return strings.Join(words(text), " ") }
-
-var digits = regexp.MustCompile(`\d+`)
-
-// padded makes names sort by the numbers in them.
-func padded(name string) string {
-	return digits.ReplaceAllStringFunc(name, func(number string) string { return fmt.Sprintf("%020s", number) })
-}
 
 // listedAs returns the keys of a cell. A path is also listed by its file alone, since the table may have been made elsewhere.
 func listedAs(cell string) []string {

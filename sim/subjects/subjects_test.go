@@ -74,7 +74,7 @@ func TestMatching(t *testing.T) {
 		{"id,x\n2,1\n1,1", "s.npy#1 s.npy#2", "", "[0 1] []"},
 		{"file,x\ns.npy#2,1\ns.npy#1,1", "s.npy#1 s.npy#2", "", "[1 0] []"},
 		{"id,x\nb,1\na,1", "a.csv b.csv", "order", "[0 1] []"},
-		{"id,x\nb,1\na,1", "s10.csv s2.csv", "order", "the order is unclear"},
+		{"id,x\nb,1\na,1", "s10.csv s2.csv", "order", "[0 1] []"},
 		{"id,visit\ns1,post\ns1,pre", "s1_pre.csv s1_post.csv", "id,visit", "[1 0] []"},
 		{"id,x\nsub-1,a\nsub-3,a", "sub-1.csv sub-10.csv", "", `[0 -1] [no row for sub-10.csv no network for "sub-3" on line 3]`},
 		{"no,id\n1,s-2\n2,s-3", "s-1.csv s-2.csv", "", `[-1 0] [no row for s-1.csv no network for "s-3" on line 3]`},
