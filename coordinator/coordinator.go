@@ -87,7 +87,8 @@ func Open(config Config) (*Coordinator, error) {
 	if err != nil {
 		return nil, err
 	}
-	contents := store.Contents{Study: studyJSON, Graphs: config.Plan.Study.Graphs, Accept: config.checkSameStudy}
+	graphs := config.Plan.Study.Graphs
+	contents := store.Contents{Study: studyJSON, Graphs: graphs.Hashes(), ReadGraph: graphs.Get, Accept: config.checkSameStudy}
 	for _, s := range config.Plan.Settings {
 		contents.Settings = append(contents.Settings, store.Setting(s))
 	}
@@ -103,10 +104,10 @@ func Open(config Config) (*Coordinator, error) {
 	for _, damage := range damageOf(c.store.Reader) {
 		c.Log.Warn(damage)
 	}
-	for hash := range contents.Graphs {
+	for _, hash := range contents.Graphs {
 		c.graphs[hash] = true
 	}
-	c.Plan.Study.Graphs = nil // Workers get them from the store.
+	_ = graphs.Close() // Workers get them from the store.
 	c.usage = c.store.Usage()
 	c.usage.Problems = nil
 	c.ctx, c.stop = context.WithCancelCause(context.Background())

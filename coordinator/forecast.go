@@ -41,6 +41,11 @@ func (l *ledger) forecast(elapsed time.Duration) float64 {
 	return max(l.secondsLeft(), (1-trust)*prior)
 }
 
+// secondsToEnd spreads the forecast over the threads that can be kept busy.
+func (l *ledger) secondsToEnd(elapsed time.Duration) float64 {
+	return l.forecast(elapsed) / float64(max(1, min(int64(l.threads), l.total-l.done)))
+}
+
 // percent weighs graphs by their priors, since the largest graphs take most of the time. It is less if what is
 // left has proved slower than what is done, as a user's command can. Only the end is 100.
 func (l *ledger) percent() int {

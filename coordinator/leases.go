@@ -55,6 +55,11 @@ type lease struct {
 	failedOn *peer
 }
 
+// count enters delivered graphs of a series.
+func (t *lease) count(s *sim.Series, graphs int) {
+	t.graphs, t.work = t.graphs+graphs, t.work+float64(graphs)*s.Work
+}
+
 type part struct {
 	account *account
 	interval

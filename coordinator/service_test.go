@@ -27,6 +27,7 @@ import (
 
 	"specgrid/proto"
 	"specgrid/sim"
+	_ "specgrid/sim/kind"
 	"specgrid/sim/model"
 	"specgrid/sim/study"
 )

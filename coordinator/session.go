@@ -243,8 +243,7 @@ func (s *session) accept(d *proto.Delivery) error {
 				s.peer.done += int64(run.Count)
 			}
 			if t != nil {
-				t.graphs += run.Count
-				t.work += float64(run.Count) * l.accounts[run.Series].Work
+				t.count(l.accounts[run.Series].Series, run.Count)
 			}
 		}
 		// Under the ledger's lock, so that a duplicate is acknowledged no earlier than the original is stored.

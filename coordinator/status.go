@@ -89,7 +89,7 @@ func (c *Coordinator) Status() Status {
 		s.Problems = append(s.Problems, p.Text)
 	}
 	if l.threads > 0 {
-		s.ETASeconds = l.forecast(time.Since(c.started)) / float64(max(1, min(int64(l.threads), l.total-l.done)))
+		s.ETASeconds = l.secondsToEnd(time.Since(c.started))
 	}
 	for _, p := range l.workers {
 		s.Workers = append(s.Workers, WorkerStatus{p.name, p.threads, len(p.leases), p.done})

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"specgrid/sim"
+	_ "specgrid/sim/kind"
 	"specgrid/sim/study"
 )
 

@@ -12,13 +12,14 @@ import (
 	"strings"
 	"testing"
 
+	"specgrid/coordinator"
 	"specgrid/internal/safefile"
 	"specgrid/sim"
 	"specgrid/sim/design"
-	"specgrid/sim/network"
 	"specgrid/sim/study"
 	"specgrid/sim/table"
 	"specgrid/spectral/graph"
+	"specgrid/spectral/graph/format"
 )
 
 const hostile = "../<script>alert(1)</script> \\input{x}$&#%_^~ \x1b[2J\u202e é β 网\u200b\u3164"
@@ -40,13 +41,13 @@ func tabulate(t *testing.T, source string, networks ...string) *table.Tables {
 		for v := 1; v < star.N; v++ {
 			star.Add(0, v)
 		}
-		err = errors.Join(err, sim.KindNamed(s.Kind).AddNetwork(s, network.Graph{File: name, Vertices: 30, Edges: 29, Notes: []string{"loops dropped"}, Graph: star}))
+		err = errors.Join(err, study.AddNetwork(s, study.Network{Name: name, Network: format.Network{Remarks: []string{"loops dropped"}, Graph: star}}))
 	}
 	plan, planErr := sim.NewPlan(s)
 	if err := errors.Join(err, planErr); err != nil {
 		t.Fatal(err)
 	}
-	results, err := plan.Run(t.Context(), sim.RunOptions{})
+	results, err := coordinator.Local{}.Run(t.Context(), plan)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,6 +7,13 @@ import (
 	"sync"
 )
 
+// SplitMemory divides a process' memory between its tasks and EngineOptions.CacheBytes, which holds references that no
+// task is using. An eighth is left to the runtime and to results on their way.
+func SplitMemory(total int64) (tasks, cache int64) {
+	cache = min(total/8, 512<<20)
+	return total - total/8 - cache, cache
+}
+
 // needsCache keeps the loaded Needs that were used last, within a limit on their bytes.
 type needsCache struct {
 	limit int64

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 
+	"specgrid/internal/option"
 	"specgrid/sim/design"
 	"specgrid/sim/model"
 	"specgrid/sim/model/external"
@@ -31,7 +32,7 @@ type EngineOptions struct {
 }
 
 // ErrCommandsNotAllowed is returned for a study with external models unless they are allowed.
-var ErrCommandsNotAllowed = errors.New("the study runs commands of its own; pass --allow-commands if you trust it")
+var ErrCommandsNotAllowed = option.Errorf("the study runs commands of its own; pass %s if you trust it", option.Switch("allow-commands"))
 
 // Engine computes the results of a plan. It is safe for concurrent use.
 type Engine struct {

@@ -55,9 +55,7 @@ func (p *Plan) Forecast(ctx context.Context) (Forecast, error) {
 		return f, err
 	}
 	f.DiskBytes += int64(len(stored))
-	for _, graph := range p.Study.Graphs {
-		f.DiskBytes += 2 * int64(len(graph)) // Random keys leave pages half full.
-	}
+	f.DiskBytes += 2 * p.Study.Graphs.Bytes() // Random keys leave pages half full.
 	c := calibration{engine: &Engine{plan: p}, perNumber: timeOneNumber(), deadline: time.Now().Add(calibrationTime)}
 	perSpectrum := map[*Series]float64{}
 	for _, k := range classes {

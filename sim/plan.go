@@ -1,5 +1,5 @@
 // Package sim says what a study means. A Plan lists the series of graphs that it needs, an Engine computes
-// their results, and Plan.Tabulate turns the results into tables. Plan.Run does all of that in one process.
+// their results, and Plan.Tabulate turns the results into tables.
 package sim
 
 import (
@@ -41,7 +41,7 @@ type label struct {
 
 // NewPlan lays out the work of a study.
 func NewPlan(s *design.Study) (_ *Plan, err error) {
-	kind := KindNamed(s.Kind)
+	kind := kinds[s.Kind]
 	if kind == nil {
 		return nil, fmt.Errorf("unknown kind of study %q", s.Kind)
 	}
@@ -122,7 +122,7 @@ func (p *Plan) NewCell(c *design.Cell) (s *Series, err error) {
 		if s, err = p.NewSeries(c.Model, c.Values, c.N, model.Observed, c.Approximate); err != nil {
 			return nil, err
 		}
-		if KindNamed(p.Study.Kind).NeedsSpectra(p.Study) {
+		if kinds[p.Study.Kind].NeedsSpectra(p.Study) {
 			p.Set(Scope(s, c), "spectrum", s.Row().Spectrum())
 		}
 	}

@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"specgrid/configs"
+	"specgrid/coordinator"
 	"specgrid/sim"
+	_ "specgrid/sim/kind"
 	"specgrid/sim/model"
 	"specgrid/sim/study"
 	"specgrid/sim/table"
@@ -36,7 +38,7 @@ func planOf(t *testing.T, source string) *sim.Plan {
 func run(t *testing.T, source string) *table.Tables {
 	t.Helper()
 	plan := planOf(t, source)
-	results, err := plan.Run(t.Context(), sim.RunOptions{})
+	results, err := coordinator.Local{}.Run(t.Context(), plan)
 	if err != nil {
 		t.Fatal(err)
 	}

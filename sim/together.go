@@ -31,9 +31,30 @@ func (p *Plan) AddTogether(all []*Series) []*Series {
 	return added
 }
 
-// IsWith says whether other is among s.Together.
-func (s *Series) IsWith(other *Series) bool {
-	return s.Together != nil && other.Together != nil && s.Together[0] == other.Together[0]
+// Span is consecutive graphs of a series.
+type Span struct {
+	Series       *Series
+	First, Count int
+}
+
+// sharesGraphs says whether two spans are the same graphs of series that are Together.
+func (s Span) sharesGraphs(other Span) bool {
+	a, b := s.Series.Together, other.Series.Together
+	return a != nil && b != nil && a[0] == b[0] && s.First == other.First && s.Count == other.Count
+}
+
+// ComputeSpans is Compute for the spans of a task. Neighbours that share their graphs draw and solve them once.
+func (e *Engine) ComputeSpans(ctx context.Context, spans []Span, threads int, in Inputs, emit func(s *Series, index int, r Result) error) error {
+	for len(spans) > 0 {
+		span, together := spans[0], []*Series{spans[0].Series}
+		for spans = spans[1:]; len(spans) > 0 && span.sharesGraphs(spans[0]); spans = spans[1:] {
+			together = append(together, spans[0].Series)
+		}
+		if err := e.ComputeTogether(ctx, together, span.First, span.Count, threads, in, emit); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ComputeTogether is Compute for the same graphs of one series, or of several that are Together.

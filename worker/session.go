@@ -78,14 +78,10 @@ func classify(err error) error {
 	}
 }
 
-// cacheBytes is the engine's share of the memory, for references that no task is using.
-func (c Config) cacheBytes() int64 { return min(c.Memory/8, 512<<20) }
-
 func (s *session) greet(ctx context.Context, client proto.GridClient) (welcome *proto.Welcome, err error) {
+	forTasks, _ := sim.SplitMemory(s.Memory)
 	hello := &proto.Hello{ProtocolVersion: proto.ProtocolVersion, SamplingVersion: model.SamplingVersion,
-		Instance: s.instance, Name: s.Name, Threads: uint32(s.Threads), SlurmJob: s.SlurmJob,
-		// An eighth is left to the runtime and to results on their way.
-		Memory: s.Memory - s.Memory/8 - s.cacheBytes()}
+		Instance: s.instance, Name: s.Name, Threads: uint32(s.Threads), SlurmJob: s.SlurmJob, Memory: forTasks}
 	s.mu.Lock()
 	s.client = client
 	if s.study != nil {
@@ -211,7 +207,8 @@ func (c Config) load(ctx context.Context, client proto.GridClient, welcome *prot
 	}
 	s := &loadedStudy{Welcome: welcome}
 	if s.plan, err = sim.NewPlan(parsed); err == nil {
-		s.engine, err = sim.NewEngine(s.plan, sim.EngineOptions{AllowCommands: c.AllowCommands, CacheBytes: c.cacheBytes()})
+		_, forCache := sim.SplitMemory(c.Memory)
+		s.engine, err = sim.NewEngine(s.plan, sim.EngineOptions{AllowCommands: c.AllowCommands, CacheBytes: forCache})
 	}
 	if err != nil {
 		failed <- err

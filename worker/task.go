@@ -89,41 +89,34 @@ func (w *worker) compute(ctx context.Context, study *loadedStudy, t *task) (err 
 		}
 	}()
 	delayed := false
-	all := make([]*sim.Series, len(t.Spans))
+	spans := make([]sim.Span, len(t.Spans))
 	for i, span := range t.Spans {
 		if len(span.Series) == len(sim.Key{}) {
-			all[i] = study.plan.Find(sim.Key(span.Series))
+			spans[i] = sim.Span{Series: study.plan.Find(sim.Key(span.Series)), First: int(span.First), Count: int(span.Count)}
 		}
-		if all[i] == nil {
+		if spans[i].Series == nil {
 			return errors.New("this worker plans the study differently from the coordinator: run the same release of specgrid on both")
 		}
 	}
-	for from, to := 0, 1; from < len(all); from, to = to, to+1 {
-		span := t.Spans[from]
-		for to < len(all) && all[to].IsWith(all[from]) && t.Spans[to].First == span.First && t.Spans[to].Count == span.Count {
-			to++
+	if len(spans) == 0 {
+		return nil
+	}
+	in, release := w.inputsFor(spans[0].Series.Needs) // A task's spans share their Needs.
+	defer release()
+	return study.engine.ComputeSpans(ctx, spans, int(t.Threads), in, func(series *sim.Series, index int, r sim.Result) error {
+		if r.Failure != "" && !delayed {
+			delayed = true
+			time.Sleep(failureDelay)
 		}
-		emit := func(series *sim.Series, index int, r sim.Result) error {
-			if r.Failure != "" && !delayed {
-				delayed = true
-				time.Sleep(failureDelay)
-			}
-			if r.Failure != "" && ctx.Err() != nil {
-				return ctx.Err()
-			}
-			if err := series.Check(index, r); err != nil {
-				return crashError{err}
-			}
-			w.record(t, series, uint64(index), r)
+		if r.Failure != "" && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		in, release := w.inputsFor(all[from].Needs)
-		defer release() // A task's spans share their Needs, and what was read ahead for it.
-		if err := study.engine.ComputeTogether(ctx, all[from:to], int(span.First), int(span.Count), int(t.Threads), in, emit); err != nil {
-			return err
+		if err := series.Check(index, r); err != nil {
+			return crashError{err}
 		}
-	}
-	return nil
+		w.record(t, series, uint64(index), r)
+		return ctx.Err()
+	})
 }
 
 func (w *worker) record(t *task, series *sim.Series, index uint64, r sim.Result) {

@@ -1,104 +1,96 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
-	"errors"
 	"fmt"
+	"io"
+	"sync/atomic"
 	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"specgrid/internal/progress"
 	"specgrid/internal/text"
-	"specgrid/sim/network"
-	"specgrid/spectral"
+	"specgrid/sim/kind/spectra"
 )
 
+type distanceCommand struct{ networkCommand }
+
 func init() {
-	var f graphFlags
-	cmd := &cobra.Command{
+	var c distanceCommand
+	c.register(&cobra.Command{
 		Use:   "distance FILE FILE...",
 		Short: "Print the spectral distances between each pair of networks",
 		Long: "Print the spectral distances between each pair of networks, which may differ in size. kl is not\n" +
-			"symmetric: the earlier network of a pair is the observed one, and the later its reference.\n\n" + graphFilesHelp,
+			"symmetric: the earlier network of a pair is the observed one, and the later its reference.",
 		Example: "  specgrid distance karate.gml dolphins.net\n" +
 			"  specgrid distance networks/ --matrix normalized-laplacian --json",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			graphs, err := f.load(cmd, args)
-			if err != nil {
-				return err
-			}
-			if len(graphs) < 2 {
-				return badInput(errors.New("a distance needs two graphs: name another file"))
-			}
-			var spectra []graphSpectrum
-			err = f.spectra(cmd.Context(), graphs, func(s graphSpectrum) error {
-				spectra = append(spectra, s)
-				return nil
-			})
-			if err != nil {
-				return err
-			}
-			return printDistances(cmd, &f, spectra)
-		},
-	}
-	f.register(cmd)
-	f.registerSpectrum(cmd, network.ExactLimit)
-	root.AddCommand(cmd)
+		RunE: c.run,
+	}, spectra.DistanceKind)
 }
 
-// printDistances compares each spectrum with those after it.
-func printDistances(cmd *cobra.Command, f *graphFlags, spectra []graphSpectrum) error {
-	scaled := make([][]float64, len(spectra))
-	for i, s := range spectra {
-		scaled[i] = s.scaled()
-	}
-	criteria := append(spectral.Criteria(), spectral.JensenShannon)
-	encoder, w := json.NewEncoder(cmd.OutOrStdout()), tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	if !f.json {
-		fmt.Fprint(w, "file\treference\t")
-		for _, c := range criteria {
-			fmt.Fprint(w, c.Name, "\t")
-		}
-		fmt.Fprintln(w, "spectrum")
-	}
-	printPair := func(observed, reference graphSpectrum, distances []float64) error {
-		approximate := observed.Approximate || reference.Approximate
-		if f.json {
-			line := map[string]any{
-				"file": observed.File, "reference": reference.File, "notes": observed.Notes, "reference_notes": reference.Notes,
-				"matrix": observed.Matrix, "approximate": approximate,
-			}
-			for k, c := range criteria {
-				line[c.Name] = distances[k]
-			}
-			return encoder.Encode(line)
-		}
-		fmt.Fprint(w, text.Printable(observed.File), "\t", text.Printable(reference.File), "\t")
-		for _, distance := range distances {
-			fmt.Fprint(w, sixPlaces(distance), "\t")
-		}
-		_, err := fmt.Fprintln(w, exactness(approximate))
-		return err
-	}
-	err := computeInOrder(cmd.Context(), "comparing with the later graphs", len(spectra)-1, f.threads,
-		func(i int) (distances []float64, _ error) {
-			for _, reference := range scaled[i+1:] {
-				for _, c := range criteria {
-					distances = append(distances, c.Between(scaled[i], reference))
-				}
-			}
-			return distances, nil
-		},
-		func(i int, distances []float64, _ error) error {
-			for k, reference := range spectra[i+1:] {
-				if err := printPair(spectra[i], reference, distances[k*len(criteria):][:len(criteria)]); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+func (c *distanceCommand) run(cmd *cobra.Command, args []string) error {
+	plan, err := c.plan(cmd, args)
 	if err != nil {
 		return err
 	}
-	return w.Flush()
+	results, err := c.compute(cmd.Context(), plan)
+	if err != nil {
+		return err
+	}
+	all, err := spectra.Spectra(plan, results)
+	if err != nil {
+		return err
+	}
+	var done atomic.Int64
+	defer progress.Log(func(elapsed time.Duration) {
+		newConsole(false).log.Info("comparing", "done", done.Load(), "total", len(all)*(len(all)-1)/2, "elapsed", elapsed.Round(time.Second))
+	})()
+	printer := distanceTable
+	if c.json {
+		printer = distanceLines
+	}
+	printPair, flush := printer(cmd.OutOrStdout())
+	err = spectra.Distances(cmd.Context(), all, c.threads, func(p spectra.Pair) error {
+		done.Add(1)
+		return printPair(p)
+	})
+	if err != nil {
+		return err
+	}
+	return flush()
+}
+
+func distanceLines(out io.Writer) (printPair func(spectra.Pair) error, flush func() error) {
+	w := bufio.NewWriter(out)
+	encoder := json.NewEncoder(w)
+	return func(p spectra.Pair) error {
+		line := map[string]any{
+			"file": p.Observed.File, "reference": p.Reference.File, "notes": p.Observed.Notes, "reference_notes": p.Reference.Notes,
+			"matrix": p.Observed.Matrix, "approximate": p.Approximate(),
+		}
+		for k, c := range spectra.Criteria {
+			line[c.Name] = p.Distances[k]
+		}
+		return encoder.Encode(line)
+	}, w.Flush
+}
+
+func distanceTable(out io.Writer) (printPair func(spectra.Pair) error, flush func() error) {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprint(w, "file\treference\t")
+	for _, c := range spectra.Criteria {
+		fmt.Fprint(w, c.Name, "\t")
+	}
+	fmt.Fprintln(w, "spectrum")
+	return func(p spectra.Pair) error {
+		fmt.Fprint(w, text.Printable(p.Observed.File), "\t", text.Printable(p.Reference.File), "\t")
+		for _, distance := range p.Distances {
+			fmt.Fprint(w, sixPlaces(distance), "\t")
+		}
+		_, err := fmt.Fprintln(w, exactness(p.Approximate()))
+		return err
+	}, w.Flush
 }

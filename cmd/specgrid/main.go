@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"specgrid/internal/safefile"
+	_ "specgrid/sim/kind"
 
 	"github.com/spf13/cobra"
 )
@@ -43,6 +45,7 @@ func main() { os.Exit(execute()) }
 
 func execute() int {
 	ctx := untilSignal()
+	refuseRepeats(root.Commands())
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Example = "  source <(specgrid completion bash)"
@@ -59,7 +62,9 @@ func execute() int {
 		fmt.Fprintln(os.Stderr, "specgrid: interrupted")
 		return exitInterrupted
 	}
-	fmt.Fprintln(os.Stderr, "specgrid:", err)
+	for line := range strings.SplitSeq("specgrid: "+err.Error(), "\n") {
+		tell(line)
+	}
 	if !started || errors.As(err, new(inputError)) || errors.Is(err, safefile.ErrForeign) {
 		return exitBadInput
 	}

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -12,14 +12,13 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"specgrid/coordinator"
 	"specgrid/internal/group"
+	"specgrid/internal/option"
 	"specgrid/internal/text"
-	"specgrid/report"
 	"specgrid/sim"
 	"specgrid/sim/design"
-	"specgrid/sim/network"
 	"specgrid/sim/study"
+	"specgrid/sim/study/number"
 	"specgrid/sim/table"
 )
 
@@ -33,7 +32,7 @@ func init() {
 		Example: "  specgrid plan configs/paper-6.4.yaml",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			plan, err := loadPlan(cmd, args[0])
+			plan, err := loadPlan(cmd.Context(), args[0], usableCores())
 			if err != nil {
 				return err
 			}
@@ -52,33 +51,13 @@ func init() {
 }
 
 // loadPlan reads a study file and the networks that it names.
-func loadPlan(cmd *cobra.Command, path string) (*sim.Plan, error) {
+func loadPlan(ctx context.Context, path string, threads int) (*sim.Plan, error) {
 	s, err := study.Load(path)
-	if err == nil {
-		err = expandList(s)
-	}
 	if err != nil {
 		return nil, badInput(err)
 	}
-	if s.Files != nil {
-		// A pattern may also match what a run has written beside the networks.
-		s.Files.Sources = slices.DeleteFunc(s.Files.Sources, func(file network.Source) bool {
-			return coordinator.Used(filepath.Dir(file.Path)) && (coordinator.Wrote(file.Path) || report.Wrote(file.Path))
-		})
-	}
-	if err := study.ReadNetworks(cmd.Context(), s); err != nil {
-		return nil, badInput(printableError(err))
-	}
-	for _, cell := range s.Cells {
-		if cell.Network != nil {
-			tell(cell.Network.Name, cell.Network.Notes...)
-		}
-	}
-	plan, err := sim.NewPlan(s)
-	if err != nil {
-		return nil, badInput(fmt.Errorf("%s: %w", path, err))
-	}
-	return plan, nil
+	plan, err := planStudy(ctx, s, threads)
+	return plan, option.AsKeys(err)
 }
 
 // plannedCell is a line of the plan.
@@ -145,7 +124,7 @@ func printPlan(out io.Writer, plan *sim.Plan, f sim.Forecast) error {
 	if s.Precision > 0 {
 		fmt.Fprintln(w, "These are upper bounds: a cell stops when its intervals are narrow enough.")
 	}
-	if root := design.RootFormula; strings.Contains(strings.ToLower(strings.ReplaceAll(s.Source, " ", "")), root) {
+	if root := number.RootFormula; strings.Contains(strings.ToLower(strings.ReplaceAll(s.Source, " ", "")), root) {
 		fmt.Fprintf(w, "%[1]s alone rounds down to a whole number. Within a longer formula, such as 1/%[1]s, it does not.\n", root)
 	}
 	if len(s.Commands) > 0 {

@@ -12,6 +12,7 @@ import (
 	"specgrid/coordinator"
 	"specgrid/coordinator/store"
 	"specgrid/report"
+	"specgrid/sim/study"
 	"specgrid/sim/table"
 )
 
@@ -48,7 +49,9 @@ func openResults(dir string) (*coordinator.Stored, error) {
 		return nil, err
 	}
 	damage, _ := stored.Damage()
-	tell(dir, damage...)
+	for _, sentence := range damage {
+		tell(dir + ": " + sentence)
+	}
 	return stored, nil
 }
 
@@ -81,6 +84,9 @@ func writeReport(cmd *cobra.Command, dir string, asJSON bool) error {
 	} else if err != nil {
 		return err
 	}
+	for _, note := range study.Notes(s.Plan.Study) {
+		tell(note)
+	}
 	defer fmt.Fprintln(cmd.ErrOrStderr(), "The report is", filepath.Join(dir, "report.html"))
 	if err := printTables(cmd.OutOrStdout(), tables, asJSON); err != nil || !damaged {
 		return err
@@ -92,7 +98,14 @@ func printTables(out io.Writer, tables *table.Tables, asJSON bool) error {
 	if asJSON {
 		return report.PrintJSON(out, tables)
 	}
-	return errors.Join(report.PrintSummary(out, tables), report.PrintFindings(out, tables))
+	return errors.Join(printSummary(out, tables), report.PrintFindings(out, tables))
+}
+
+// printSummary leaves out the notes on reading, which standard error has had.
+func printSummary(out io.Writer, tables *table.Tables) error {
+	told := *tables
+	told.Reading = nil
+	return report.PrintSummary(out, &told)
 }
 
 func reportSnapshot(s coordinator.Snapshot) report.Snapshot {

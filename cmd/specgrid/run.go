@@ -28,7 +28,7 @@ import (
 )
 
 const (
-	minLease = 100 * time.Millisecond
+	minLease, defaultLease = 100 * time.Millisecond, 30 * time.Second
 	// maxPrintedProblems keeps a model that fails on every graph from flooding the terminal.
 	maxPrintedProblems = 20
 	// A plan of manySeries is most of the heap, so the default of collecting once the heap has doubled wastes much.
@@ -61,7 +61,7 @@ func init() {
 	flags.BoolVar(&f.json, "json", false, "print the results as one JSON object a line")
 	flags.StringVar(&f.listen, "listen", "", "accept workers at `host:port`, and write join.json; port 0 picks one")
 	flags.StringVar(&f.advertise, "advertise", "", "`host` or host:port under which workers reach this machine")
-	flags.DurationVar(&f.lease, "lease", 30*time.Second, "silence after which a worker's tasks go to others")
+	flags.DurationVar(&f.lease, "lease", defaultLease, "silence after which a worker's tasks go to others")
 	flags.StringVar(&f.http, "http", "", "serve the live report at this `port` on loopback, or at host:port")
 	flags.StringVar(&f.metrics, "metrics", "", "serve Prometheus metrics at this `port` on loopback, or at host:port")
 	flags.IntVar(&f.slurm.Jobs, "slurm-jobs", 0, "keep up to this many worker jobs queued on Slurm")
@@ -106,10 +106,15 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 	if err := f.check(); err != nil {
 		return badInput(err)
 	}
-	plan, err := loadPlan(cmd, path)
+	plan, err := loadPlan(cmd.Context(), path, f.threads)
 	if err != nil {
 		return err
 	}
+	return f.runPlan(cmd.Context(), plan, path, func(t *table.Tables) error { return printTables(cmd.OutOrStdout(), t, f.json) })
+}
+
+// runPlan computes what the output folder lacks, writes the report and shows the tables. Only a study file has a path.
+func (f *runFlags) runPlan(ctx context.Context, plan *sim.Plan, path string, show func(*table.Tables) error) error {
 	if len(plan.Series) >= manySeries {
 		debug.SetGCPercent(gcPercentOfMany)
 		_ = os.Setenv("GOGC", strconv.Itoa(gcPercentOfMany)) // For the workers that this run starts.
@@ -122,7 +127,9 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 	if err := report.CheckFolder(f.out, plan, coordinator.Used(f.out)); err != nil {
 		return err
 	}
-	plan.Study.Locations = coordinator.Locations(path, f.out)
+	if path != "" {
+		plan.Study.Locations = coordinator.Locations(path, f.out)
+	}
 	c, err := coordinator.Open(config)
 	if errors.Is(err, store.ErrChanged) || errors.Is(err, coordinator.ErrOtherStudy) {
 		return badInput(err)
@@ -131,7 +138,7 @@ func (f *runFlags) run(cmd *cobra.Command, path string) error {
 	} else if err != nil {
 		return err
 	}
-	return errors.Join(f.conduct(cmd.Context(), c, screen, cmd.OutOrStdout()), c.Close())
+	return errors.Join(f.conduct(ctx, c, screen, show), c.Close())
 }
 
 // configure finds the last mistakes that can be found without touching the output folder.
@@ -168,7 +175,7 @@ func folderName(name string) string {
 	return name
 }
 
-func (f *runFlags) conduct(ctx context.Context, c *coordinator.Coordinator, screen *console, stdout io.Writer) error {
+func (f *runFlags) conduct(ctx context.Context, c *coordinator.Coordinator, screen *console, show func(*table.Tables) error) error {
 	if f.metrics != "" {
 		server, err := serve(screen, "--metrics", f.metrics, "metrics", "/metrics", c.Metrics())
 		if err != nil {
@@ -201,7 +208,7 @@ func (f *runFlags) conduct(ctx context.Context, c *coordinator.Coordinator, scre
 	}
 	stopLive(ending(ctx, err == nil && !tables.Partial()), &drafts)
 	if err == nil {
-		err = printTables(stdout, tables, f.json)
+		err = show(tables)
 	}
 	if problems = append(problems, failures...); len(problems) > 0 {
 		printProblems(screen, f.out, problems)

@@ -11,6 +11,7 @@ import (
 
 	"specgrid/sim/design"
 	"specgrid/sim/model"
+	"specgrid/sim/study/number"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/graph/format"
 )
@@ -79,7 +80,7 @@ func (f sampleFlags) sampler(m *model.Model, words []string, stream *model.Strea
 		return nil, err
 	}
 	n := int(size)
-	values, err := m.Parse(words, func(text string) (float64, error) { return design.Number(text, n) })
+	values, err := m.Parse(words, func(text string) (float64, error) { return number.Parse(text, n) })
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +107,7 @@ func (f sampleFlags) sampler(m *model.Model, words []string, stream *model.Strea
 // wholeFlag reads a whole number such as 1000, 1_000 or 1e3. It refuses 1.000, which may mean one or a thousand.
 func wholeFlag(name, text string, least, most uint64) (uint64, error) {
 	x, err := strconv.ParseUint(strings.ReplaceAll(text, "_", ""), 10, 64)
-	if y, numberErr := design.Number(text, 0); numberErr == nil && strings.ContainsAny(text, "eE") && y == math.Trunc(y) && y >= 0 && y <= 1<<53 {
+	if y, numberErr := number.Parse(text, 0); numberErr == nil && strings.ContainsAny(text, "eE") && y == math.Trunc(y) && y >= 0 && y <= 1<<53 {
 		x, err = uint64(y), nil
 	}
 	if err != nil || x < least || x > most {

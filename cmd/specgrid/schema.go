@@ -19,7 +19,7 @@ Editors that use the YAML language server find it by a comment in the study:
 		Example: "  specgrid schema > study.schema.json",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			schema, err := study.Schema()
+			schema, err := study.JSONSchema()
 			if err != nil {
 				return err
 			}

@@ -24,7 +24,7 @@ import (
 // slurmMargin is how long before its job's time limit a worker takes its leave.
 const slurmMargin = 15 * time.Second
 
-// computeFlags are shared by `worker` and by `run`, which passes them on to its own workers.
+// computeFlags are shared by the commands that compute. `run` passes them on to its own workers.
 type computeFlags struct {
 	threads                int
 	memory                 string
@@ -32,11 +32,16 @@ type computeFlags struct {
 }
 
 func (f *computeFlags) register(cmd *cobra.Command, threadsUsage string) {
+	f.registerResources(cmd, threadsUsage)
 	flags := cmd.Flags()
-	flags.IntVar(&f.threads, "threads", usableCores(), threadsUsage)
-	flags.StringVar(&f.memory, "memory", "", "`size` of the memory to use here, like 8GiB (default: all that the machine, cgroup and Slurm allow)")
 	flags.BoolVar(&f.allowCommands, "allow-commands", false, "run the model commands that the study names")
 	flags.BoolVar(&f.verbose, "verbose", false, "log details")
+}
+
+func (f *computeFlags) registerResources(cmd *cobra.Command, threadsUsage string) {
+	flags := cmd.Flags()
+	flags.IntVar(&f.threads, "threads", usableCores(), threadsUsage)
+	flags.StringVar(&f.memory, "memory", "", "The `size` of the memory to use here, like 8GiB. The default is all that the machine, cgroup and Slurm allow.")
 }
 
 func usableCores() int { return worker.AvailableCores() }

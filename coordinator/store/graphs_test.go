@@ -2,6 +2,8 @@ package store
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 	"testing"
 )
 
@@ -10,7 +12,8 @@ func TestANewStoreIsSoundAndHoldsGraphsBeyondOneCommit(t *testing.T) {
 	for i := range byte(3) {
 		graphs[Key{i}] = bytes.Repeat([]byte{i}, 17<<20)
 	}
-	s, err := Open(t.TempDir(), Contents{Study: []byte("{}"), Graphs: graphs})
+	read := func(hash Key) ([]byte, error) { return graphs[hash], nil }
+	s, err := Open(t.TempDir(), Contents{Study: []byte("{}"), Graphs: slices.Collect(maps.Keys(graphs)), ReadGraph: read})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -29,7 +29,7 @@ func TestOpenWritesOnlyWhenTheContentsDiffer(t *testing.T) {
 		"nothing": contents,
 		"study":   {Study: []byte("{}")},
 		"setting": {Study: contents.Study, Settings: []Setting{{"n=50", "seed", "1"}}},
-		"graph":   {Study: contents.Study, Graphs: map[Key][]byte{{8}: []byte("another")}},
+		"graph":   {Study: contents.Study, Graphs: []Key{{8}}, ReadGraph: contents.ReadGraph},
 	} {
 		dir := t.TempDir()
 		must(t, open(t, dir).Close())

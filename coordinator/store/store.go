@@ -39,7 +39,9 @@ type Store struct {
 type Contents struct {
 	Study    []byte
 	Settings []Setting
-	Graphs   map[Key][]byte
+	// Graphs lists the hashes of the study's networks, which ReadGraph gives one at a time.
+	Graphs    []Key
+	ReadGraph func(Key) ([]byte, error)
 	// Accept, if set, may refuse to replace a stored study that differs.
 	Accept func(stored []byte) error
 }
@@ -90,13 +92,11 @@ func (s *Store) open(dir string, c Contents) (err error) {
 			return fmt.Errorf("%s: %w", dir, err)
 		}
 	}
-	missing := map[Key][]byte{}
-	for hash, graph := range c.Graphs {
-		if old, err := s.Graph(hash); err != nil || !bytes.Equal(old, graph) {
-			missing[hash] = graph
-		}
-	}
-	c.Graphs = missing
+	// A graph's key is its hash, and reading it checks it for damage.
+	c.Graphs = slices.DeleteFunc(slices.Clone(c.Graphs), func(hash Key) bool {
+		_, err := s.Graph(hash)
+		return err == nil
+	})
 	if s.db, err = openBolt(path); err != nil {
 		return s.named(err)
 	}
@@ -104,7 +104,7 @@ func (s *Store) open(dir string, c Contents) (err error) {
 	if err := errors.Join(s.db.Sync(), durable.SyncFolders(dir)); err != nil {
 		return s.named(err)
 	}
-	if bytes.Equal(old, c.Study) && len(c.Settings) == len(stored) && len(missing) == 0 {
+	if bytes.Equal(old, c.Study) && len(c.Settings) == len(stored) && len(c.Graphs) == 0 {
 		return nil
 	}
 	return s.named(c.commit(s.db, s.began))
@@ -211,14 +211,17 @@ func merge(stored, wanted []Setting) ([]Setting, error) {
 func (c Contents) commit(db *bbolt.DB, began int) error {
 	const bytesAtOnce = 32 << 20
 	// In this order no commit rewrites the pages of another.
-	hashes := slices.SortedFunc(maps.Keys(c.Graphs), func(a, b Key) int { return bytes.Compare(a[:], b[:]) })
+	hashes := slices.SortedFunc(slices.Values(c.Graphs), func(a, b Key) int { return bytes.Compare(a[:], b[:]) })
 	for {
 		err := db.Update(func(tx *bbolt.Tx) error {
 			for size := 0; len(hashes) > 0; hashes = hashes[1:] {
 				if size >= bytesAtOnce {
 					return nil
 				}
-				graph := c.Graphs[hashes[0]]
+				graph, err := c.ReadGraph(hashes[0])
+				if err != nil {
+					return err
+				}
 				if err := put(tx, graphsBucket, hashes[0][:], bytes.Clone(graph)); err != nil {
 					return err
 				}

@@ -17,9 +17,10 @@ import (
 )
 
 var contents = Contents{
-	Study:    []byte(`{"Name":"test"}`),
-	Settings: []Setting{{"", "seed", "1"}},
-	Graphs:   map[Key][]byte{{9}: []byte("a graph")},
+	Study:     []byte(`{"Name":"test"}`),
+	Settings:  []Setting{{"", "seed", "1"}},
+	Graphs:    []Key{{9}},
+	ReadGraph: func(Key) ([]byte, error) { return []byte("a graph"), nil },
 }
 
 func must(t testing.TB, err error) {

@@ -21,12 +21,22 @@ const (
 
 // Error is a mistake in a study file. Its message says how to mend it.
 type Error struct {
-	File    string
-	Line    int
+	File string
+	Line int
+	// Key is set if the mistake is in that key's value.
+	Key     string
 	Message string
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message) }
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Text()) }
+
+// Text is the error without its place.
+func (e *Error) Text() string {
+	if e.Key == "" {
+		return e.Message
+	}
+	return e.Key + ": " + e.Message
+}
 
 // Fail abandons the parse at a line. The panic never leaves the package: see Catch.
 func Fail(line int, format string, args ...any) {

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func (v Value) Or(fallback Value) Value {
 
 // Fail abandons the parse at v.
 func (v Value) Fail(format string, args ...any) {
-	Fail(v.Line, "%s: "+format, append([]any{v.Key}, args...)...)
+	panic(&Error{Line: v.Line, Key: v.Key, Message: fmt.Sprintf(format, args...)})
 }
 
 // Items returns the members of a list. Anything else is a list of one.
@@ -75,6 +76,17 @@ func (v Value) Scalar(want string) string {
 		v.Fail("the value is missing; give %s", want)
 	case strings.ContainsRune(v.Node.Value, utf8.RuneError):
 		v.Fail("the text is not UTF-8; save the file as UTF-8")
+	}
+	return v.Node.Value
+}
+
+// Path is Scalar for the name of a file, which may be any bytes but not empty.
+func (v Value) Path(want string) string {
+	if v.Node.Kind == yaml.ScalarNode && !utf8.ValidString(v.Node.Value) {
+		return v.Node.Value // Only a command's argument can be such text.
+	}
+	if v.Scalar(want) == "" {
+		v.Fail("the name is empty; give %s", want)
 	}
 	return v.Node.Value
 }

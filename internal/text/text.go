@@ -102,8 +102,10 @@ func Range(values []float64, write func(float64) string) string {
 }
 
 // Some lists the first few of some names, and counts the rest.
-func Some(names []string) string {
-	const most = 6
+func Some(names []string) string { return First(6, names) }
+
+// First is Some for up to so many names.
+func First(most int, names []string) string {
 	if len(names) > most {
 		return strings.Join(names[:most-1], ", ") + " and " + strconv.Itoa(len(names)-most+1) + " more"
 	}

@@ -14,7 +14,9 @@ import (
 	"slices"
 	"strings"
 
+	"specgrid/coordinator"
 	"specgrid/sim"
+	_ "specgrid/sim/kind"
 	"specgrid/sim/study"
 	"specgrid/sim/table"
 )
@@ -68,7 +70,7 @@ func run(format string, args ...any) (tables *table.Tables, references int) {
 			references += s.Limit()
 		}
 	}
-	results := must(plan.Run(context.Background(), sim.RunOptions{}))
+	results := must(coordinator.Local{}.Run(context.Background(), plan))
 	return must(plan.Tabulate(context.Background(), results)), references
 }
 

@@ -10,11 +10,13 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"specgrid/coordinator"
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/kind/networks"
 	"specgrid/sim/model"
 	"specgrid/sim/study"
+	"specgrid/sim/study/number"
 	"specgrid/spectral/graph"
 )
 
@@ -25,7 +27,7 @@ func (g generator) String() string { return strings.TrimSpace(g.model + " " + g.
 
 func (g generator) draw(n, index int) *graph.Graph {
 	m, _ := new(design.Study).Model(g.model)
-	values := must(m.Parse(strings.Fields(g.values), func(text string) (float64, error) { return design.Number(text, n) }))
+	values := must(m.Parse(strings.Fields(g.values), func(text string) (float64, error) { return number.Parse(text, n) }))
 	var sampler model.Sampler
 	if m.Built == nil {
 		sampler = must(m.New(n, values))
@@ -46,9 +48,10 @@ func fitFiles(path, keys string) (results []*networks.Result) {
 	file := filepath.Join(dir, "study.yaml")
 	must(0, os.WriteFile(file, fmt.Appendf(nil, "{kind: networks, networks: %q, %s}", must(filepath.Abs(path)), keys), 0o666))
 	s := must(study.Load(file))
-	must(0, study.ReadNetworks(context.Background(), s))
+	must(0, study.ReadNetworks(context.Background(), s, study.ReadOptions{}))
+	defer func() { _ = s.Graphs.Close() }()
 	plan := must(sim.NewPlan(s))
-	tables := must(plan.Tabulate(context.Background(), must(plan.Run(context.Background(), sim.RunOptions{}))))
+	tables := must(plan.Tabulate(context.Background(), must(coordinator.Local{}.Run(context.Background(), plan))))
 	if len(tables.Failures) > 0 {
 		must(0, fmt.Errorf("%+v", tables.Failures[0]))
 	}
@@ -144,7 +147,7 @@ func intervals() {
 				return
 			}
 			name, text, _ := strings.Cut(strings.Fields(g.values)[0], "=")
-			truth := must(design.Number(text, n))
+			truth := must(number.Parse(text, n))
 			var covered tally
 			estimates := map[string][]float64{}
 			for _, r := range g.fitDrawn(n, each, "criteria: [l1-cdf, likelihood], candidates: "+g.model) {

@@ -1,24 +1,9 @@
 package design
 
-import (
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
+import "slices"
 
-	"specgrid/internal/document"
-	"specgrid/internal/group"
-	"specgrid/sim/statistic"
-)
-
-const (
-	maxStatistics = 100
-	// maxMeasuredCells bounds the cells times the statistics, each of which is a series.
-	maxMeasuredCells = 1_000_000
-
-	// StatisticCommand starts the names of statistics among Study.Commands. No model's name has a space.
-	StatisticCommand = "statistic "
-)
+// StatisticCommand starts the names of statistics among Study.Commands. No model's name has a space.
+const StatisticCommand = "statistic "
 
 // Statistic is one entry under a study's key statistics.
 type Statistic struct {
@@ -33,116 +18,6 @@ type Statistic struct {
 	Estimates []string `json:"estimates,omitzero"`
 	// Width, if positive, stands in for Study.Precision.
 	Width float64 `json:"width,omitzero"`
-}
-
-var (
-	builtInKeys = Fields{
-		{Name: "name", Required: true, Doc: "A built-in statistic, or a name for your own.", Schema: Text},
-		{Name: "estimates", Doc: "The generator's parameter against which it is scored.", Schema: OneOrList(ref("name"))},
-		{Name: "width", Doc: "Its own target width of the 95% interval.", Schema: ref("number")},
-	}
-	ownStatisticKeys = slices.Concat(builtInKeys, Fields{
-		{Name: "command", Doc: programKey.Doc, Schema: programKey.Schema}, filesKey, timeoutKey,
-		{Name: "eigenvalues", Doc: "Sends the command the eigenvalues too.", Schema: boolean},
-	})
-
-	// Statistics lists what is measured on each graph. It precedes Generate.
-	Statistics = &Key{Name: "statistics", Doc: "What is measured on each graph.", Schema: statisticsSchema(), Read: (*Parser).readStatistics}
-)
-
-func builtInNames() []string {
-	return group.Distinct(statistic.All(), func(s *statistic.Statistic) string { return s.Name })
-}
-
-func statisticsSchema() Schema {
-	forms := []Schema{ownStatisticKeys.object()}
-	for _, s := range statistic.All() {
-		form := Schema{"const": s.Name}
-		if s.CheckK != nil {
-			form = Schema{"type": "string", "pattern": "^" + s.Name + ` -?\d+$`}
-		}
-		forms = append(forms, described(s.Doc, form))
-	}
-	return OneOrList(anyOf(forms...))
-}
-
-func (p *Parser) readStatistics(list document.Value) {
-	// In summary.csv a statistic stands in the column of the criteria.
-	taken := slices.Concat(builtInNames(), Criteria())
-	for i, item := range list.Items() {
-		if i == maxStatistics {
-			item.Fail("the study passes the limit of %d statistics; let one command print several numbers", maxStatistics)
-		}
-		var s Statistic
-		var entry document.Mapping
-		if item.IsMapping() {
-			entry = item.Mapping("{name: density, estimates: p}").Allow(ownStatisticKeys.names()...)
-			item = entry.Require("name", "triangles")
-		}
-		if entry.Get("command").Given() {
-			s = Statistic{Name: readName(item, taken), Spectral: entry.Get("eigenvalues").Boolean()}
-			p.addCommand(entry, StatisticCommand+s.Name)
-		} else {
-			s = readBuiltIn(item)
-			entry.Allow(builtInKeys.names()...)
-		}
-		if slices.ContainsFunc(p.Study.Statistics, func(earlier Statistic) bool { return earlier.Name == s.Name }) {
-			item.Fail("%s is listed twice; remove one", s.Name)
-		}
-		if width := entry.Get("width"); width.Given() {
-			if s.Width = readNumber(width, 0); s.Width <= 0 || p.Study.Precision == 0 || !p.kind.OnlyStatistics {
-				width.Fail("give a positive width, and only in a study of kind statistics with replicates such as {width: 0.01, max: 10000}")
-			}
-		}
-		taken, p.estimates = append(taken, s.Name), append(p.estimates, entry.Get("estimates"))
-		p.Study.Statistics = append(p.Study.Statistics, s)
-	}
-}
-
-func readBuiltIn(v document.Value) Statistic {
-	name, argument, _ := strings.Cut(v.Label(), " ")
-	node := *v.Node
-	node.Value, v.Node = name, &node
-	b := statistic.Lookup(document.Choice(v, builtInNames()...))
-	s := Statistic{Name: b.Name, BuiltIn: b.Name, Spectral: b.Spectral}
-	if b.CheckK == nil {
-		if argument != "" {
-			v.Fail("%s takes nothing after its name; part statistics by commas, in brackets", b.Name)
-		}
-		return s
-	}
-	k, err := strconv.Atoi(strings.TrimSpace(argument))
-	if err != nil {
-		v.Fail("%s needs a whole number after its name, such as %s 2", b.Name, b.Name)
-	}
-	if err := b.CheckK(k); err != nil {
-		v.Fail("there is no %s %d; %v", b.Name, k, err)
-	}
-	s.Name, s.K = b.Name+" "+strconv.Itoa(k), k
-	return s
-}
-
-// finishStatistics reads what depends on the cells.
-func (p *Parser) finishStatistics() {
-	if len(p.Study.Cells)*len(p.Study.Statistics) > maxMeasuredCells {
-		p.Top.Get(Statistics.Name).Fail("the study passes the limit of %d for its cells times its statistics; split it", maxMeasuredCells)
-	}
-	single := map[string]bool{}
-	for _, c := range p.Study.Cells {
-		for name, value := range c.Values {
-			single[name] = single[name] || len(value) == 1
-		}
-	}
-	maps.DeleteFunc(single, func(_ string, is bool) bool { return !is })
-	for i, v := range p.estimates {
-		if !v.Given() {
-			continue
-		}
-		if len(single) == 0 {
-			v.Fail("there is no true value to score against; that needs a generator with a parameter of one number")
-		}
-		p.Study.Statistics[i].Estimates = ReadChoices(v, slices.Sorted(maps.Keys(single)))
-	}
 }
 
 // HasSpectralStatistic says whether any of the study's statistics needs the eigenvalues.

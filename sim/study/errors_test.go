@@ -1,10 +1,13 @@
-package study
+package study_test
 
 import (
 	"errors"
 	"fmt"
 	"strings"
 	"testing"
+
+	_ "specgrid/sim/kind"
+	"specgrid/sim/study"
 )
 
 func aliasBomb() string {
@@ -17,8 +20,8 @@ func aliasBomb() string {
 
 func wantError(t *testing.T, err error, line int, text string) {
 	t.Helper()
-	var mistake *Error
-	if !errors.As(err, &mistake) || mistake.Line != line || !strings.Contains(mistake.Message, text) {
+	var mistake *study.Error
+	if !errors.As(err, &mistake) || mistake.Line != line || !strings.Contains(mistake.Text(), text) {
 		t.Errorf("got %v\nwant line %d and %q", err, line, text)
 	}
 }
@@ -131,7 +134,7 @@ func TestBadStudies(t *testing.T) {
 		{"kind: networks\nnetworks: a.txt\nn: 5", 3, "no meaning"},
 	} {
 		t.Run(test.want, func(t *testing.T) {
-			_, err := Parse("bad.yaml", []byte(test.text))
+			_, err := study.Parse("bad.yaml", []byte(test.text))
 			wantError(t, err, test.line, test.want)
 			if prefix := fmt.Sprintf("bad.yaml:%d: ", test.line); err != nil && !strings.HasPrefix(err.Error(), prefix) {
 				t.Errorf("%q does not start with %q", err, prefix)
@@ -147,8 +150,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(densityHead + "generate: [&a {model: bm, sizes: [[3, 4]], within: [1, 0], between: [[0, 1], [1, 0]]}, {<<: *a, within: 1}]")
 	f.Add("kind: networks\nnetworks: [a]\ncandidates: [er]\ntest: {level: 0.1}\ndrop-isolated: on")
 	f.Fuzz(func(t *testing.T, text string) {
-		s, err := Parse("fuzz.yaml", []byte(text))
-		var mistake *Error
+		s, err := study.Parse("fuzz.yaml", []byte(text))
+		var mistake *study.Error
 		if err != nil && (!errors.As(err, &mistake) || mistake.Line < 1) {
 			t.Fatalf("an error without a line: %v", err)
 		}

@@ -1,4 +1,4 @@
-package study
+package study_test
 
 import (
 	"fmt"
@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"specgrid/sim/design"
+	"specgrid/sim/study"
+	"specgrid/sim/study/number"
 )
 
 func TestFormulas(t *testing.T) {
@@ -17,7 +18,7 @@ func TestFormulas(t *testing.T) {
 		"n^-0.5": 1 / math.Sqrt(n), "2*n^2": 5000, "2*n**2/4": 1250, "-n^2": -2500, "2^3^2": 512, "1+n^(1/2)": 1 + math.Sqrt(n), "100/n^2*3": 0.12,
 		"floor(2*sqrt(n))": 14, "ceil(log2(n))": 6, "round(exp(1))": 3, "log10(2*n)": 2, "(n-1)/2": 24.5, "1e-2*n": 0.5,
 	} {
-		if got, err := design.Number(text, 50); err != nil || math.Abs(got-want) > 1e-11*math.Abs(want) {
+		if got, err := number.Parse(text, 50); err != nil || math.Abs(got-want) > 1e-11*math.Abs(want) {
 			t.Errorf("%s: got %v, %v; want %v", text, got, err, want)
 		}
 	}
@@ -26,7 +27,7 @@ func TestFormulas(t *testing.T) {
 		"SQRT( n )": 7, "0.7/n": 0.7 / n, "n/3": n / 3, "n-0.1": n - 0.1, "n/08": n / 8, "n - 010": 40, "n--1": 51, "1_000/n": 20, "+1/n": 1 / n, "n/.7": n / 0.7,
 		"0.14*n": 7, "floor(0.58*n)": 29,
 	} {
-		if got, err := design.Number(text, 50); err != nil || got != want {
+		if got, err := number.Parse(text, 50); err != nil || got != want {
 			t.Errorf("%s: got %v, %v; want %v", text, got, err, want)
 		}
 	}
@@ -34,7 +35,7 @@ func TestFormulas(t *testing.T) {
 		"2n", "n//2", "n/*2*/", "n%2", "n n", "1 000/n", "0x10/n", "m/n", "sin(n)", "log(n, 2)", "log()", "log(0)", "sqrt(-n)", "0/(n-50)", "(n", "n&1", "1,5/n", "'n'",
 		"1e999/n", strings.Repeat("(", 5000) + "n" + strings.Repeat(")", 5000),
 	} {
-		if got, err := design.Number(text, 50); err == nil {
+		if got, err := number.Parse(text, 50); err == nil {
 			t.Errorf("%.40q read as %v", text, got)
 		}
 	}
@@ -62,7 +63,7 @@ func TestCellsRememberHowTheyWereWritten(t *testing.T) {
 		for i := range s.Cells {
 			s.Cells[i].Formulas = nil
 		}
-		if RestoreFormulas(s); !slices.Equal(written(), want) {
+		if study.RestoreFormulas(s); !slices.Equal(written(), want) {
 			t.Errorf("%s: restored %q", entry, written())
 		}
 	}
@@ -93,7 +94,7 @@ func TestBadStatistics(t *testing.T) {
 		{densityHead + "generate: {model: dr, d: log(n)}", 4, "floor"},
 		{estimationHead + "generate: {model: ws, p: 0.1, fit: {model: er, neighbors: [1, 2]}}", 4, "unknown key"},
 	} {
-		_, err := Parse("test.yaml", []byte(c.text))
+		_, err := study.Parse("test.yaml", []byte(c.text))
 		wantError(t, err, c.line, c.want)
 	}
 }

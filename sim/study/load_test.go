@@ -1,4 +1,4 @@
-package study
+package study_test
 
 import (
 	"math"
@@ -8,11 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"specgrid/sim/design"
-	"specgrid/sim/kind/networks"
 	"specgrid/sim/model"
 	"specgrid/sim/model/external"
-	"specgrid/sim/network"
+	"specgrid/sim/study"
 )
 
 const commandStudy = estimationHead + `models:
@@ -24,7 +22,7 @@ generate: {model: mine, p: 0.5, fit: {K: {from: 1, to: 3}}}
 `
 
 // folder writes files, each holding its own name, and a study beside them. It returns the study's path.
-func folder(t *testing.T, study string, names ...string) string {
+func folder(t *testing.T, source string, names ...string) string {
 	dir := filepath.Join(t.TempDir(), "my [own] data")
 	write := func(name, text string) {
 		path := filepath.Join(dir, name)
@@ -38,12 +36,12 @@ func folder(t *testing.T, study string, names ...string) string {
 	for _, name := range names {
 		write(name, name)
 	}
-	write("study.yaml", study)
+	write("study.yaml", source)
 	return filepath.Join(dir, "study.yaml")
 }
 
 func TestLoadReadsTheFilesOfCommands(t *testing.T) {
-	s, err := Load(folder(t, commandStudy, "mine.py", "lib/help.py", "unrelated.py"))
+	s, err := study.Load(folder(t, commandStudy, "mine.py", "lib/help.py", "unrelated.py"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -57,29 +55,8 @@ func TestLoadReadsTheFilesOfCommands(t *testing.T) {
 	}})
 	equal(t, labels(s), []string{"mine n=50 p=0.5 K=2"})
 
-	_, err = Load(folder(t, commandStudy, "mine.py"))
+	_, err = study.Load(folder(t, commandStudy, "mine.py"))
 	wantError(t, err, 7, "help.py")
-	_, err = Load(folder(t, strings.Replace(commandStudy, "./mine", "../mine", 1), "../mine.py", "lib/help.py"))
+	_, err = study.Load(folder(t, strings.Replace(commandStudy, "./mine", "../mine", 1), "../mine.py", "lib/help.py"))
 	wantError(t, err, 6, "cannot travel")
-}
-
-func TestLoadFindsNetworks(t *testing.T) {
-	const text = "kind: networks\ndrop_isolated: yes\ncandidates: [BA, er]\nnetworks:\n  - z[1].txt\n  - data/\n  - '*.gml'\n  - ./a.gml\n"
-	path := folder(t, text, "z[1].txt", "data/b.csv", "data/.DS_Store", "data/README.txt", "data/old/c.csv", "a.gml", "other.txt")
-	s, err := Load(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := &design.Files{Options: network.Options{DropIsolated: true}}
-	for _, name := range []string{"a.gml", "data/b.csv", "z[1].txt"} {
-		want.Sources = append(want.Sources, network.Source{Path: filepath.Join(filepath.Dir(path), name), Name: name})
-	}
-	equal(t, s.Files, want)
-	equal(t, s.Options.(*networks.Options).Models, []string{"ba", "er"})
-
-	mustParse(t, text)
-	_, err = Load(folder(t, text, "z[1].txt"))
-	wantError(t, err, 6, "data")
-	_, err = Load(folder(t, "kind: networks\nnetworks: ."))
-	wantError(t, err, 2, "no file")
 }

@@ -1,4 +1,4 @@
-package study
+package study_test
 
 import (
 	"encoding/json"
@@ -13,6 +13,8 @@ import (
 
 	"specgrid/sim/design"
 	"specgrid/sim/model"
+	"specgrid/sim/study"
+	"specgrid/sim/study/number"
 )
 
 const estimationExample = `name: convergence
@@ -53,9 +55,9 @@ const (
 	selectionHead  = "kind: selection\nreplicates: 5\nn: 50\n"
 )
 
-func mustParse(t testing.TB, text string) *Study {
+func mustParse(t testing.TB, text string) *study.Study {
 	t.Helper()
-	s, err := Parse("dir/my study.yaml", []byte(text))
+	s, err := study.Parse("dir/my study.yaml", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +71,7 @@ func equal[T any](t testing.TB, got, want T) {
 	}
 }
 
-func labels(s *Study) []string {
+func labels(s *study.Study) []string {
 	var all []string
 	for _, cell := range s.Cells {
 		m, _ := s.Model(cell.Model)
@@ -78,7 +80,7 @@ func labels(s *Study) []string {
 	return all
 }
 
-func candidates(s *Study, cell int) []design.Candidate { return s.Searches[s.Cells[cell].Search] }
+func candidates(s *study.Study, cell int) []design.Candidate { return s.Searches[s.Cells[cell].Search] }
 
 func axis(name string, values []float64, continuous bool) design.Axis {
 	return design.Axis{Name: name, Values: values, Continuous: continuous, Stride: 1}
@@ -139,7 +141,7 @@ candidates: {model: er, p: 0.1}`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	copied, err := Decode(text)
+	copied, err := study.Decode(text)
 	if err != nil {
 		t.Fatal("the study does not survive JSON", err)
 	}
@@ -249,12 +251,12 @@ func TestRangesAreExactDecimals(t *testing.T) {
 
 func TestNumber(t *testing.T) {
 	for text, want := range map[string]float64{"1e-3": 0.001, "1_000": 1000, "010": 10, "n": 50, "N - 1": 49, "sqrt(n)": 7, "n/4": 12.5, "5/n": 0.1} {
-		if got, err := design.Number(text, 50); got != want || err != nil {
+		if got, err := number.Parse(text, 50); got != want || err != nil {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
 	}
 	for _, text := range []string{"", "NaN", ".nan", "inf", "0x10", "0o10", "1,5", "1 000", "1__0", "1e999", "n/0", "n-", "1:30", "5%"} {
-		if got, err := design.Number(text, 50); err == nil {
+		if got, err := number.Parse(text, 50); err == nil {
 			t.Errorf("%q read as %v", text, got)
 		}
 	}

@@ -82,7 +82,8 @@ func nearText(text string, want, tolerance float64) bool {
 }
 
 const (
-	cohortFiles = "matrices --subjects participants.tsv --weights keep "
+	bareCohort  = "matrices --weights keep "
+	cohortFiles = bareCohort + "--subjects participants.tsv "
 	cohortStudy = "kind: cohort\nnetworks: matrices\nsubjects: participants.tsv\nweights: keep\ntests: [{term: group, adjust: [age, sex]}]\n"
 )
 
@@ -139,9 +140,9 @@ func TestCompareNamesWhatIsWrongAndWhomItLeavesOut(t *testing.T) {
 		"matrices --subjects participants.tsv --term group --density 0.3": "add --weights keep or --weights ignore",
 		"matrices --weights keep --term group":                            "name one with --subjects",
 		cohortFiles + "--term grop":                                       `no column "grop"`,
-		cohortFiles + "--term group --subjects gaps.tsv":                  `no row for matrices/sub-3.csv; no network for "sub-30" on line 4`,
-		cohortFiles + "--term group --subjects missing.tsv":               "no group for matrices/sub-4.csv",
-		cohortFiles + "--term group --subjects few.tsv --drop-incomplete": "no arrangement of them gives a p-value below 0.1",
+		bareCohort + "--term group --subjects gaps.tsv":                   `no row for matrices/sub-3.csv; no network for "sub-30" on line 4`,
+		bareCohort + "--term group --subjects missing.tsv":                "no group for matrices/sub-4.csv",
+		bareCohort + "--term group --subjects few.tsv --drop-incomplete":  "no arrangement of them gives a p-value below 0.1",
 		cohortFiles + "--term group --within group":                       "confounded",
 		cohortFiles + "--term visit --groups visit":                       "too few",
 		cohortFiles + "--clusters 12":                                     "too few for 12 clusters",
@@ -151,11 +152,11 @@ func TestCompareNamesWhatIsWrongAndWhomItLeavesOut(t *testing.T) {
 	} {
 		specgrid(t, dir, strings.Fields("compare "+line)...).expect(t, 2, want)
 	}
-	c := compare(t, dir, cohortFiles+"--term group --subjects gaps.tsv --drop-incomplete")
+	c := compare(t, dir, bareCohort+"--term group --subjects gaps.tsv --drop-incomplete")
 	if notes := strings.Join(c.Notes, " "); c.Subjects != 10 || !strings.Contains(notes, "sub-3.csv") || !strings.Contains(notes, "sub-30") || !strings.Contains(notes, "sub-4.csv") {
 		t.Errorf("%d subjects: %s", c.Subjects, notes)
 	}
-	if notes := fmt.Sprint(compare(t, dir, cohortFiles+"--term age --adjust family --groups family --subjects gaps.tsv --drop-incomplete").Notes); !strings.Contains(notes, "add nothing to the test of age: matrices/sub-4.csv") {
+	if notes := fmt.Sprint(compare(t, dir, bareCohort+"--term age --adjust family --groups family --subjects gaps.tsv --drop-incomplete").Notes); !strings.Contains(notes, "add nothing to the test of age: matrices/sub-4.csv") {
 		t.Error(notes)
 	}
 	const thresholded, warning = "matrices --subjects participants.tsv --weights ignore --threshold 0.6 --term group", "differ in density"

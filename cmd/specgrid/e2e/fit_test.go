@@ -115,7 +115,27 @@ func TestFitMarksAnEstimateOnTheEdgeAndRefusesBadInput(t *testing.T) {
 	}
 	specgrid(t, dir, "fit", "ring.mtx", "--models", "er,nope").expect(t, 2, "nope", "grg")
 	specgrid(t, dir, "fit", "ring.mtx", "--candidate", "{model: ws, p: 2}").expect(t, 2, "p cannot be 2")
-	specgrid(t, dir, "fit", "ring.mtx", "--resamples", "5").expect(t, 2, "from 19")
+	specgrid(t, dir, "fit", "ring.mtx", "--resamples", "5").expect(t, 2, "at least 19")
 	specgrid(t, dir, "fit", "ring.mtx", "--criterion", "l2").expect(t, 2, "l1-cdf")
 	specgrid(t, dir, "fit", writeFile(t, dir, "tiny.txt", "a b\nb c\n")).expect(t, 2, "at least 4 vertices")
+}
+
+func TestAKilledFitResumesFromItsFolder(t *testing.T) {
+	dir := t.TempDir()
+	for i := range 4 {
+		writeFile(t, dir, fmt.Sprint(i, ".mtx"), specgrid(t, dir, "sample", "ws", "p=0.2", "--n", "60", "--replicate", fmt.Sprint(i)).expect(t, 0).stdout)
+	}
+	fit := []string{"fit", "*.mtx", "--json", "--models", "er,ws,degrees"}
+	want := specgrid(t, dir, fit...).expect(t, 0).stdout
+	fit = append(fit, "--out", "out", "--threads", "1")
+	p := start(t, dir, fit...)
+	eventually(t, "results are stored", func() bool { return statusOf(t, dir, "out").Done > 0 || !p.running() })
+	p.kill()
+	if o := specgrid(t, dir, fit...); computed(t, o) >= 16 || o.stdout != want {
+		t.Errorf("the resumed fit starts afresh, or differs from\n%s\n%+v", want, o)
+	}
+	if o := specgrid(t, dir, fit...); computed(t, o) != 0 || o.stdout != want || !strings.Contains(readFile(t, dir, "out", "report.html"), "3.mtx") {
+		t.Errorf("a finished fit computes again, or has no report: %+v", o)
+	}
+	specgrid(t, dir, append(fit, "--seed", "2")...).expect(t, 2, "seed")
 }

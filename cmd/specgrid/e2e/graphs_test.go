@@ -158,7 +158,7 @@ func TestGraphCommandsRefuseBadInput(t *testing.T) {
 		"spectrum good --format xls":      "edgelist",
 		"spectrum good --matrix signless": "laplacian",
 		"spectrum good --spectrum fast":   "lanczos",
-		"spectrum good --threads 0":       "at least 1",
+		"spectrum good --threads 0":       "from 1 to",
 		"spectrum good --plot a.gif":      ".svg",
 		"spectrum large --spectrum exact": "limited to",
 		"spectrum large --drop-isolated":  "no edges",

@@ -19,7 +19,7 @@ import (
 	"specgrid/proto"
 	"specgrid/report"
 	"specgrid/sim"
-	"specgrid/sim/design"
+	_ "specgrid/sim/kind"
 	"specgrid/sim/study"
 	"specgrid/sim/table"
 	"specgrid/worker"
@@ -29,11 +29,11 @@ func init() { sim.Register(momentKind) }
 
 // momentKind is a whole kind of study: a moment of each cell's stored spectra, in a series that needs the cell's own.
 var momentKind = &sim.Kind{
-	Kind: design.Kind{
+	Kind: study.Kind{
 		Name: "moment", NewOptions: func() any { return new(float64) },
-		Keys: design.Fields{design.Replicates, design.Sizes, design.Generate, {
-			Name: "order", Doc: "The power.", Schema: design.Enum("2", "4"), Required: true, Example: "2",
-			Read: func(p *design.Parser, v document.Value) {
+		Keys: study.Fields{study.Seed, study.Replicates, study.Sizes, study.Generate, {
+			Name: "order", Doc: "The power.", Schema: study.Enum("2", "4"), Required: true, Example: "2",
+			Read: func(p *study.Parser, v document.Value) {
 				*p.Study.Options.(*float64), _ = strconv.ParseFloat(document.Choice(v, "2", "4"), 64)
 			},
 		}},
@@ -130,7 +130,7 @@ func TestANewKindRunsThroughTheGridToAReport(t *testing.T) {
 	if len(parseCSV(t, readFile(t, dir, "moments.csv"))) != 3 || !strings.Contains(page, "3.000") || !strings.Contains(page, "7.000") || readFile(t, dir, "figures", "moments.svg") == "" {
 		t.Errorf("moments.csv holds\n%s", readFile(t, dir, "moments.csv"))
 	}
-	if schema, err := study.Schema(); err != nil || !strings.Contains(string(schema), `"order"`) {
+	if schema, err := study.JSONSchema(); err != nil || !strings.Contains(string(schema), `"order"`) {
 		t.Errorf("the schema lacks the kind's key: %v", err)
 	}
 }

@@ -17,8 +17,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"specgrid/scripts/bench/peer"
-	"specgrid/sim/network"
 	"specgrid/spectral/graph"
+	"specgrid/spectral/graph/format"
 )
 
 const study = `kind: cohort
@@ -98,13 +98,13 @@ func write(dir string, subjects, n int) {
 func peerSeconds(dir string) (reading, lapack float64) {
 	p := must(peer.Start(""))
 	defer func() { check(p.Close()) }()
-	var options network.Options
+	var options format.Options
 	options.Weights = "keep"
 	for paths := range slices.Chunk(must(filepath.Glob(filepath.Join(dir, "matrices", "*"))), 50) {
 		var graphs []*graph.Graph
 		start := peer.Clock()
 		for _, path := range paths {
-			graphs = append(graphs, must(network.Read(network.Source{Path: path}, options))[0].Graph)
+			graphs = append(graphs, must(format.ReadFile(path, options))[0].Graph)
 		}
 		reading += peer.Clock() - start
 		lapack += must(p.Seconds(graphs))

@@ -19,9 +19,10 @@ import (
 	"specgrid/configs"
 	"specgrid/scripts/bench/peer"
 	"specgrid/sim"
-	"specgrid/sim/design"
+	_ "specgrid/sim/kind"
 	"specgrid/sim/model"
 	"specgrid/sim/study"
+	"specgrid/sim/study/number"
 	"specgrid/spectral/graph"
 )
 
@@ -108,7 +109,7 @@ func peerSeconds(lapack *peer.Peer, plan *sim.Plan, parity int) (seconds float64
 	for i, s := range plan.Series {
 		spectra += s.Limit()
 		m, _ := model.Lookup(s.Model)
-		values := must(m.Parse(strings.Fields(s.Parameters), func(text string) (float64, error) { return design.Number(text, s.N) }))
+		values := must(m.Parse(strings.Fields(s.Parameters), func(text string) (float64, error) { return number.Parse(text, s.N) }))
 		role, count := model.Observed, s.Limit()/100
 		if s.Reference {
 			role, count = model.Reference, (i+parity)%2

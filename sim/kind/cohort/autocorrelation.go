@@ -3,7 +3,6 @@ package cohort
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"specgrid/internal/option"
 	"specgrid/internal/text"
 	"specgrid/sim/subjects"
 	"specgrid/sim/table"
@@ -37,8 +37,7 @@ func (c *cohort) planAutocorrelation(a Autocorrelation) (err error) {
 		return fmt.Errorf("an autocorrelation needs at least %d networks, and has %d", fewestPairs, len(members))
 	}
 	if a.Order == "" && !subjects.IsStack(networkNames(c.Study.Cells)) {
-		// By name, t10 would come before t2.
-		return errors.New("an autocorrelation of several files needs their times: name a column with --order")
+		return option.Errorf("an autocorrelation of several files needs their times; name a column with %s", option.Named("order"))
 	}
 	if a.Order != "" {
 		column := c.Subjects.column(a.Order)

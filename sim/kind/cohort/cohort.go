@@ -1,29 +1,27 @@
-// Package cohort is the kind of study that compares the networks of subjects. `specgrid compare` runs one in memory.
+// Package cohort is the kind of study that compares the networks of subjects. `specgrid compare` runs one.
 package cohort
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
+	"specgrid/internal/option"
 	"specgrid/sim"
 	"specgrid/sim/design"
-	"specgrid/sim/network"
+	"specgrid/sim/study"
 	"specgrid/sim/subjects"
 )
 
 // The defaults and limits of a cohort.
 const (
-	DefaultPermutations = 9999
-	MinPermutations     = 19
-	MaxPermutations     = 1_000_000
-	DefaultLags         = 10
-	MaxLags             = 1000
-	MaxClusters         = 100
-	// MaxNetworks keeps the distances, and the copy that clustering takes, within 20 GB.
-	MaxNetworks = 50_000
+	defaultPermutations = 9999
+	minPermutations     = 19
+	maxPermutations     = 1_000_000
+	defaultLags         = 10
+	maxLags             = 1000
+	maxClusters         = 100
+	// maxNetworks keeps the distances, and the copy that clustering takes, within 20 GB.
+	maxNetworks = 50_000
 
 	minNetworks = 3
 	// level is that below which a p-value is stressed, or leads to a note.
@@ -43,8 +41,6 @@ type Options struct {
 	Distances *bool `json:"distances,omitzero"`
 	// DropIncomplete leaves out the subjects that lack a network, a row or a value, which are otherwise an error.
 	DropIncomplete bool `json:"drop_incomplete,omitzero"`
-	// Spectrum is "exact", "lanczos", or empty to choose by size.
-	Spectrum string `json:"spectrum,omitzero"`
 
 	// Table serves only to make Subjects, so that no column which the study does not use is stored or sent to workers.
 	Table    TableOptions `json:"-"`
@@ -68,55 +64,28 @@ type TableOptions struct {
 
 // Kind is the cohort study.
 var Kind = &sim.Kind{
-	Kind: design.Kind{
-		Name: "cohort", Keys: slices.Concat(design.Networks, keys), AddNetwork: add,
-		NewOptions: func() any { return &Options{Permutations: DefaultPermutations, Clustering: Clusterings[0]} },
-		Finish: func(p *design.Parser) {
-			p.RefuseFitKeys()
-			options(p).Spectrum = p.SpectrumMethod()
+	Kind: study.Kind{
+		Name: "cohort", Keys: slices.Concat(study.Common, study.Networks, tableKeys, analysisKeys),
+		NewOptions: func() any { return &Options{Permutations: defaultPermutations, Clustering: clusterings[0]} },
+		Loading: study.Loading{
+			Start:     func(s *design.Study) error { return options(s).readTable() },
+			UsesOrder: func(s *design.Study) bool { return options(s).Table.matchesInOrder() },
+			Add:       checkNetwork,
+			Finish:    func(s *design.Study) error { return options(s).findSubjects(s) },
 		},
 	},
 	Plan: plan,
 }
 
-// Locate finds the subject table, and takes it and its BIDS sidecar out of the networks.
-func (o *Options) Locate(s *design.Study, dir string) {
-	if o.Table.Path == "" {
-		return
-	}
-	if !filepath.IsAbs(o.Table.Path) {
-		o.Table.Path = filepath.Join(dir, o.Table.Path)
-	}
-	for _, path := range []string{o.Table.Path, strings.TrimSuffix(o.Table.Path, filepath.Ext(o.Table.Path)) + ".json"} {
-		if table, err := os.Stat(path); err == nil {
-			s.Files.Sources = slices.DeleteFunc(s.Files.Sources, func(source network.Source) bool {
-				info, err := os.Stat(source.Path)
-				return err == nil && os.SameFile(info, table)
-			})
-		}
-	}
-}
+func options(s *design.Study) *Options { return s.Options.(*Options) }
 
-func add(s *design.Study, g network.Graph) error {
-	o := s.Options.(*Options)
+func checkNetwork(s *design.Study, g study.Network, _ *design.Cell) error {
 	switch {
-	case len(s.Cells) == MaxNetworks:
-		return fmt.Errorf("the cohort passes the limit of %d networks", MaxNetworks)
+	case len(s.Cells) == maxNetworks:
+		return fmt.Errorf("the cohort passes the limit of %d networks", maxNetworks)
 	case g.Weighted && s.Files.Weights == "":
-		return fmt.Errorf("%s carries weights, and the result depends on what is done with them: add --weights keep or --weights ignore", g.File)
-	case len(s.Cells) == 0:
-		// A mistake in a column's name need not wait for all the networks.
-		if err := o.readTable(); err != nil {
-			return err
-		}
+		return option.Errorf("it carries weights, and the result depends on what is done with them; add %s or %s",
+			option.Named("weights", "keep"), option.Named("weights", "ignore"))
 	}
-	cell, err := s.NewNetworkCell(g)
-	if err != nil {
-		return err
-	}
-	if cell.Approximate, err = network.Approximate(o.Spectrum, cell.N, network.ExactLimit, g.Graph.Weights != nil); err != nil {
-		return fmt.Errorf("%s: %w", g.File, err)
-	}
-	s.Cells = append(s.Cells, cell)
 	return nil
 }

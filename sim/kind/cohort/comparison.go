@@ -46,7 +46,11 @@ func (t Test) String() string {
 }
 
 func (c *cohort) planTest(t Test) error {
-	whole, err := c.newComparison(t, c.Subjects.complete(append([]string{t.Term, t.Within}, t.Adjust...)...))
+	members := c.Subjects.complete(append([]string{t.Term, t.Within}, t.Adjust...)...)
+	if cells := c.Study.Cells; c.Subjects.ByName {
+		slices.SortStableFunc(members, func(i, j int) int { return strings.Compare(cells[i].Network.Name, cells[j].Network.Name) })
+	}
+	whole, err := c.newComparison(t, members)
 	if err != nil {
 		return fmt.Errorf("%s cannot be tested: %w", t, err)
 	}

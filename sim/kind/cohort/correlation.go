@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"specgrid/internal/group"
+	"specgrid/internal/option"
 	"specgrid/internal/text"
 	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/subjects"
@@ -58,7 +59,7 @@ func (c *cohort) planCorrelation(r Correlation) (err error) {
 	if unpaired != nil {
 		problem := fmt.Sprintf("%s does not give one network of each %s to the pairs of %s", r.Pairs, r.Between, subjects.Some(unpaired))
 		if !c.DropIncomplete {
-			return fmt.Errorf("%s; mend the table, or leave these out with --drop-incomplete", problem)
+			return option.Errorf("%s; mend the table, or leave these out with %s", problem, dropIncomplete)
 		}
 		p.notes = []string{"Left out of the correlation: " + problem + "."}
 	}

@@ -22,8 +22,8 @@ const (
 	mostTried = 10
 )
 
-// Clusterings lists the ways to find clusters. The first is the default.
-var Clusterings = []string{"ward", "average", "complete", medoids}
+// clusterings lists the ways to find clusters. The first is the default.
+var clusterings = []string{"ward", "average", "complete", medoids}
 
 // k-medoids starts from Ward's clusters, and shows his tree.
 var linkages = map[string]cluster.Linkage{"ward": cluster.Ward, "average": cluster.Average, "complete": cluster.Complete, medoids: cluster.Ward}

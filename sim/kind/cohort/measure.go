@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"specgrid/sim"
-	"specgrid/sim/design"
 	"specgrid/sim/statistic"
+	"specgrid/sim/study"
 	"specgrid/sim/subjects"
 )
 
@@ -22,7 +22,7 @@ type measure struct {
 }
 
 func (c *cohort) planMeasure(name string, members []int) (measure, error) {
-	named, err := design.BuiltInStatistic(name)
+	named, err := study.BuiltInStatistic(name)
 	m := measure{Statistic: statistic.Lookup(named.BuiltIn), k: named.K, members: members}
 	if err != nil || m.Spectral {
 		return m, err

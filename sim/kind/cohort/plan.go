@@ -27,14 +27,8 @@ type cohort struct {
 	needs map[sim.Key]*sim.Needs
 }
 
-func plan(p *sim.Plan) (_ sim.Tabulator, err error) {
-	c := &cohort{Plan: p, Options: p.Study.Options.(*Options), needs: map[sim.Key]*sim.Needs{}}
-	// Workers and reports get a study that has its subjects.
-	if c.Subjects == nil {
-		if c.Subjects, err = c.findSubjects(p.Study); err != nil {
-			return nil, err
-		}
-	}
+func plan(p *sim.Plan) (sim.Tabulator, error) {
+	c := &cohort{Plan: p, Options: options(p.Study), needs: map[sim.Key]*sim.Needs{}}
 	for i := range p.Study.Cells {
 		s, err := p.NewCell(&p.Study.Cells[i])
 		if err != nil {

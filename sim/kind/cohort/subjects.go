@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"specgrid/internal/option"
 	"specgrid/sim/design"
 	"specgrid/sim/subjects"
 	"specgrid/spectral/permanova"
@@ -16,9 +17,13 @@ import (
 type Subjects struct {
 	IDs     []string          `json:"ids"`
 	Columns []subjects.Column `json:"columns,omitzero"`
+	// ByName says that tests take the networks in the order of their names, so that the order of a list changes no p-value.
+	ByName bool `json:"by_name,omitzero"`
 	// Notes say how the table was read, and who was left out.
 	Notes []string `json:"notes,omitzero"`
 }
+
+var dropIncomplete = option.Switch("drop-incomplete")
 
 // properties of a network can be used like columns, unless the table has one of the same name.
 var properties = map[string]func(design.Cell) float64{
@@ -91,7 +96,7 @@ func (o *Options) readTable() (err error) {
 			return fmt.Errorf("%s cannot be both groups and numbers", name)
 		case o.isProperty(name) && !slices.ContainsFunc(t.Groups, sameAs(name)):
 		case t.read == nil:
-			return fmt.Errorf("the column %s needs a table of the subjects: name one with --subjects", name)
+			return option.Errorf("the column %s needs a table of the subjects; name one with %s", name, option.Named("subjects"))
 		default:
 			if _, err := t.read.Find(name); err != nil {
 				return err
@@ -99,6 +104,10 @@ func (o *Options) readTable() (err error) {
 		}
 	}
 	return nil
+}
+
+func (t *TableOptions) matchesInOrder() bool {
+	return t.read != nil && len(t.Match) == 1 && subjects.SameName(t.Match[0], subjects.ByOrder) && !t.read.Has(subjects.ByOrder)
 }
 
 func networkNames(cells []design.Cell) (names []string) {
@@ -121,7 +130,7 @@ func (o *Options) match(s *design.Study, found *Subjects) (rows []int, err error
 	}
 	found.Notes = append(found.Notes, fmt.Sprintf("The rows of %s were matched to the networks %s.", t.Name, m.How))
 	if unmatched := strings.Join(m.Unmatched, "; "); unmatched != "" && !o.DropIncomplete {
-		return nil, fmt.Errorf("%s, matched %s: %s\nMend the table, or leave these out with --drop-incomplete", t.Name, m.How, unmatched)
+		return nil, option.Errorf("%s, matched %s: %s\nMend the table, or leave these out with %s", t.Name, m.How, unmatched, dropIncomplete)
 	} else if unmatched != "" {
 		found.Notes = append(found.Notes, "Left out: "+unmatched+".")
 	}
@@ -136,15 +145,17 @@ func (o *Options) match(s *design.Study, found *Subjects) (rows []int, err error
 }
 
 // findSubjects follows the last network.
-func (o *Options) findSubjects(s *design.Study) (*Subjects, error) {
+func (o *Options) findSubjects(s *design.Study) error {
 	found := new(Subjects)
+	o.Subjects = found
 	rows, err := o.match(s, found)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(s.Cells) < minNetworks {
-		return nil, fmt.Errorf("a cohort needs at least %d networks, and has %d", minNetworks, len(s.Cells))
+		return fmt.Errorf("a cohort needs at least %d networks, and has %d", minNetworks, len(s.Cells))
 	}
+	found.ByName = !o.Table.matchesInOrder() && !subjects.IsStack(networkNames(s.Cells))
 	var problems []error
 	names, types := o.used()
 	for i, name := range names {
@@ -163,13 +174,13 @@ func (o *Options) findSubjects(s *design.Study) (*Subjects, error) {
 			lacking = append(lacking, s.Cells[subject].Network.Name)
 		}
 		if lacking != nil && !o.DropIncomplete {
-			problems = append(problems, fmt.Errorf("%s has no %s for %s; fill it in, or leave these out with --drop-incomplete",
-				o.Table.read.Name, name, subjects.Some(lacking)))
+			problems = append(problems, option.Errorf("%s has no %s for %s; fill it in, or leave these out with %s",
+				o.Table.read.Name, name, subjects.Some(lacking), dropIncomplete))
 		} else if lacking != nil {
 			found.Notes = append(found.Notes, fmt.Sprintf("Left out wherever %s is used, for lack of a value: %s.", name, subjects.Some(lacking)))
 		}
 	}
-	return found, errors.Join(problems...)
+	return errors.Join(problems...)
 }
 
 func (s *Subjects) column(name string) subjects.Column {

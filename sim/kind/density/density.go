@@ -14,13 +14,13 @@ import (
 	"specgrid/internal/group"
 	"specgrid/internal/text"
 	"specgrid/sim"
-	"specgrid/sim/design"
+	"specgrid/sim/study"
 	"specgrid/sim/table"
 )
 
 // Kind is the density study.
 var Kind = &sim.Kind{
-	Kind: design.Kind{Name: "density", Keys: design.Fields{design.Replicates, design.Sizes, design.Search, design.Models, design.Generate}},
+	Kind: study.Kind{Name: "density", Keys: slices.Concat(study.Common, study.Fitting, study.Fields{study.Replicates, study.Sizes, study.Search, study.Models, study.Generate})},
 	Plan: plan,
 }
 

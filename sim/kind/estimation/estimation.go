@@ -4,6 +4,7 @@ package estimation
 import (
 	"context"
 	"math"
+	"slices"
 
 	"specgrid/sim"
 	"specgrid/sim/design"
@@ -11,16 +12,17 @@ import (
 	"specgrid/sim/kind/internal/estimates"
 	"specgrid/sim/kind/internal/fitted"
 	"specgrid/sim/kind/internal/measured"
+	"specgrid/sim/study"
 	"specgrid/sim/table"
 )
 
 // Kind is the estimation study.
 var Kind = &sim.Kind{
-	Kind: design.Kind{
+	Kind: study.Kind{
 		Name:          "estimation",
-		Keys:          design.Fields{design.Precision, design.Sizes, design.Search, design.Test, design.Models, design.Statistics, design.Generate},
-		GeneratorKeys: design.Fields{design.Fit},
-		Complete:      (*design.Parser).ReadFit,
+		Keys:          slices.Concat(study.Common, study.Fitting, study.Fields{study.Precision, study.Sizes, study.Search, study.Test, study.Models, study.Statistics, study.Generate}),
+		GeneratorKeys: study.Fields{fitKey},
+		Complete:      readFit,
 	},
 	Plan: plan,
 }

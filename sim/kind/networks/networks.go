@@ -1,4 +1,4 @@
-// Package networks is the kind of study that fits models to observed networks. `specgrid fit` runs one in memory.
+// Package networks is the kind of study that fits models to observed networks. `specgrid fit` runs one.
 package networks
 
 import (
@@ -8,28 +8,28 @@ import (
 	"slices"
 
 	"specgrid/internal/document"
-	"specgrid/internal/group"
+	"specgrid/internal/option"
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/model"
-	"specgrid/sim/network"
+	"specgrid/sim/study"
 	"specgrid/sim/table"
 	"specgrid/spectral/graph"
 )
 
 const (
-	// ExactLimit is the most vertices at which a fit, which takes hundreds of spectra, has exact ones by default.
-	ExactLimit = 2500
+	// exactLimit is the most vertices at which a fit, which takes hundreds of spectra, has exact ones by default.
+	exactLimit = 2500
 	// fewestVertices is the least size at which every default candidate exists.
 	fewestVertices = 4
 )
 
 // Options are the study's own settings. The zero of each leaves the choice to the network.
 type Options struct {
-	// Requests are the candidates, and Models their names. Each network resolves them into its cell's search.
-	Requests []design.Request `json:"-"`
-	Models   []string         `json:"models,omitzero"`
+	// requests are the candidates, and Models their names. Each network resolves them into its cell's search.
+	requests []request
+	Models   []string `json:"models,omitzero"`
 	// Graphs is the number of graphs in a round of a search, for each parameter.
 	Graphs int `json:"graphs,omitzero"`
 	// Spectrum is "exact" or "lanczos".
@@ -40,43 +40,42 @@ type Options struct {
 	Ladder bool `json:"ladder,omitzero"`
 }
 
-var isolatedChoices = []string{"as-network", "keep"}
+func options(s *design.Study) *Options { return s.Options.(*Options) }
+
+var isolatedKey = &study.Key{
+	Name: "isolated", Doc: "Whether the candidates' graphs lose their isolated vertices when the network can show none.", Schema: study.Enum("as-network", "keep"),
+	Read: func(p *study.Parser, v document.Value) {
+		options(p.Study).KeepIsolated = document.Choice(v, "as-network", "keep") == "keep"
+	},
+}
 
 // Kind is the networks study.
 var Kind = &sim.Kind{
-	Kind: design.Kind{
-		Name: "networks", NewOptions: func() any { return new(Options) }, AddNetwork: add,
-		Keys: slices.Concat(design.Fields{design.Penalty, design.Test, design.Models, design.Statistics}, design.Networks, design.Fields{{
-			Name: "candidates", Doc: "A networks study may list names alone.", Schema: design.Requests,
-			Read: func(p *design.Parser, list document.Value) { SetCandidates(p.Study, list) },
-		}, {
-			Name: "isolated", Doc: "Whether the candidates' graphs lose their isolated vertices when the network can show none.", Schema: design.Enum(isolatedChoices...),
-			Read: func(p *design.Parser, v document.Value) {
-				p.Study.Options.(*Options).KeepIsolated = document.Choice(v, isolatedChoices...) == "keep"
-			},
-		}}),
-		Finish: func(p *design.Parser) {
-			if p.Study.Files.Weights == "keep" {
-				p.Top.Get("weights").Fail("the models have no weights; choose the edges with threshold or density")
-			}
-			o := p.Study.Options.(*Options)
-			if o.Spectrum = p.SpectrumMethod(); p.Top.Get("reference").Given() {
+	Kind: study.Kind{
+		Name: "networks", NewOptions: func() any { return new(Options) },
+		Keys: slices.Concat(study.Common, study.Fitting, study.Fields{study.Penalty, study.Test, study.Models, study.Statistics},
+			study.Networks, study.Fields{candidatesKey, isolatedKey}),
+		Finish: func(p *study.Parser) {
+			o := options(p.Study)
+			if o.Ladder, o.Spectrum = true, p.Study.Files.Spectrum; p.Top.Get("reference").Given() {
 				o.Graphs = p.Graphs
 			}
 		},
+		Loading: study.Loading{ExactLimit: exactLimit, Start: refuseWeights, Add: addSearches},
 	},
 	Plan: measured.After(plan),
 }
 
-// SetCandidates reads a study's list of candidates. It fails as the parser does.
-func SetCandidates(s *design.Study, list document.Value) {
-	o := s.Options.(*Options)
-	o.Requests = s.ReadRequests(list)
-	o.Models = group.Distinct(o.Requests, func(r design.Request) string { return r.Name })
+func refuseWeights(s *design.Study) error {
+	if s.Files.Weights != "keep" {
+		return nil
+	}
+	return option.Errorf("the models have no weights, so a fit cannot use %s; choose the edges with %s or %s",
+		option.Named("weights", "keep"), option.Named("threshold"), option.Named("density"))
 }
 
 // defaultRequests lists the paper's models, with dr only for a regular graph, and those that are built on a network.
-func defaultRequests(s *design.Study, g *graph.Graph) (requests []design.Request) {
+func defaultRequests(s *design.Study, g *graph.Graph) (requests []request) {
 	names, degrees := []string{"er", "dr", "grg", "ws", "ba"}, g.Degrees(nil)
 	if slices.Min(degrees) != slices.Max(degrees) {
 		names = slices.Delete(names, 1, 2)
@@ -86,40 +85,32 @@ func defaultRequests(s *design.Study, g *graph.Graph) (requests []design.Request
 	}
 	for _, name := range names {
 		m, _ := s.Model(name)
-		requests = append(requests, design.Request{Name: name, Model: m})
+		requests = append(requests, request{Name: name, Model: m})
 	}
 	return requests
 }
 
-// add makes a graph a cell, with the searches that suit it.
-func add(s *design.Study, g network.Graph) error {
-	o := s.Options.(*Options)
-	if o.Ladder = true; g.Vertices < fewestVertices {
-		return fmt.Errorf("%s: a fit needs at least %d vertices, and the graph has %d", g.File, fewestVertices, g.Vertices)
+// addSearches gives a network's cell the searches that suit it.
+func addSearches(s *design.Study, g study.Network, cell *design.Cell) error {
+	o, edges := options(s), cell.Network.Edges
+	if cell.N < fewestVertices {
+		return fmt.Errorf("a fit needs at least %d vertices, and the graph has %d", fewestVertices, cell.N)
 	}
-	cell, err := s.NewNetworkCell(g)
-	if err != nil {
-		return err
-	}
-	if cell.Approximate, err = network.Approximate(o.Spectrum, cell.N, ExactLimit, false); err != nil {
-		return fmt.Errorf("%s: %w", g.File, err)
-	}
-	requests := o.Requests
+	requests := o.requests
 	if len(requests) == 0 {
 		requests = defaultRequests(s, g.Graph)
 	}
-	dropIsolated := !o.KeepIsolated && !g.HoldsIsolated && g.Edges > 0
+	dropIsolated := !o.KeepIsolated && !g.HoldsIsolated && edges > 0
 	var candidates []design.Candidate
 	for _, r := range requests {
-		c, err := r.Resolve(cell.N, g.Edges)
+		c, err := r.Resolve(cell.N, edges)
 		if err != nil {
-			return fmt.Errorf("%s: %w", g.File, err)
+			return err
 		}
 		c.Graphs, c.DropIsolated = cmp.Or(o.Graphs, defaultGraphs(cell.N, r.Model)), dropIsolated && r.Model.Built == nil
 		candidates = append(candidates, c)
 	}
-	s.SetCandidates(&cell, candidates)
-	s.Cells = append(s.Cells, cell)
+	s.SetCandidates(cell, candidates)
 	return nil
 }
 
@@ -142,7 +133,7 @@ func defaultResamples(n int) int {
 }
 
 func plan(p *sim.Plan) (sim.Tabulator, error) {
-	o := p.Study.Options.(*Options)
+	o := options(p.Study)
 	p.Set("", "drop-isolated", p.Study.Files.DropIsolated)
 	p.Set("", "reference.graphs", o.Graphs)
 	p.Set("", "spectrum", o.Spectrum)

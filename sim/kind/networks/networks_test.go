@@ -9,11 +9,14 @@ import (
 	"strings"
 	"testing"
 
+	"specgrid/coordinator"
 	"specgrid/sim"
+	_ "specgrid/sim/kind"
 	"specgrid/sim/kind/networks"
 	"specgrid/sim/model"
-	"specgrid/sim/network"
+	"specgrid/sim/study"
 	"specgrid/spectral/graph"
+	"specgrid/spectral/graph/format"
 )
 
 func init() { sim.Register(networks.Kind) }
@@ -42,9 +45,9 @@ func er(t *testing.T, n int, p float64) *graph.Graph {
 
 // planOf takes the keys of a study. Its graphs are like edge lists, which cannot hold an isolated vertex.
 func planOf(keys string, graphs ...*graph.Graph) (*sim.Plan, error) {
-	s, err := sim.Kinds().Parse("test.yaml", []byte("{kind: networks, networks: x, "+keys+"}"))
+	s, err := study.Parse("test.yaml", []byte("{kind: networks, networks: x, "+keys+"}"))
 	for i := 0; i < len(graphs) && err == nil; i++ {
-		err = networks.Kind.AddNetwork(s, network.Graph{File: "graph", Vertices: graphs[i].N, Edges: len(graphs[i].Edges), Graph: graphs[i]})
+		err = study.AddNetwork(s, study.Network{Name: "graph", Network: format.Network{Graph: graphs[i]}})
 	}
 	if err != nil {
 		return nil, err
@@ -58,7 +61,7 @@ func fit(t *testing.T, keys string, graphs ...*graph.Graph) (results []*networks
 	if err != nil {
 		t.Fatal(err)
 	}
-	stored, err := plan.Run(t.Context(), sim.RunOptions{})
+	stored, err := coordinator.Local{}.Run(t.Context(), plan)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -239,7 +242,7 @@ func TestEColiIsClosestToPreferentialAttachmentWithThePapersSettings(t *testing.
 	}
 	// Distances from an independent implementation, on coarse grids.
 	want := map[string]float64{"ba": 0.16, "grg": 0.36, "ws": 0.46}
-	graphs, err := network.Read(network.Source{Path: path}, network.Options{})
+	graphs, err := format.ReadFile(path, format.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

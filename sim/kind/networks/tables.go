@@ -12,7 +12,6 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/kind/internal/fitted"
 	"specgrid/sim/model"
-	"specgrid/sim/network"
 	"specgrid/sim/table"
 	"specgrid/spectral/graph"
 )
@@ -20,7 +19,7 @@ import (
 // Result is what one network gave under one criterion. Its JSON is a line of `fit --json` and of `run --json`.
 type Result struct {
 	Table string `json:"table"`
-	network.Graph
+	design.Heading
 	// Clustering, and each model's, is the share of paths of two edges that a third closes.
 	Clustering  *float64     `json:"clustering,omitempty"`
 	Matrix      graph.Matrix `json:"matrix"`
@@ -113,9 +112,8 @@ func (m *ModelFit) rows() []estimate {
 // newResult returns the result of the study's cell i under a criterion, as yet without models.
 func newResult(p *sim.Plan, i, criterion int) Result {
 	c, cell := &p.Study.Cells[i], p.Row(i)
-	n := c.Network
 	return Result{
-		Table: "networks", Graph: network.Graph{File: n.Name, Format: n.Format, Vertices: c.N, Edges: n.Edges, Notes: append([]string{}, n.Notes...)},
+		Table: "networks", Heading: c.Heading(),
 		Matrix: p.Study.Matrix, Criterion: p.Study.Criteria[criterion], Approximate: cell.Approximate, cell: cell,
 	}
 }

@@ -13,6 +13,8 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/model"
 	"specgrid/sim/sample"
+	"specgrid/sim/study"
+	"specgrid/sim/study/number"
 	"specgrid/sim/table"
 	"specgrid/spectral/pairwise"
 	"specgrid/spectral/permanova"
@@ -38,34 +40,33 @@ type Against struct {
 	Subjects int         `json:"subjects"`
 }
 
-var compareKeys = design.Fields{
-	{Name: "first", Doc: "The model of the first group.", Schema: design.Generate.Schema, Required: true, Example: "{model: er, p: 0.2}"},
-	{Name: "second", Doc: "The model of the second group.", Schema: design.Generate.Schema, Required: true, Example: "{model: er, p: 0.21}"},
+var compareKeys = study.Fields{
+	{Name: "first", Doc: "The model of the first group.", Schema: study.Generate.Schema, Required: true, Example: "{model: er, p: 0.2}"},
+	{Name: "second", Doc: "The model of the second group.", Schema: study.Generate.Schema, Required: true, Example: "{model: er, p: 0.21}"},
 }
 
 // Kind is the power study.
 var Kind = &sim.Kind{
-	Kind: design.Kind{
+	Kind: study.Kind{
 		Name: "power", NewOptions: func() any { return &Options{Permutations: defaultPermutations, Level: design.DefaultLevel} },
-		Keys: design.Fields{
-			design.Models, design.Replicates, design.Sizes,
-			design.WholeKey("permutations", "In a power study it is 999.", 19, 1_000_000, func(p *design.Parser, count int) { options(p).Permutations = count }),
-			{Name: "level", Doc: "Significance level of a power study. The default is 0.05.", Schema: design.Text, Read: readLevel},
-			{Name: "subjects", Doc: "In a power study, the numbers of subjects in each group.", Schema: design.Sizes.Schema, Required: true, Example: "[10, 20]"},
-			{Name: "compare", Doc: "The pairs of models whose graphs are compared.", Schema: design.OneOrList(compareKeys.Schema()),
+		Keys: slices.Concat(study.Common, study.Fields{
+			study.Models, study.Replicates, study.Sizes,
+			study.WholeKey("permutations", "In a power study it is 999.", 19, 1_000_000, func(s *design.Study, count int) { options(s).Permutations = count }),
+			{Name: "level", Doc: "Significance level of a power study. The default is 0.05.", Schema: study.Text, Read: readLevel},
+			{Name: "subjects", Doc: "In a power study, the numbers of subjects in each group.", Schema: study.Sizes.Schema, Required: true, Example: "[10, 20]"},
+			{Name: "compare", Doc: "The pairs of models whose graphs are compared.", Schema: study.OneOrList(compareKeys.Schema()),
 				Required: true, Example: "[{first: {model: er, p: 0.2}, second: {model: er, p: 0.21}}]", Read: readComparisons},
-		},
-		Finish: (*design.Parser).RefuseFitKeys,
+		}),
 	},
 	Plan: plan,
 }
 
-func options(p *design.Parser) *Options { return p.Study.Options.(*Options) }
+func options(s *design.Study) *Options { return s.Options.(*Options) }
 
-func readLevel(p *design.Parser, v document.Value) {
-	o := options(p)
+func readLevel(p *study.Parser, v document.Value) {
+	o := options(p.Study)
 	var err error
-	if o.Level, err = design.Number(v.Scalar("a number"), 0); err != nil {
+	if o.Level, err = number.Parse(v.Scalar("a number"), 0); err != nil {
 		v.Fail("%v", err)
 	}
 	if o.Level >= 1 || o.Level*float64(o.Permutations+1) < 1 {
@@ -73,9 +74,9 @@ func readLevel(p *design.Parser, v document.Value) {
 	}
 }
 
-func readComparisons(p *design.Parser, list document.Value) {
+func readComparisons(p *study.Parser, list document.Value) {
 	p.Top.Require("replicates", "1000")
-	o, sizes := options(p), design.ReadSizes(p.Top.Get("subjects"))
+	o, sizes := options(p.Study), study.ReadSizes(p.Top.Get("subjects"))
 	if slices.Min(sizes) < minSubjects || slices.Max(sizes) > maxSubjects {
 		p.Top.Get("subjects").Fail("give from %d to %d subjects in each group; fewer can never be significant", minSubjects, maxSubjects)
 	}

@@ -3,30 +3,28 @@ package selection
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"specgrid/internal/group"
 	"specgrid/internal/text"
 	"specgrid/sim"
-	"specgrid/sim/design"
 	"specgrid/sim/fit"
 	"specgrid/sim/kind/internal/fitted"
 	"specgrid/sim/kind/internal/measured"
+	"specgrid/sim/study"
 	"specgrid/sim/table"
 )
 
 // Kind is the selection study.
 var Kind = &sim.Kind{
-	Kind: design.Kind{
-		Name:          "selection",
-		Keys:          design.Fields{design.Precision, design.Sizes, design.Search, design.Penalty, design.Test, design.Models, design.Statistics, design.Candidates, design.Generate},
-		GeneratorKeys: design.Fields{{Name: "group", Doc: "Entries of one group share a confusion matrix.", Schema: design.Text}},
-		Complete: func(p *design.Parser, g design.Generator, c *design.Cell) {
-			if group := g.Entry.Get("group"); group.Given() {
-				c.Group = group.Label()
-			}
-			p.ReadCandidates(g, c)
-		},
+	Kind: study.Kind{
+		Name: "selection",
+		Keys: slices.Concat(study.Common, study.Fitting,
+			study.Fields{study.Precision, study.Sizes, study.Search, study.Penalty, study.Test, study.Models, study.Statistics, candidatesKey, study.Generate}),
+		GeneratorKeys: study.Fields{groupKey},
+		CandidateKeys: candidateKeys,
+		Complete:      completeCell,
 	},
 	Plan: measured.After(plan),
 }

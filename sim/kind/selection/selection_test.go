@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"specgrid/coordinator"
 	"specgrid/sim"
+	_ "specgrid/sim/kind"
 	"specgrid/sim/study"
 	"specgrid/sim/table"
 )
@@ -38,7 +40,7 @@ func TestWrongSelectionsCountEachGeneratorOnceAndAlike(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	results, err := plan.Run(t.Context(), sim.RunOptions{})
+	results, err := coordinator.Local{}.Run(t.Context(), plan)
 	if err != nil {
 		t.Fatal(err)
 	}

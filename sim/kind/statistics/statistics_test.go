@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"specgrid/coordinator"
 	"specgrid/sim"
+	_ "specgrid/sim/kind"
 	"specgrid/sim/study"
 	"specgrid/sim/table"
 )
@@ -35,7 +37,7 @@ func planOf(t *testing.T, source string) *sim.Plan {
 func run(t *testing.T, source string) *table.Tables {
 	t.Helper()
 	plan := planOf(t, source)
-	results, err := plan.Run(t.Context(), sim.RunOptions{})
+	results, err := coordinator.Local{}.Run(t.Context(), plan)
 	must(t, err)
 	tables, err := plan.Tabulate(t.Context(), results)
 	must(t, err)

@@ -4,12 +4,12 @@ package external
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
+	"specgrid/internal/option"
 	"specgrid/sim/model"
 	"specgrid/spectral/graph"
 )
@@ -55,5 +55,5 @@ func (d Definition) Model() *model.Model {
 type refusal struct{}
 
 func (refusal) Sample(*model.Stream, *graph.Graph) error {
-	return errors.New("this model runs a command: pass --allow-commands if you trust the study")
+	return option.Errorf("this model runs a command: pass %s if you trust the study", option.Switch("allow-commands"))
 }

@@ -1,4 +1,4 @@
-// Package measured computes and reports a study's statistics, in every kind that has the key design.Statistics.
+// Package measured computes and reports a study's statistics, in every kind that has the key study.Statistics.
 package measured
 
 import (

@@ -1,0 +1,44 @@
+package design
+
+import "specgrid/spectral/graph/format"
+
+// Files names the networks of a study and says how to read them.
+type Files struct {
+	format.Options `json:"-"`
+	DropIsolated   bool `json:"drop_isolated,omitzero"`
+	// Spectrum is "exact", "lanczos", or empty to choose by size.
+	Spectrum string `json:"-"`
+	// Listed holds the files, folders and patterns as the user gave them. Relative ones start from Dir.
+	Listed []string `json:"-"`
+	Dir    string   `json:"-"`
+	// Others holds the paths of the study's other inputs, which may lie among the networks.
+	Others []string `json:"-"`
+	// FromShell says that Listed may be a pattern that a shell has expanded and sorted.
+	FromShell bool `json:"-"`
+}
+
+// Network identifies an observed graph.
+type Network struct {
+	Name   string `json:"name"`
+	Format string `json:"format,omitzero"`
+	Edges  int    `json:"edges"`
+	// Notes say what was done to the file's graph.
+	Notes []string `json:"notes,omitzero"`
+	// Hash is the SHA-256 of the graph's binary form.
+	Hash [32]byte `json:"hash"`
+}
+
+// Heading starts each JSON object that is printed for a network.
+type Heading struct {
+	File     string   `json:"file"`
+	Format   string   `json:"format"`
+	Vertices int      `json:"vertices"`
+	Edges    int      `json:"edges"`
+	Notes    []string `json:"notes"`
+}
+
+// Heading describes the cell's network.
+func (c *Cell) Heading() Heading {
+	n := c.Network
+	return Heading{n.Name, n.Format, c.N, n.Edges, append([]string{}, n.Notes...)}
+}

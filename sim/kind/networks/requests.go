@@ -1,0 +1,144 @@
+package networks
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"specgrid/internal/document"
+	"specgrid/internal/group"
+	"specgrid/sim/design"
+	"specgrid/sim/kind/internal/searches"
+	"specgrid/sim/model"
+	"specgrid/sim/study"
+	"specgrid/sim/study/number"
+)
+
+var (
+	requestKeys   = study.Fields{study.ModelKey, searches.NameKey}
+	candidatesKey = &study.Key{
+		Name: "candidates", Doc: "A networks study may list names alone.", Read: readRequests,
+		Schema: study.OneOrList(study.AnyOf(study.Ref("name"), requestKeys.OpenSchema())),
+		Arguments: []study.Argument{
+			{Name: "models", Form: study.List, Placeholder: "names", Doc: "The candidates, among " + strings.Join(modelNames(builtInModels()), ", ") + "."},
+			{Name: "candidate", Form: study.Entry, Placeholder: "mapping", Doc: "A candidate with your own values and ranges, as a study writes it. It may be repeated."},
+		},
+	}
+	edgesWord = regexp.MustCompile(`(?i)\bedges\b`)
+)
+
+const requestExample = "{model: bm, name: three, blocks: 3}"
+
+// request is a candidate as the user asks for it. Its values and ranges are resolved for each network.
+type request struct {
+	Name  string
+	Model *model.Model
+	// entry is not given for a model that is only named.
+	entry document.Value
+}
+
+func builtInModels() []*model.Model { return slices.Concat(model.All(), model.OnNetworks()) }
+
+func modelNames(models []*model.Model) []string {
+	return group.Distinct(models, func(m *model.Model) string { return m.Name })
+}
+
+// readRequests reads names of models, and mappings that also set their parameters. The user's own models hide any of the same name.
+func readRequests(p *study.Parser, list document.Value) {
+	o, models := options(p.Study), append(p.OwnModels(), builtInModels()...)
+	named := func(v document.Value) *model.Model {
+		name := document.Choice(v, modelNames(models)...)
+		return models[slices.IndexFunc(models, func(m *model.Model) bool { return m.Name == name })]
+	}
+	for i, item := range list.Items() {
+		if i == searches.MaxCandidates {
+			item.Fail("the study passes the limit of %d candidates; list fewer", searches.MaxCandidates)
+		}
+		var r request
+		if item.IsMapping() {
+			entry := item.Mapping(requestExample)
+			r.Model, r.entry = named(entry.Require("model", "er")), item
+			r.Name = searches.ReadName(entry.Allow(slices.Concat(study.ParameterNames(r.Model), requestKeys.Names())...), r.Model)
+		} else {
+			r.Model = named(item)
+			r.Name = r.Model.Name
+		}
+		if slices.Contains(o.Models, r.Name) {
+			item.Fail("%s is listed twice; remove one, or give one a name, as in %s", r.Name, requestExample)
+		}
+		o.requests, o.Models = append(o.requests, r), append(o.Models, r.Name)
+	}
+}
+
+// Resolve returns the candidate for a network. What the request leaves out comes from the model's default search.
+func (r request) Resolve(n, edges int) (design.Candidate, error) {
+	c, err := r.resolve(n, edges)
+	if mistake := new(document.Error); errors.As(err, &mistake) {
+		err = fmt.Errorf("candidate %s: %s", r.Name, mistake.Text())
+	}
+	return c, err
+}
+
+func (r request) resolve(n, edges int) (c design.Candidate, err error) {
+	defer document.Catch("", &err)
+	var entry document.Mapping
+	if r.entry.Given() {
+		entry = document.Value{Node: withEdges(r.entry.Node, strconv.Itoa(edges))}.Mapping(requestExample)
+	}
+	m, given := r.Model, func(name string) bool { return entry.Get(name).Given() }
+	if m.Name == "fixed-degree" && !given("degrees") {
+		m = model.OnNetworks()[0]
+	}
+	var defaults model.Search
+	if m.Search != nil {
+		defaults = m.Search(model.Network{N: n, Edges: edges, Given: given})
+	}
+	if c.Model = m.Name; r.Name != m.Name {
+		c.Name = r.Name
+	}
+	values := model.Values{}
+	for _, p := range m.Parameters {
+		switch v := entry.Get(p.Name); {
+		case v.Given() && searches.IsRange(v, p):
+			c.Axes = append(c.Axes, searches.ReadDesignAxis(v, p, n))
+		case v.Given():
+			values[p.Name] = number.ReadValue(v, p, n)
+		case defaults.Ranges[p.Name] != nil:
+			c.Axes = append(c.Axes, searches.IntervalAxis(p.Name, defaults.Ranges[p.Name]))
+		case defaults.Matched == p.Name:
+			c.Matched = p.Name
+		case defaults.Fixed[p.Name] != nil:
+			values[p.Name] = defaults.Fixed[p.Name]
+		case m.Search == nil && p.Default == nil && !p.Optional && !p.Integer && p.Max-p.Min < math.MaxFloat32:
+			c.Axes = append(c.Axes, searches.IntervalAxis(p.Name, []float64{p.Min, p.Max}))
+		}
+		if len(c.Axes) > searches.MaxAxes {
+			document.Fail(0, "at most %d parameters can be searched; give %s a single number", searches.MaxAxes, p.Name)
+		}
+	}
+	if searches.Fix(&c, entry.Value, m, values); m.Built == nil {
+		searches.CheckCorners(entry.Value, m, n, c)
+	}
+	return c, nil
+}
+
+// withEdges copies the values of a node, with a number for the word edges.
+func withEdges(node *yaml.Node, edges string) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	copied := *node
+	copied.Value, copied.Content = edgesWord.ReplaceAllString(node.Value, edges), slices.Clone(node.Content)
+	for i, child := range node.Content {
+		if node.Kind != yaml.MappingNode || i%2 == 1 {
+			copied.Content[i] = withEdges(child, edges)
+		}
+	}
+	return &copied
+}

@@ -1,0 +1,107 @@
+// Package spectra holds the kinds of study behind the commands spectrum, distance and dimension. They have no tables,
+// and no study file can ask for them: a statistics or a cohort study gives the same numbers.
+package spectra
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"specgrid/sim"
+	"specgrid/sim/design"
+	"specgrid/sim/study"
+	"specgrid/sim/table"
+	"specgrid/spectral"
+	"specgrid/spectral/graph"
+)
+
+// Kind takes the spectrum of each network.
+var Kind = &sim.Kind{
+	Kind: study.Kind{
+		Name: "spectrum", CommandOnly: true, Loading: study.Loading{Independent: true},
+		Keys: slices.Concat(study.Fields{study.Seed, study.Matrix, study.Spectrum}, study.Networks),
+	},
+	Plan: func(p *sim.Plan) (sim.Tabulator, error) {
+		return planCells(p, func(s *sim.Series) *sim.Series { return s })
+	},
+}
+
+// planCells gives each network the series that adapt makes of that of its spectrum.
+func planCells(p *sim.Plan, adapt func(*sim.Series) *sim.Series) (sim.Tabulator, error) {
+	for i := range p.Study.Cells {
+		s, err := p.NewCell(&p.Study.Cells[i])
+		if err != nil {
+			return nil, err
+		}
+		p.AddCell(adapt(s))
+	}
+	return func(context.Context, *table.Tables, sim.Results) error { return nil }, nil
+}
+
+// eachResult visits the result of each network that has one, and names the others in its error.
+func eachResult(p *sim.Plan, r sim.Results, visit func(c *design.Cell, values []float64)) error {
+	var problems []error
+	for i, s := range p.SeriesOf {
+		c := &p.Study.Cells[i]
+		problems = append(problems, r.Scan(s.Key, 1, func(_ int, result sim.Result) error {
+			if result.Failure != "" {
+				return fmt.Errorf("%s: %s", c.Network.Name, result.Failure)
+			}
+			visit(c, slices.Clone(result.Values))
+			return nil
+		}))
+	}
+	return errors.Join(problems...)
+}
+
+// Spectrum is that of one network. Its JSON is a line of the command spectrum.
+type Spectrum struct {
+	design.Heading
+	Matrix      graph.Matrix `json:"matrix"`
+	Approximate bool         `json:"approximate"`
+	// Entropy is set by Smooth.
+	Entropy float64 `json:"entropy"`
+	// Eigenvalues ascend, and are not scaled.
+	Eigenvalues []float64 `json:"eigenvalues"`
+}
+
+// Spectra returns the results of a plan of Kind. Its error names the networks that have none.
+func Spectra(p *sim.Plan, r sim.Results) (all []Spectrum, err error) {
+	err = eachResult(p, r, func(c *design.Cell, values []float64) {
+		all = append(all, Spectrum{Heading: c.Heading(), Matrix: p.Study.Matrix, Approximate: c.Approximate, Eigenvalues: values})
+	})
+	return all, err
+}
+
+// scaled returns the eigenvalues in the form in which spectra are compared.
+func (s *Spectrum) scaled() []float64 {
+	return floats.ScaleTo(make([]float64, s.Vertices), spectral.Scale(s.Matrix, s.Vertices), s.Eigenvalues)
+}
+
+// Smooth sets the entropy of each spectrum's density. With draw it also returns a figure of the densities.
+func Smooth(all []Spectrum, draw bool) (f table.Figure) {
+	var curves []table.Curve
+	for i := range all {
+		density := spectral.Estimate(all[i].scaled())
+		if all[i].Entropy = density.Entropy(); draw {
+			x, y := density.Outline()
+			curves = append(curves, table.Curve{Name: all[i].File, X: x, Y: y})
+		}
+	}
+	if len(curves) == 0 {
+		return f
+	}
+	panel := table.DensityPanel("Spectral density", curves, table.Plain, math.Inf(1))
+	f.Panels = []table.Panel{panel}
+	for i, c := range curves {
+		f.Legend = append(f.Legend, table.Key{Label: c.Name, Style: table.Plain(i)})
+		if len(c.X) > 0 && (c.X[0] < panel.X.Low || c.X[len(c.X)-1] > panel.X.High) {
+			f.Notices = []string{table.BulkOnly}
+		}
+	}
+	return f
+}

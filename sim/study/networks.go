@@ -1,0 +1,77 @@
+package study
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"specgrid/internal/document"
+	"specgrid/internal/group"
+	"specgrid/internal/spool"
+	"specgrid/sim/design"
+	"specgrid/spectral/graph/format"
+)
+
+// Networks are the keys that name network files and say how to read them. They set Study.Files.
+var Networks = Fields{
+	{Name: "networks", Doc: "Files, folders or patterns, from the study's folder.", Schema: OneOrList(Text),
+		Required: true, Example: "[yeast.txt, graphs/*.gml]", Read: readNetworkList},
+	ChoiceKey("format", "The format of the network files. The default is to detect it.", format.Names(),
+		func(s *Study, name string) { s.Files.Format = name }),
+	{Name: "columns", Doc: "The ends of an edge in a table, and its weight: names, or numbers from 1.", Schema: OneOrList(Text),
+		Arguments: TakesList("A,B[,W]"), Read: readColumns},
+	ChoiceKey("weights", "Whether the matrix holds the weights of the edges.", []string{"keep", "ignore"},
+		func(s *Study, choice string) { s.Files.Weights = choice }),
+	SwitchKey("absolute", "Drops the signs of the weights.", func(s *Study, on bool) { s.Files.Absolute = on }),
+	NumberKey("threshold", "Keeps the edges whose weight is above this.", func(s *Study, x float64) error {
+		s.Files.Threshold = &x
+		return nil
+	}),
+	NumberKey("density", "Keeps this share of all pairs, such as 0.1, the heaviest first.", func(s *Study, x float64) error {
+		if s.Files.Density = &x; x <= 0 || x > 1 {
+			return fmt.Errorf("a share must be above 0 and at most 1, not %v", x)
+		}
+		return nil
+	}),
+	SwitchKey("drop-isolated", "Drops the vertices without an edge.", func(s *Study, on bool) { s.Files.DropIsolated = on }),
+}
+
+func readNetworkList(p *Parser, list document.Value) {
+	files := &design.Files{Dir: p.dir, Spectrum: document.Choice(p.Top.Get(Spectrum.Name), spectra...)}
+	for _, item := range list.Items() {
+		name := item.Path("a file, a folder or a pattern")
+		if name == "-" && slices.Contains(files.Listed, name) {
+			item.Fail("standard input (-) can be read only once")
+		}
+		files.Listed = append(files.Listed, name)
+	}
+	p.Study.Files, p.Study.Graphs = files, spool.New()
+}
+
+// readColumns takes a list, or the names with commas between them.
+func readColumns(p *Parser, v document.Value) {
+	var columns []string
+	for _, item := range v.Items() {
+		columns = append(columns, item.Scalar("a column's name or number"))
+	}
+	if !v.IsList() {
+		columns = strings.Split(columns[0], ",")
+	}
+	for i := range columns {
+		columns[i] = strings.TrimSpace(columns[i])
+	}
+	distinct := group.Distinct(columns, strings.ToLower)
+	if len(columns) < 2 || len(columns) > 3 || len(distinct) < len(columns) || slices.Contains(columns, "") || slices.Contains(columns, "0") {
+		v.Fail("give two or three different columns, as names or as numbers from 1: the ends of an edge, then its weight")
+	}
+	p.Study.Files.Columns = columns
+}
+
+// ReadPath reads the path of an input that is no network, although it may lie among them. It follows Networks.
+func (p *Parser) ReadPath(v document.Value) string {
+	path := resolve(p.dir, v.Path("a file"))
+	// BIDS describes a table's columns in a JSON file of the same name.
+	p.Study.Files.Others = append(p.Study.Files.Others, path, strings.TrimSuffix(path, filepath.Ext(path))+".json")
+	return path
+}
