@@ -67,8 +67,8 @@ func (e *Engine) Compute(ctx context.Context, s *Series, first, count, threads i
 }
 
 func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads int, in Inputs, emit func(Draw, Result) error) (err error) {
-	if study := e.plan.Study; s.Source.Approximate && lanczos.LastChange(lanczos.Revision, study.Matrix, s.Source.N) > study.Approximation {
-		return fmt.Errorf("the spectra of %s come from the Lanczos method of an earlier release; run the study again to compute them anew", s.Label)
+	if reason := e.superseded(s); reason != "" {
+		return fmt.Errorf("%s %s; run the study again to compute it anew", s.Label, reason)
 	}
 	w := e.acquire()
 	defer e.release(w)
@@ -114,6 +114,14 @@ func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads i
 		}
 	}
 	return nil
+}
+
+// superseded returns s.Superseded, or the reason that holds for approximate spectra in every kind of study.
+func (e *Engine) superseded(s *Series) string {
+	if study := e.plan.Study; s.Source.Approximate && lanczos.LastChange(lanczos.Revision, study.Matrix, s.Source.N) > study.Approximation {
+		return "has spectra from the Lanczos method of an earlier release"
+	}
+	return s.Superseded
 }
 
 // Task is what an Analysis may use. It serves one goroutine.

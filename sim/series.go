@@ -34,6 +34,10 @@ type Series struct {
 	// Needs, if set, holds the series that must be complete first.
 	Needs *Needs
 
+	// Superseded, if set, says why this release cannot compute the results that an earlier one stored. It follows the
+	// label in a sentence, as in "was fitted on grids by an earlier release". Such results are still reported.
+	Superseded string
+
 	// Analyse, if set, starts a task. Without it, each result is the spectrum of its graph.
 	Analyse func(*Task) Analysis
 	// Command, if set, names the one of the study's Commands that Analyse runs.

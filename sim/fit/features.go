@@ -8,15 +8,17 @@ import (
 )
 
 const (
-	featureCount = 15
-	// featureWidth pads the features to whole vectors, and leaves room for a regression's intercept.
-	featureWidth = 16
+	// FeatureCount is the number of features.
+	FeatureCount = 15
+	// FeatureWidth pads the features to whole vectors, and leaves room for a regression's intercept.
+	FeatureWidth = 16
 )
 
-// features summarise an unscaled spectrum for the synthetic likelihood. None depends on the model.
-type features [featureWidth]float64
+// FeatureVector summarises an unscaled spectrum for the synthetic likelihood. No feature depends on the model.
+type FeatureVector [FeatureWidth]float64
 
-func featuresOf(spectrum []float64, m graph.Matrix) features {
+// FeaturesOf takes an ascending, unscaled spectrum.
+func FeaturesOf(spectrum []float64, m graph.Matrix) FeatureVector {
 	const zero = 1e-8
 	var first, second, third, fourth, absolute, zeros float64
 	for _, x := range spectrum {
@@ -33,7 +35,7 @@ func featuresOf(spectrum []float64, m graph.Matrix) features {
 	if m != graph.Adjacency {
 		meanDegree = first / n
 	}
-	return features{
+	return FeatureVector{
 		// Roots give the moments the unit of an eigenvalue. That of the third is linear near 0.
 		math.Sqrt(second / n), third / n / math.Cbrt(1+third*third/(n*n)), math.Sqrt(math.Sqrt(fourth / n)), absolute / n,
 		smallest, spectrum[min(1, last)], spectrum[max(0, last-1)], largest,
@@ -44,7 +46,7 @@ func featuresOf(spectrum []float64, m graph.Matrix) features {
 }
 
 // FeatureNames name the values of Features.
-var FeatureNames = [featureCount]string{
+var FeatureNames = [FeatureCount]string{
 	"second-moment", "third-moment", "fourth-moment", "mean-absolute",
 	"smallest", "second-smallest", "second-largest", "largest",
 	"quantile-10", "quantile-30", "quantile-70", "quantile-90",
@@ -53,6 +55,6 @@ var FeatureNames = [featureCount]string{
 
 // Features returns the likelihood's summary of an ascending, unscaled spectrum.
 func Features(spectrum []float64, m graph.Matrix) []float64 {
-	f := featuresOf(spectrum, m)
-	return f[:featureCount]
+	f := FeaturesOf(spectrum, m)
+	return f[:FeatureCount]
 }

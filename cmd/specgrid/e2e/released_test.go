@@ -98,7 +98,7 @@ func TestReleasedFoldersOpenWholeAndResume(t *testing.T) {
 	}
 }
 
-func TestAReleasedNetworksStudyReplaysAndThenRunsAsAFreshOne(t *testing.T) {
+func TestAFormat1NetworksStudyAsksForANewRunWhichMakesItAFreshOne(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	unpackReleased(t, "networks", filepath.Join(dir, "out"))
@@ -106,9 +106,7 @@ func TestAReleasedNetworksStudyReplaysAndThenRunsAsAFreshOne(t *testing.T) {
 	archive, err := zip.OpenReader(filepath.Join(format1, "networks.tables.zip"))
 	mustDo(t, err)
 	mustDo(t, errors.Join(os.CopyFS(filepath.Join(dir, "out"), archive), archive.Close()))
-	if o := specgrid(t, dir, "replay", "out").expect(t, 0); !strings.Contains(o.stdout, "is the same") {
-		t.Error(o.stdout)
-	}
+	specgrid(t, dir, "replay", "out").expect(t, 1, "fitted on grids", "run the study again")
 	for _, out := range []string{"out", "fresh"} {
 		specgrid(t, dir, "run", filepath.Join(format1, "networks.yaml"), "--out", out).expect(t, 0)
 	}

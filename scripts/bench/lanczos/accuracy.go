@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"specgrid/sim/design"
-	"specgrid/sim/fit"
+	"specgrid/sim/fit/grid"
 	"specgrid/sim/model"
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/eigen/lanczos"
@@ -39,15 +39,15 @@ func (e estimates) fit(modelName string, replicate int, spectrum []float64) erro
 	m, _ := model.Lookup(modelName)
 	from, to := m.Law.Range(len(spectrum))
 	axis := design.Axis{Name: m.Law.Parameter, Values: []float64{from, to}, Continuous: true, Stride: 1}
-	search := fit.Search{
+	problem := grid.Problem{
 		Matrix: graph.Adjacency, N: len(spectrum), Unscaled: m.Law.Unscaled, Criteria: criteria[:],
 		Candidates: []design.Candidate{{Model: modelName, Axes: []design.Axis{axis}}}, Models: []*model.Model{m},
 	}
-	set := search.NewReferenceSet()
+	set := problem.NewReferenceSet()
 	if err := set.Seal(); err != nil {
 		return err
 	}
-	fitter, choice := set.NewFitter(), search.NewChoice()
+	fitter, choice := set.NewFitter(), problem.NewChoice()
 	fitter.Observe(spectrum)
 	for c := range criteria {
 		fitter.Select(c, &choice)

@@ -26,7 +26,7 @@ var Kind = &sim.Kind{
 }
 
 func plan(p *sim.Plan) (sim.Tabulator, error) {
-	s, err := fitted.Simulate(p, "estimation", func(s *fitted.Search) {
+	s, err := fitted.Simulate(p, "estimation", func(s *fitted.Setup) {
 		s.Unscaled = s.Candidates[0].Graphs == 0 && s.Models[0].Law.Unscaled
 		s.UseJackknife()
 	}, newTally)
@@ -57,7 +57,7 @@ type parameterTally struct {
 	covered             int
 }
 
-func newTally(c fitted.Cell) (t tally) {
+func newTally(c fitted.PlannedCell) (t tally) {
 	for _, axis := range c.Candidates[0].Axes {
 		if model := c.Candidates[0].Model; model != c.Series.Model {
 			t = append(t, parameterTally{name: model + "." + axis.Name, truth: math.NaN()})

@@ -13,6 +13,7 @@ import (
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/fit"
+	"specgrid/sim/fit/local"
 	"specgrid/sim/model"
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
@@ -21,7 +22,7 @@ import (
 // describe gives a network's clustering and density.
 func describe(m graph.Matrix) sim.Analysis {
 	return func(d sim.Draw) ([]float64, error) {
-		values, scaled := make([]float64, descriptionWidth(d.Graph.N)), fit.NewView(m, d.Graph.N, nil).Summarise(d.Spectrum).Values()
+		values, scaled := make([]float64, descriptionWidth(d.Graph.N)), local.NewSummariser(m, d.Graph.N, nil).Summarise(d.Spectrum).Values()
 		out, density := describedBy(values), spectral.Estimate(scaled)
 		*out.clustering = model.Clustering(d.Graph)
 		for i, x := range densityAxis(scaled) {
@@ -49,40 +50,40 @@ func distanceFor(criterion string) *spectral.Criterion {
 
 // fitting is the work on one network and one candidate.
 type fitting struct {
-	*search
-	task     *sim.Task
-	like     sim.Source
-	seed     uint64
-	view     *fit.View
-	network  *graph.Graph
-	observed *fit.Summary
-	edges    float64
+	*sizedCandidate
+	task       *sim.Task
+	like       sim.Source
+	seed       uint64
+	summariser *local.Summariser
+	network    *graph.Graph
+	observed   *local.Summary
+	edges      float64
 	// joined counts the vertices with an edge. One whose only edge was a loop is isolated even in an edge list.
 	joined int
 }
 
 // fittedModel is a candidate at its best point under one distance, with graphs from there.
 type fittedModel struct {
-	// cloud and local are nil if nothing is searched.
-	cloud *fit.Cloud
-	local *fit.Local
-	point fit.Point
+	// design and regression are nil if nothing is searched.
+	design     *local.Design
+	regression *local.Regression
+	point      fit.Point
 	sampler
-	graphs []*fit.Summary
+	graphs []*local.Summary
 	// rebuilt holds, for a model that drifts, one graph of the model that is built on each of graphs.
-	rebuilt    []*fit.Summary
+	rebuilt    []*local.Summary
 	edges      []float64
 	clustering float64
 }
 
-func (s *search) analyse(t *sim.Task, like sim.Source, m graph.Matrix, d sim.Draw) ([]float64, error) {
-	f := &fitting{search: s, task: t, like: like, seed: d.Seed, view: fit.NewView(m, s.n, s.criteria), network: d.Graph, edges: float64(len(d.Graph.Edges))}
-	f.observed = f.view.Summarise(d.Spectrum)
+func (s *sizedCandidate) analyse(t *sim.Task, like sim.Source, m graph.Matrix, d sim.Draw) ([]float64, error) {
+	f := &fitting{sizedCandidate: s, task: t, like: like, seed: d.Seed, summariser: local.NewSummariser(m, s.n, s.criteria), network: d.Graph, edges: float64(len(d.Graph.Edges))}
+	f.observed = f.summariser.Summarise(d.Spectrum)
 	for _, degree := range d.Graph.Degrees(nil) {
 		f.joined += min(1, int(degree))
 	}
-	values := make([]float64, s.outcomeIn(nil).width)
-	o := s.outcomeIn(values)
+	values := make([]float64, s.storedFitIn(nil).width)
+	o := s.storedFitIn(values)
 	tested, err := f.fitUnder(testCriterion)
 	if err != nil {
 		return nil, err
@@ -112,7 +113,7 @@ func (f *fitting) family(purpose string) model.Family {
 
 // simulated is a graph of a design.
 type simulated struct {
-	*fit.Summary
+	*local.Summary
 	index          int
 	edges, matched float64
 }
@@ -130,7 +131,7 @@ func (f *fitting) scatter(purpose string, count int, at func(i int) (fit.Point, 
 		matched[i] = f.matched(s)
 		return s.Sample(stream, g)
 	}, func(d sim.Draw) {
-		graphs = append(graphs, simulated{f.view.Summarise(d.Spectrum), d.Index, float64(len(d.Graph.Edges)), matched[d.Index]})
+		graphs = append(graphs, simulated{f.summariser.Summarise(d.Spectrum), d.Index, float64(len(d.Graph.Edges)), matched[d.Index]})
 	})
 	return graphs, err
 }
@@ -152,8 +153,8 @@ func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err e
 	var failure error
 	err = f.task.Simulate(f.like, f.family("resamples"), each*f.resamples, func(i int, stream *model.Stream, g *graph.Graph) error {
 		if i == 0 {
-			if m.sampler, failure = f.samplerAt(m.point, f.edges, pilots, stream, g); errors.Is(failure, model.ErrImpossible) && m.local != nil {
-				m.point = m.cloud.Space.At(m.local.Nearest())
+			if m.sampler, failure = f.samplerAt(m.point, f.edges, pilots, stream, g); errors.Is(failure, model.ErrImpossible) && m.regression != nil {
+				m.point = m.design.Space.At(m.regression.Nearest())
 				m.sampler, failure = f.samplerAt(m.point, f.edges, pilots, stream, g)
 			}
 		}
@@ -170,10 +171,10 @@ func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err e
 		return err
 	}, func(d sim.Draw) {
 		if d.Index%each == 1 {
-			m.rebuilt = append(m.rebuilt, f.view.Summarise(d.Spectrum))
+			m.rebuilt = append(m.rebuilt, f.summariser.Summarise(d.Spectrum))
 			return
 		}
-		m.graphs, m.edges = append(m.graphs, f.view.Summarise(d.Spectrum)), append(m.edges, float64(len(d.Graph.Edges)))
+		m.graphs, m.edges = append(m.graphs, f.summariser.Summarise(d.Spectrum)), append(m.edges, float64(len(d.Graph.Edges)))
 		if len(m.graphs) <= clustered {
 			m.clustering += model.Clustering(d.Graph) / float64(min(clustered, f.resamples))
 		}
@@ -182,27 +183,27 @@ func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err e
 }
 
 func (f *fitting) report(m *fittedModel, criterion *spectral.Criterion, out criterionFit) {
-	distance, own := f.view.Compare(criterion, f.observed, m.graphs)
+	distance, own := f.summariser.Compare(criterion, f.observed, m.graphs)
 	*out.distance, *out.misfit = distance, (distance+rounding)/(own+rounding)
 	*out.vertices, *out.edges, *out.clustering = float64(m.vertices), floats.Sum(m.edges)/float64(len(m.edges)), m.clustering
 	copy(out.estimates, append(slices.Clone(m.point), f.matched(m.sampler)))
 	if len(out.profileX) == 0 {
 		return
 	}
-	order := make([]int, m.cloud.Len())
+	order := make([]int, m.design.Len())
 	for i := range order {
 		order[i] = i
 	}
-	at := func(i int) float64 { place, _ := m.cloud.Graph(i); return place[0] }
+	at := func(i int) float64 { point, _ := m.design.Graph(i); return point[0] }
 	slices.SortFunc(order, func(i, j int) int { return cmp.Or(cmp.Compare(at(i), at(j)), i-j) })
 	for k := range out.profileX {
-		place, g := m.cloud.Graph(order[k*(len(order)-1)/(profilePoints-1)])
-		out.profileX[k], out.profileY[k] = m.cloud.Space.At(place)[0], f.view.Between(criterion, f.observed, g)
+		point, g := m.design.Graph(order[k*(len(order)-1)/(profilePoints-1)])
+		out.profileX[k], out.profileY[k] = m.design.Space.At(point)[0], f.summariser.Between(criterion, f.observed, g)
 	}
 }
 
 // envelope gives the mean density of graphs, and the range that holds 95% of them at each point.
-func (f *fitting) envelope(graphs []*fit.Summary, o outcome) {
+func (f *fitting) envelope(graphs []*local.Summary, o storedFit) {
 	const enough = 400
 	graphs = graphs[:min(enough, len(graphs))]
 	axis, heights := densityAxis(f.observed.Values()), make([]float64, len(o.density)*len(graphs))

@@ -3,7 +3,7 @@ package networks
 import "specgrid/sim/design"
 
 // spectra returns about how many graphs an analysis solves.
-func (s *search) spectra() int {
+func (s *sizedCandidate) spectra() int {
 	rounds, graphs := s.rounds()
 	each := rounds*graphs + s.resamples
 	total := each
@@ -24,7 +24,7 @@ func (s *search) spectra() int {
 }
 
 // effort returns the work of an analysis beside its spectra, in numbers that a search would read in that time.
-func (s *search) effort(edges int) float64 {
+func (s *sizedCandidate) effort(edges int) float64 {
 	perEdge := 300.0
 	if s.model.Built != nil {
 		perEdge = 12_000

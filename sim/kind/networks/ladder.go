@@ -10,6 +10,7 @@ import (
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/fit"
+	"specgrid/sim/fit/local"
 	"specgrid/sim/kind/internal/fitted"
 	"specgrid/sim/model"
 	"specgrid/sim/table"
@@ -25,14 +26,14 @@ type ladder struct {
 }
 
 type candidateSeries struct {
-	*search
+	*sizedCandidate
 	series *sim.Series
 }
 
 func planLadder(p *sim.Plan) (gatherer, error) {
 	l, test := &ladder{plan: p}, cmp.Or(p.Study.Test, &design.Bootstrap{Level: design.DefaultLevel})
 	l.level = test.Level
-	// Networks alike share all of a candidate's series but the graph and the name.
+	// Networks of one size with the same candidates have series that differ only in their graph and name.
 	templates := map[[2]int][]candidateSeries{}
 	for i := range p.Study.Cells {
 		c := &p.Study.Cells[i]
@@ -46,7 +47,7 @@ func planLadder(p *sim.Plan) (gatherer, error) {
 			if !ok {
 				return nil, fmt.Errorf("unknown model %q", candidate.Model)
 			}
-			s := &search{candidate, m, p.Study.Criteria, c.N, cmp.Or(test.Resamples, defaultResamples(c.N))}
+			s := &sizedCandidate{candidate, m, p.Study.Criteria, c.N, cmp.Or(test.Resamples, defaultResamples(c.N))}
 			templates[alike] = append(templates[alike], candidateSeries{s, s.newSeries(p, *own)})
 		}
 		own.Identity.Result, own.Width, own.Valid = "network density", descriptionWidth(c.N), nil
@@ -65,10 +66,10 @@ func planLadder(p *sim.Plan) (gatherer, error) {
 }
 
 // newSeries turns the series of a network's spectrum into that of its fit.
-func (s *search) newSeries(p *sim.Plan, series sim.Series) *sim.Series {
+func (s *sizedCandidate) newSeries(p *sim.Plan, series sim.Series) *sim.Series {
 	series.Identity.Result, series.Identity.Resamples = "network fit", s.resamples
 	series.Identity.Search = &sim.SearchIdentity{Criteria: s.criteria, Candidates: []sim.CandidateIdentity{fitted.Identify(p, s.model, s.Candidate)}}
-	series.Width, series.Valid, series.Explain, series.Resamples = s.outcomeIn(nil).width, s.check, s.explain, s.spectra()
+	series.Width, series.Valid, series.Explain, series.Resamples = s.storedFitIn(nil).width, s.check, s.explain, s.spectra()
 	like := sim.Source{N: s.n, Approximate: series.Source.Approximate}
 	series.Analyse = func(t *sim.Task) sim.Analysis {
 		return func(d sim.Draw) ([]float64, error) { return s.analyse(t, like, p.Study.Matrix, d) }
@@ -93,7 +94,7 @@ func (l *ladder) gather(t *table.Tables, i int, r sim.Results) (n fittedNetwork,
 				t.Failures = append(t.Failures, table.Failure{Cell: p.Row(i), Message: c.Label() + ": " + stored.Failure})
 				return nil
 			}
-			for criterion, o := 0, c.outcomeIn(stored.Values); criterion < len(results); criterion++ {
+			for criterion, o := 0, c.storedFitIn(stored.Values); criterion < len(results); criterion++ {
 				results[criterion].Models = append(results[criterion].Models, c.modelFit(o, criterion, l.level))
 			}
 			return nil
@@ -107,7 +108,7 @@ func (l *ladder) gather(t *table.Tables, i int, r sim.Results) (n fittedNetwork,
 		return n, nil
 	}
 	for _, result := range results {
-		n.results = append(n.results, result.selecting(climb(result.Models, p.Study.Penalty)))
+		n.results = append(n.results, result.selecting(selectByRung(result.Models, p.Study.Penalty)))
 	}
 	n.plots = func() (plots, error) { return l.plots(i, r) }
 	return n, nil
@@ -122,7 +123,7 @@ func (l *ladder) plots(i int, r sim.Results) (all plots, err error) {
 	for _, c := range l.fits[i] {
 		err = cmp.Or(err, r.Scan(c.series.Key, 1, func(_ int, stored sim.Result) error {
 			if stored.Failure == "" {
-				all.fits = append(all.fits, c.plots(c.outcomeIn(stored.Values)))
+				all.fits = append(all.fits, c.plots(c.storedFitIn(stored.Values)))
 			}
 			return nil
 		}))
@@ -130,12 +131,12 @@ func (l *ladder) plots(i int, r sim.Results) (all plots, err error) {
 	return all, err
 }
 
-func (s *search) modelFit(o outcome, criterion int, level float64) ModelFit {
+func (s *sizedCandidate) modelFit(o storedFit, criterion int, level float64) ModelFit {
 	f, last, others := o.fits[criterion], len(s.Axes), model.Values{}
 	if maps.Copy(others, s.Fixed); s.Matched != "" && !s.estimatesEdges() {
 		others[s.Matched] = f.estimates[last:]
 	}
-	choice := fit.Choice{Outcome: fit.Outcome{Estimates: f.estimates}, Distance: *f.distance, Low: f.low, High: f.high}
+	choice := fit.Choice{BestPoint: fit.BestPoint{Estimates: f.estimates}, Distance: *f.distance, Low: f.low, High: f.high}
 	if s.criteria[criterion] != design.Likelihood {
 		choice.Probability, choice.Low = math.NaN(), slices.Repeat(fit.Point{math.NaN()}, last+1)
 		choice.High = choice.Low
@@ -149,14 +150,14 @@ func (s *search) modelFit(o outcome, criterion int, level float64) ModelFit {
 		m.Rung += s.model.Built.Rung
 	}
 	if m.Rejected {
-		m.Off = fit.Departures[int(*o.departure)]
+		m.Off = local.Departures[int(*o.departure)]
 	}
 	return m
 }
 
-// climb returns the nearest model that fits on the lowest rung where one does, and else the nearest of all.
+// selectByRung returns the nearest model that fits on the lowest rung where one does, and else the nearest of all.
 // Under Likelihood it shares the probability among the models that fit on that rung, and gives rejected ones none.
-func climb(models []ModelFit, penalty float64) (selected int) {
+func selectByRung(models []ModelFit, penalty float64) (selected int) {
 	lowest, erFits := math.MaxInt, false
 	for _, m := range models {
 		if !m.Rejected {
@@ -164,7 +165,7 @@ func climb(models []ModelFit, penalty float64) (selected int) {
 		}
 	}
 	// With every end rewired ws is er, so nearness would choose between the two by chance.
-	contends := func(m ModelFit) bool {
+	eligible := func(m ModelFit) bool {
 		return lowest == math.MaxInt || !m.Rejected && m.Rung == lowest && (m.Model != "ws" || !erFits)
 	}
 	least, total := math.Inf(1), 0.0
@@ -173,19 +174,19 @@ func climb(models []ModelFit, penalty float64) (selected int) {
 		if m.Probability == nil {
 			score += penalty * float64(len(m.estimates))
 		}
-		if contends(m) && score < least {
+		if eligible(m) && score < least {
 			selected, least = k, score
 		}
 	}
 	for _, m := range models {
-		if contends(m) {
+		if eligible(m) {
 			total += math.Exp(least - m.Distance)
 		}
 	}
 	for k := range models {
 		switch m := &models[k]; {
 		case m.Probability == nil || m.Rejected:
-		case contends(*m):
+		case eligible(*m):
 			*m.Probability = math.Exp(least-m.Distance) / total
 		default:
 			m.Probability = nil

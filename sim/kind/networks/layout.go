@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"specgrid/sim/design"
-	"specgrid/sim/fit"
+	"specgrid/sim/fit/local"
 	"specgrid/sim/model"
 	"specgrid/sim/table"
 )
@@ -30,8 +30,8 @@ func describedBy(values []float64) description {
 	return description{&values[0], values[1:][:points], values[1+points:]}
 }
 
-// search is one candidate for networks of one size. Each network has a series of its own for it, with one result.
-type search struct {
+// sizedCandidate is one candidate for networks of one size. Each network has a series of its own for it, with one result.
+type sizedCandidate struct {
 	design.Candidate
 	model        *model.Model
 	criteria     []string
@@ -39,11 +39,11 @@ type search struct {
 }
 
 // estimatesEdges says whether the matched parameter is an estimate, as the edges vary from graph to graph.
-func (s *search) estimatesEdges() bool { return s.Matched != "" && !s.model.ExactEdges }
+func (s *sizedCandidate) estimatesEdges() bool { return s.Matched != "" && !s.model.ExactEdges }
 
-// outcome points into the values of a result. Stored results depend on the order of its fields.
-type outcome struct {
-	// departure is an index of fit.Departures.
+// storedFit points into the values of a result. Stored results depend on the order of its fields.
+type storedFit struct {
+	// departure is an index of local.Departures.
 	pValue, departure *float64
 	// fits has an entry for each criterion. The density and the ends of its envelope belong to the first.
 	fits               []criterionFit
@@ -59,8 +59,8 @@ type criterionFit struct {
 	profileX, profileY []float64
 }
 
-// outcomeIn lays an outcome over values. With none, it gives only the width.
-func (s *search) outcomeIn(values []float64) (o outcome) {
+// storedFitIn lays a storedFit over values. With none, it gives only the width.
+func (s *sizedCandidate) storedFitIn(values []float64) (o storedFit) {
 	take := func(count int) []float64 {
 		if o.width += count; values == nil {
 			return make([]float64, 1)
@@ -80,15 +80,15 @@ func (s *search) outcomeIn(values []float64) (o outcome) {
 	return o
 }
 
-func (s *search) check(values []float64) error {
-	if x := *s.outcomeIn(values).departure; x != math.Trunc(x) || x < 0 || x >= float64(len(fit.Departures)) {
+func (s *sizedCandidate) check(values []float64) error {
+	if x := *s.storedFitIn(values).departure; x != math.Trunc(x) || x < 0 || x >= float64(len(local.Departures)) {
 		return errors.New("a result names a part of the spectrum that there is not")
 	}
 	return nil
 }
 
-func (s *search) explain(values []float64) (columns []string, rows []table.Row) {
-	o := s.outcomeIn(values)
+func (s *sizedCandidate) explain(values []float64) (columns []string, rows []table.Row) {
+	o := s.storedFitIn(values)
 	for i, criterion := range s.criteria {
 		m := s.modelFit(o, i, 0)
 		for _, e := range m.rows() {
@@ -98,7 +98,7 @@ func (s *search) explain(values []float64) (columns []string, rows []table.Row) 
 	return []string{"criterion", "candidate", "parameter", "estimate", "distance", "p_value"}, rows
 }
 
-func (s *search) plots(o outcome) fitPlots {
+func (s *sizedCandidate) plots(o storedFit) fitPlots {
 	p := fitPlots{density: slices.Clone(o.density)}
 	for i := range o.low {
 		p.envelope = append(p.envelope, table.Interval{Low: o.low[i], High: o.high[i]})

@@ -8,14 +8,15 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"specgrid/sim/fit"
+	"specgrid/sim/fit/local"
 )
 
-// test compares the network with its resamples. The model was fitted to the network and not to them, so each first
-// loses what a fit of its own would explain. It returns the place of each resample's fit, if anything is searched.
-func (f *fitting) test(m *fittedModel, o outcome) (refits [][]float64, err error) {
-	var graphs []*fit.Summary
-	for _, g := range slices.Concat([]*fit.Summary{f.observed}, m.graphs) {
-		graphs = append(graphs, &fit.Summary{Vector: slices.Clone(g.Vector)})
+// test compares the network with its resamples. The model was fitted to the network and not to them, so each graph
+// is fitted on its own and only its residual is tested. It returns the point of each fit, if anything is searched.
+func (f *fitting) test(m *fittedModel, o storedFit) (refits [][]float64, err error) {
+	var graphs []*local.Summary
+	for _, g := range slices.Concat([]*local.Summary{f.observed}, m.graphs) {
+		graphs = append(graphs, &local.Summary{Vector: slices.Clone(g.Vector)})
 	}
 	if m.rebuilt != nil {
 		removeDrift(graphs[1:], m.rebuilt)
@@ -29,16 +30,17 @@ func (f *fitting) test(m *fittedModel, o outcome) (refits [][]float64, err error
 			floats.AddScaled(g.Vector, f.edges-m.edges[i], slope)
 		}
 	}
-	for i := 0; i < len(graphs) && m.local != nil; i++ {
-		refits = append(refits, m.local.Refit(graphs[i]))
+	for i := 0; i < len(graphs) && m.regression != nil; i++ {
+		refits = append(refits, m.regression.Refit(graphs[i]))
 	}
-	*o.pValue, *o.departure = fit.Test(graphs, f.estimatesEdges()), float64(fit.Departure(graphs))
+	*o.pValue, *o.departure = local.Test(graphs, f.estimatesEdges()), float64(local.Departure(graphs))
 	return refits, nil
 }
 
-// removeDrift replaces each graph by where it would lie if the model that is built on it were the network's model.
-// Its gap to one graph of that model has the right mean, but twice the variance.
-func removeDrift(graphs, rebuilt []*fit.Summary) {
+// removeDrift makes the resamples comparable with the network, on which the model was built. Each resample is replaced
+// by its difference from a graph of the model that was rebuilt on it, added to the mean resample. A difference of two
+// graphs has the right mean but twice the variance, so its spread is divided by √2.
+func removeDrift(graphs, rebuilt []*local.Summary) {
 	centre, drift := make([]float64, len(graphs[0].Vector)), make([]float64, len(graphs[0].Vector))
 	for i, g := range graphs {
 		floats.AddScaled(centre, 1/float64(len(graphs)), g.Vector)
@@ -60,7 +62,7 @@ func (f *fitting) edgeRange(m *fittedModel) (low, high float64) {
 	return max(low, f.edges-reach), min(float64(f.n)*float64(f.n-1)/2, f.edges+reach)
 }
 
-func (s *search) slopeGraphs() int { return max(4, s.Graphs/4*2) }
+func (s *sizedCandidate) slopeGraphs() int { return max(4, s.Graphs/4*2) }
 
 // slopeOfEdges returns how the mean graph changes with one more edge. The resamples cannot tell: their edges differ
 // by chance, which need not change a spectrum as the matched parameter does.

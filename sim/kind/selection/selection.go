@@ -32,7 +32,7 @@ var Kind = &sim.Kind{
 }
 
 func plan(p *sim.Plan) (sim.Tabulator, error) {
-	s, err := fitted.Simulate(p, "selection", func(s *fitted.Search) {
+	s, err := fitted.Simulate(p, "selection", func(s *fitted.Setup) {
 		if s.Selecting = true; len(s.Candidates) > 1 {
 			s.UseJackknife()
 		}
@@ -59,7 +59,7 @@ type tally struct {
 	own string
 }
 
-func newTally(c fitted.Cell) tally {
+func newTally(c fitted.PlannedCell) tally {
 	t := tally{rates: make([]fitted.Rate, len(c.Candidates)), own: c.Own()}
 	for _, candidate := range c.Candidates {
 		t.candidates = append(t.candidates, candidate.Label())

@@ -3,12 +3,13 @@ package fitted
 import (
 	"specgrid/sim"
 	"specgrid/sim/fit"
+	"specgrid/sim/fit/grid"
 	"specgrid/sim/model"
 )
 
-// Test is a parametric bootstrap: it draws graphs from the fitted model, fits each anew, and sets the p-value to the
-// share of them, the observed graph included, that fit no better than it did. It shows each to visit, if that is set.
-func (c Cell) Test(t *sim.Task, fitter *fit.Fitter, criterion int, f *Fit, replicate int, visit func(sim.Draw)) error {
+// test is a parametric bootstrap: it draws graphs from the fitted model, fits each anew, and sets the p-value to the
+// share of them, the observed graph included, that fit no better than it did.
+func (c PlannedCell) test(t *sim.Task, fitter *grid.Fitter, criterion int, f *Fit, replicate int) error {
 	// Models that can draw only one graph give distances that are equal but for rounding.
 	const tie = 1e-9
 	m := c.Models[f.Candidate]
@@ -22,9 +23,6 @@ func (c Cell) Test(t *sim.Task, fitter *fit.Fitter, criterion int, f *Fit, repli
 		fitter.Observe(d.Spectrum)
 		if fitter.Distance(criterion, f.Candidate) >= f.Distance-tie {
 			worse++
-		}
-		if visit != nil {
-			visit(d)
 		}
 	})
 	f.PValue = float64(worse) / float64(c.Resamples+1)

@@ -6,6 +6,7 @@ import (
 
 	"specgrid/sim/design"
 	"specgrid/sim/fit"
+	"specgrid/sim/fit/grid"
 )
 
 // Layout says what a result holds beside the selected candidate's fit. Stored results depend on it.
@@ -15,23 +16,24 @@ type Layout struct {
 	Level     float64
 	// Selecting has the jackknife record the selected candidate instead of the estimates.
 	Selecting bool
-	// EveryCandidate keeps the fit and the profile of each candidate. Extra is the number of the kind's own values.
+	// EveryCandidate and Extra serve only to read the networks studies of format 1, whose results hold the fit and
+	// the profile of each candidate, and then Extra further values.
 	EveryCandidate bool
 	Extra          int
 
 	width int
-	// candidates holds the places of the numbers that name a candidate.
+	// candidates holds the positions of the numbers that name a candidate.
 	candidates []int
 }
 
-// Outcome is the result of fitting one graph.
-type Outcome struct {
+// GraphFit is the result of fitting one graph.
+type GraphFit struct {
 	// Verdicts has an entry for each criterion.
 	Verdicts []Verdict
 	Extra    []float64
 }
 
-// Verdict is the outcome under one criterion.
+// Verdict is the result under one criterion.
 type Verdict struct {
 	Selected int
 	// Fits holds the selected candidate's fit, or that of every candidate.
@@ -49,21 +51,21 @@ type Fit struct {
 	Profile []float64
 }
 
-func (s *Search) fits() int {
+func (s *Setup) fits() int {
 	if s.EveryCandidate {
 		return len(s.Candidates)
 	}
 	return 1
 }
 
-// NewOutcome returns room for one result.
-func (s *Search) NewOutcome() *Outcome {
-	o := &Outcome{Verdicts: make([]Verdict, len(s.Criteria)), Extra: make([]float64, s.Extra)}
+// NewGraphFit returns room for one result.
+func (s *Setup) NewGraphFit() *GraphFit {
+	o := &GraphFit{Verdicts: make([]Verdict, len(s.Criteria)), Extra: make([]float64, s.Extra)}
 	for i := range o.Verdicts {
 		for k := range s.fits() {
 			f := Fit{Choice: s.NewChoice()}
 			if s.EveryCandidate {
-				f.Profile = make([]float64, fit.Lattice(s.Candidates[k].Axes).Knots())
+				f.Profile = make([]float64, grid.Lattice(s.Candidates[k].Axes).Knots())
 			}
 			o.Verdicts[i].Fits = append(o.Verdicts[i].Fits, f)
 		}
@@ -71,12 +73,12 @@ func (s *Search) NewOutcome() *Outcome {
 	return o
 }
 
-// codec moves numbers to or from a list, so that one walk over an outcome both encodes and decodes it.
+// codec moves numbers to or from a list, so that one walk over a GraphFit both encodes and decodes it.
 type codec struct {
 	values   []float64
 	decoding bool
-	// places, if set, collects where candidates are written.
-	places *[]int
+	// positions, if set, collects where candidates are written.
+	positions *[]int
 }
 
 func (c *codec) numbers(x []float64) {
@@ -94,15 +96,15 @@ func (c *codec) number(x *float64) {
 }
 
 func (c *codec) candidate(i *int) {
-	if c.places != nil {
-		*c.places = append(*c.places, len(c.values))
+	if c.positions != nil {
+		*c.positions = append(*c.positions, len(c.values))
 	}
 	x := float64(*i)
 	c.number(&x)
 	*i = int(x)
 }
 
-func (s *Search) walk(c *codec, o *Outcome) {
+func (s *Setup) walk(c *codec, o *GraphFit) {
 	for i, criterion := range s.Criteria {
 		v := &o.Verdicts[i]
 		c.candidate(&v.Selected)
@@ -113,7 +115,7 @@ func (s *Search) walk(c *codec, o *Outcome) {
 	c.numbers(o.Extra)
 }
 
-func (s *Search) walkFit(c *codec, f *Fit, likelihood bool) {
+func (s *Setup) walkFit(c *codec, f *Fit, likelihood bool) {
 	c.number(&f.Distance)
 	c.numbers(f.Estimates)
 	if likelihood {
@@ -134,21 +136,21 @@ func (s *Search) walkFit(c *codec, f *Fit, likelihood bool) {
 	c.numbers(f.Profile)
 }
 
-func (s *Search) measure() {
-	c := codec{places: &s.candidates}
-	s.walk(&c, s.NewOutcome())
+func (s *Setup) measure() {
+	c := codec{positions: &s.candidates}
+	s.walk(&c, s.NewGraphFit())
 	s.width = len(c.values)
 }
 
-// Encode appends the values of a result.
-func (s *Search) Encode(values []float64, o *Outcome) []float64 {
+// encode appends the values of a result.
+func (s *Setup) encode(values []float64, o *GraphFit) []float64 {
 	c := codec{values: values}
 	s.walk(&c, o)
 	return c.values
 }
 
-// Decode fills an outcome from NewOutcome. What a result does not hold comes out as NaN.
-func (s *Search) Decode(values []float64, o *Outcome) error {
+// Decode fills a GraphFit from NewGraphFit. What a result does not hold comes out as NaN.
+func (s *Setup) Decode(values []float64, o *GraphFit) error {
 	if err := s.check(values); err != nil {
 		return err
 	}
@@ -165,12 +167,12 @@ func (s *Search) Decode(values []float64, o *Outcome) error {
 	return nil
 }
 
-func (s *Search) check(values []float64) error {
+func (s *Setup) check(values []float64) error {
 	if len(values) != s.width {
 		return errors.New("a result is not of the study's length")
 	}
-	for _, place := range s.candidates {
-		if x := values[place]; x != math.Trunc(x) || x < 0 || x >= float64(len(s.Candidates)) {
+	for _, position := range s.candidates {
+		if x := values[position]; x != math.Trunc(x) || x < 0 || x >= float64(len(s.Candidates)) {
 			return errors.New("a result names a candidate that the study does not have")
 		}
 	}

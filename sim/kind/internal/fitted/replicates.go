@@ -7,9 +7,9 @@ import (
 	"specgrid/sim/table"
 )
 
-// Scan visits the successful results of a cell below count. An outcome is valid only during its visit.
-func (c Cell) Scan(r sim.Results, count int, visit func(index int, o *Outcome)) error {
-	o := c.NewOutcome()
+// Scan visits the successful results of a cell below count. A GraphFit is valid only during its visit.
+func (c PlannedCell) Scan(r sim.Results, count int, visit func(index int, o *GraphFit)) error {
+	o := c.NewGraphFit()
 	return r.Scan(c.Series.Key, count, func(index int, result sim.Result) error {
 		if result.Failure != "" {
 			return nil
@@ -24,17 +24,17 @@ func (c Cell) Scan(r sim.Results, count int, visit func(index int, o *Outcome)) 
 
 // Gathered is a cell as it stands in the tables, with the number of its replicates that count.
 type Gathered struct {
-	Cell
+	PlannedCell
 	Row   table.Cell
 	Count int
 	// Repeated is as in Tallied.
 	Repeated bool
 }
 
-// Gather is Plan.Gather for the outcomes of cells[i].
-func Gather(p *sim.Plan, t *table.Tables, cells []Cell, i int, r sim.Results, visit func(*Outcome)) (g Gathered, complete bool, err error) {
-	g = Gathered{Cell: cells[i], Row: p.Row(i)}
-	o := g.NewOutcome()
+// Gather is Plan.Gather for the fits of cells[i].
+func Gather(p *sim.Plan, t *table.Tables, cells []PlannedCell, i int, r sim.Results, visit func(*GraphFit)) (g Gathered, complete bool, err error) {
+	g = Gathered{PlannedCell: cells[i], Row: p.Row(i)}
+	o := g.NewGraphFit()
 	g.Count, complete, err = p.Gather(t, i, r, func(values []float64) error {
 		err := g.Decode(values, o)
 		if err == nil {
@@ -49,7 +49,7 @@ func Gather(p *sim.Plan, t *table.Tables, cells []Cell, i int, r sim.Results, vi
 func AddReplicates(t *table.Tables, cells []Gathered, r sim.Results) {
 	table.AddSheet(t, table.Replicates, cells, func(c Gathered, emit func(table.Row)) error {
 		var row table.Row
-		return c.Scan(r, c.Count, func(index int, o *Outcome) {
+		return c.Scan(r, c.Count, func(index int, o *GraphFit) {
 			c.eachEstimate(o, func(e estimate) {
 				row = row[:0].Cell(c.Row).Int(index).Text(e.criterion, e.model, e.parameter).Number(e.value, e.Distance).
 					Interval(e.interval).Number(e.Probability, e.PValue).Text(c.Row.Group, c.Row.Spectrum()).Bool(c.Repeated)
@@ -67,7 +67,7 @@ type estimate struct {
 	interval                    table.Interval
 }
 
-func (s *Search) eachEstimate(o *Outcome, visit func(estimate)) {
+func (s *Setup) eachEstimate(o *GraphFit, visit func(estimate)) {
 	for i, criterion := range s.Criteria {
 		f, candidate := o.Verdicts[i].Best(), &s.Candidates[o.Verdicts[i].Selected]
 		if len(candidate.Axes) == 0 {
@@ -79,8 +79,8 @@ func (s *Search) eachEstimate(o *Outcome, visit func(estimate)) {
 	}
 }
 
-func (s *Search) explain(values []float64) (columns []string, rows []table.Row) {
-	if o := s.NewOutcome(); s.Decode(values, o) == nil {
+func (s *Setup) explain(values []float64) (columns []string, rows []table.Row) {
+	if o := s.NewGraphFit(); s.Decode(values, o) == nil {
 		s.eachEstimate(o, func(e estimate) {
 			rows = append(rows, table.Row{}.Text(e.criterion, e.model, e.parameter).Number(e.value, e.Distance))
 		})

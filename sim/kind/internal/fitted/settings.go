@@ -9,7 +9,7 @@ import (
 )
 
 // Set adds the settings of a candidate, which the study file has under key.
-func (s *Search) Set(p *sim.Plan, scope, key string, candidate int) {
+func (s *Setup) Set(p *sim.Plan, scope, key string, candidate int) {
 	id := s.identity.Candidates[candidate]
 	search := id.Model + " against its law"
 	if id.Graphs > 0 {

@@ -21,8 +21,8 @@ type Tally interface {
 // Simulation is a study that selects the best fit of each generated graph, and tallies the fits.
 type Simulation[T Tally] struct {
 	Plan     *sim.Plan
-	Cells    []Cell
-	newTally func(Cell) T
+	Cells    []PlannedCell
+	newTally func(PlannedCell) T
 }
 
 // Tallied is the tally of one cell under one criterion.
@@ -41,24 +41,25 @@ type Tallied[T Tally] struct {
 func (t *Tallied[T]) Replicates() int { return int(t.rejections.Count) }
 
 // Simulate is Plan for a Simulation.
-func Simulate[T Tally](p *sim.Plan, result string, setUp func(*Search), newTally func(Cell) T) (*Simulation[T], error) {
-	cells, err := Plan(p, result, setUp, Cell.selectBest)
+func Simulate[T Tally](p *sim.Plan, result string, configure func(*Setup), newTally func(PlannedCell) T) (*Simulation[T], error) {
+	cells, err := Plan(p, result, configure)
 	s := &Simulation[T]{p, cells, newTally}
 	if p.Study.Test != nil {
 		powerCurves(0).Reserve(p)
 	}
 	for _, c := range cells {
+		c.Series.Analyse = c.selectBest
 		c.Series.Enough = func(count int, r sim.Results) (bool, error) {
 			tallies := s.newTallies(c, table.Cell{}, nil)
-			err := c.Scan(r, count, func(_ int, o *Outcome) { s.add(c, tallies, o) })
+			err := c.Scan(r, count, func(_ int, o *GraphFit) { s.add(c, tallies, o) })
 			return s.precisionOf(c, tallies) != needsReplicates, err
 		}
 	}
 	return s, err
 }
 
-func (c Cell) selectBest(t *sim.Task) sim.Analysis {
-	fitter, o := c.NewFitter(t), c.NewOutcome()
+func (c PlannedCell) selectBest(t *sim.Task) sim.Analysis {
+	fitter, o := c.newFitter(t), c.NewGraphFit()
 	var values []float64
 	return func(d sim.Draw) ([]float64, error) {
 		fitter.Observe(d.Spectrum)
@@ -68,23 +69,23 @@ func (c Cell) selectBest(t *sim.Task) sim.Analysis {
 			v.Selected = v.Fits[0].Candidate
 		}
 		for i := 0; i < len(o.Verdicts) && c.Resamples > 0; i++ {
-			if err := c.Test(t, fitter, i, &o.Verdicts[i].Fits[0], d.Index, nil); err != nil {
+			if err := c.test(t, fitter, i, &o.Verdicts[i].Fits[0], d.Index); err != nil {
 				return nil, err
 			}
 		}
-		values = c.Encode(values[:0], o)
+		values = c.encode(values[:0], o)
 		return values, nil
 	}
 }
 
-func (s *Simulation[T]) newTallies(c Cell, row table.Cell, written []string) (tallies []*Tallied[T]) {
+func (s *Simulation[T]) newTallies(c PlannedCell, row table.Cell, written []string) (tallies []*Tallied[T]) {
 	for _, criterion := range c.Criteria {
 		tallies = append(tallies, &Tallied[T]{Cell: row, Written: written, Criterion: criterion, Tally: s.newTally(c)})
 	}
 	return tallies
 }
 
-func (*Simulation[T]) add(c Cell, tallies []*Tallied[T], o *Outcome) {
+func (*Simulation[T]) add(c PlannedCell, tallies []*Tallied[T], o *GraphFit) {
 	for i, t := range tallies {
 		t.Tally.Add(&o.Verdicts[i])
 		t.rejections.Record(o.Verdicts[i].Best().PValue <= c.Level, nil)
@@ -100,7 +101,7 @@ const (
 	needsReplicates
 )
 
-func (s *Simulation[T]) precisionOf(c Cell, tallies []*Tallied[T]) precision {
+func (s *Simulation[T]) precisionOf(c PlannedCell, tallies []*Tallied[T]) precision {
 	worst, target := reached, s.Plan.Study.Precision
 	judge := func(a *Average, interval table.Interval) {
 		references := a.ReferenceVariance()
@@ -147,7 +148,7 @@ func (s *Simulation[T]) Tabulate(report func(*table.Tables, []*Tallied[T])) sim.
 		repeated := s.Repeated()
 		for i, c := range s.Cells {
 			tallies := s.newTallies(c, s.Plan.Row(i), s.Plan.Written(i))
-			g, complete, err := Gather(s.Plan, t, s.Cells, i, r, func(o *Outcome) { s.add(c, tallies, o) })
+			g, complete, err := Gather(s.Plan, t, s.Cells, i, r, func(o *GraphFit) { s.add(c, tallies, o) })
 			if err != nil {
 				return err
 			}
@@ -182,7 +183,7 @@ func (s *Simulation[T]) addNotes(t *table.Tables, c Gathered, tallies []*Tallied
 	if target == 0 {
 		return
 	}
-	switch s.precisionOf(c.Cell, tallies) {
+	switch s.precisionOf(c.PlannedCell, tallies) {
 	case limitedByReferences:
 		t.Notes = append(t.Notes, fmt.Sprintf(
 			"%s stopped at %d replicates: the reference graphs, not the replicates, keep its intervals wider than %v. Raise reference.graphs.",

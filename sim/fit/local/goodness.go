@@ -1,4 +1,4 @@
-package fit
+package local
 
 import (
 	"math"
@@ -6,12 +6,13 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"specgrid/sim/fit"
 	"specgrid/spectral/vector"
 )
 
 // Test is a Monte Carlo test of the first graph against the others, which come from the fitted model. Each Vector
-// must have lost what the graph's own fit explains. The statistic adds up the fourth powers of the standardised
-// features and distance, so one that is far off decides, and so do several that are a little off.
+// must be the residual of that graph's own fit. The statistic adds up the fourth powers of the standardised
+// features and distance, so it detects one that is far off as well as several that are a little off.
 //
 // The first feature follows from the edges in an adjacency matrix. With matched edges it is left out.
 func Test(graphs []*Summary, matchedEdges bool) (pValue float64) {
@@ -25,7 +26,7 @@ func Test(graphs []*Summary, matchedEdges bool) (pValue float64) {
 	for i, z := range standardScores(graphs, func(g *Summary) float64 { return vector.L1(g.Values(), mean) }) {
 		statistics[i] = distanceWeight * math.Pow(max(0, z), 4)
 	}
-	for j := range featureCount {
+	for j := range fit.FeatureCount {
 		if j == 0 && matchedEdges {
 			continue
 		}
@@ -62,7 +63,8 @@ var Departures = []string{
 	"largest eigenvalue is too low", "largest eigenvalue is too high",
 }
 
-// Departure returns the one of Departures in which the others lie furthest from the first graph, in their own sds.
+// Departure returns the index in Departures of the part of the spectrum in which the first graph lies furthest from
+// the others, measured in standard deviations.
 func Departure(graphs []*Summary) (departure int) {
 	n := len(graphs[0].Values())
 	end, third := max(1, n/50), max(1, n/3)

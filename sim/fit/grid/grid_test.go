@@ -1,4 +1,4 @@
-package fit
+package grid
 
 import (
 	"math"
@@ -7,10 +7,9 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat/distmv"
 
 	"specgrid/sim/design"
+	"specgrid/sim/fit"
 	"specgrid/sim/model"
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
@@ -37,7 +36,7 @@ func sdCandidate(points, stride int) design.Candidate {
 
 func drawnAt(sd float64) []float64 { return spectra(1, graphsPerKnot, sd) }
 
-func loaded(t *testing.T, o Search, at func(sd float64) []float64, candidates ...design.Candidate) *Fitter {
+func loaded(t *testing.T, o Problem, at func(sd float64) []float64, candidates ...design.Candidate) *Fitter {
 	t.Helper()
 	o.Matrix, o.N = graph.Adjacency, size
 	o.Candidates, o.Models = candidates, slices.Repeat([]*model.Model{{}}, len(candidates))
@@ -54,21 +53,33 @@ func loaded(t *testing.T, o Search, at func(sd float64) []float64, candidates ..
 	return set.NewFitter()
 }
 
-func selected(f *Fitter, criterion int) Choice {
+func selected(f *Fitter, criterion int) fit.Choice {
 	choice := f.set.NewChoice()
 	f.Select(criterion, &choice)
 	return choice
+}
+
+// scanAll sets the distance to each knot that has reference graphs, without any pruning.
+func scanAll(f *Fitter, criterion, candidate int, distances []float64) {
+	var m minimiser
+	m.begin(f, f.set.scorers[criterion].(*distance), 0)
+	c := f.set.candidates[candidate]
+	for knot, graphs := range c.graphs {
+		if graphs > 0 {
+			distances[knot] = m.distanceTo(m.reference(candidate, c.lattice.pointOf(knot), fineForm))
+		}
+	}
 }
 
 var distances = []string{"l1-density", "l1-cdf", "kl"}
 
 func TestPruningFindsWhatAFullScanFinds(t *testing.T) {
 	candidate := sdCandidate(61, 1)
-	fitter, profile := loaded(t, Search{Criteria: distances}, drawnAt, candidate), make([]float64, 61)
+	fitter, profile := loaded(t, Problem{Criteria: distances}, drawnAt, candidate), make([]float64, 61)
 	for observed := range slices.Chunk(spectra(2, 100, 2), size) {
 		fitter.Observe(observed)
 		for i, name := range distances {
-			fitter.Profile(i, 0, profile)
+			scanAll(fitter, i, 0, profile)
 			if got := selected(fitter, i); got.Distance != floats.Min(profile) || got.Estimates[0] != candidate.Axes[0].Values[floats.MinIdx(profile)] {
 				t.Fatalf("%s: chose %v at %v, but %v is least", name, got.Estimates, got.Distance, floats.Min(profile))
 			}
@@ -84,20 +95,20 @@ func TestBoxesChangeNoTrial(t *testing.T) {
 		}
 		return drawnAt(sd)
 	}
-	fitter := loaded(t, Search{Criteria: distances, Groups: 5}, at, sdCandidate(151, 1), sdCandidate(40, 1))
+	fitter := loaded(t, Problem{Criteria: distances, Groups: 5}, at, sdCandidate(151, 1), sdCandidate(40, 1))
 	for observed := range slices.Chunk(slices.Concat(spectra(2, 20, 1.7), spectra(2, 20, 3)), size) {
 		fitter.Observe(observed)
 		for i, name := range distances {
-			s := &fitter.search
-			reach := s.reach(s.minimise(fitter, fitter.set.scorers[i].(*distance), 0, 2, 5))
+			s := &fitter.minimiser
+			cutoff := s.cutoff(s.minimise(fitter, fitter.set.scorers[i].(*distance), 0, 2, 5))
 			s.tryDeferred()
 			tried := slices.Clone(s.trials)
 			for k, c := range fitter.set.candidates {
 				profile := slices.Repeat([]float64{math.Inf(1)}, len(c.graphs))
-				fitter.Profile(i, k, profile)
+				scanAll(fitter, i, k, profile)
 				for knot, distance := range profile {
-					if distance <= reach && !slices.ContainsFunc(tried, func(t trial) bool { return t.candidate == k && t.point == knot }) {
-						t.Fatalf("%s: knot %d of candidate %d is within reach, and was not tried", name, knot, k)
+					if distance <= cutoff && !slices.ContainsFunc(tried, func(t trial) bool { return t.candidate == k && t.point == knot }) {
+						t.Fatalf("%s: knot %d of candidate %d is below the cutoff, and was not tried", name, knot, k)
 					}
 				}
 			}
@@ -108,7 +119,7 @@ func TestBoxesChangeNoTrial(t *testing.T) {
 func TestPoolingWithTiesAndUnequalGroups(t *testing.T) {
 	var p pooler
 	for graphs := 2; graphs < 24; graphs++ {
-		all, groups := spectra(6, graphs, 3), min(graphs, MaxGroups)
+		all, groups := spectra(6, graphs, 3), min(graphs, fit.MaxGroups)
 		for i, x := range all {
 			all[i] = math.Round(x)
 		}
@@ -134,7 +145,7 @@ func TestPoolingWithTiesAndUnequalGroups(t *testing.T) {
 
 func TestOneReferenceGraphGivesTheDistanceBetweenTwoSpectra(t *testing.T) {
 	observed, reference := spectra(3, 1, 2), spectra(4, 1, 3)
-	fitter := loaded(t, Search{Criteria: distances}, func(float64) []float64 { return reference }, design.Candidate{Graphs: 1})
+	fitter := loaded(t, Problem{Criteria: distances}, func(float64) []float64 { return reference }, design.Candidate{Graphs: 1})
 	fitter.Observe(observed)
 	scaled := func(x []float64) []float64 { return floats.ScaleTo(make([]float64, size), 1/math.Sqrt(size), x) }
 	for i, name := range distances {
@@ -172,7 +183,7 @@ func TestInterpolationRecoversAPointBetweenKnots(t *testing.T) {
 	repeated := func(sd float64) []float64 { return slices.Repeat(scaledShape(sd), graphsPerKnot) }
 	// Densities are mixed in the first grid and blended in the second. In both, the last step between knots is short.
 	for _, candidate := range []design.Candidate{sdCandidate(301, 16), sdCandidate(1201, 64)} {
-		fitter := loaded(t, Search{Criteria: distances}, repeated, candidate)
+		fitter := loaded(t, Problem{Criteria: distances}, repeated, candidate)
 		for _, sd := range []float64{1, 1.01, 2.37, 3.95, 4} {
 			fitter.Observe(scaledShape(sd))
 			for i, name := range distances {
@@ -187,18 +198,18 @@ func TestInterpolationRecoversAPointBetweenKnots(t *testing.T) {
 func TestTiesGoToTheFirstCandidateUnlessItPaysAPenalty(t *testing.T) {
 	same := func(float64) []float64 { return drawnAt(2) }
 	for penalty, want := range map[float64]int{0: 0, 0.01: 1} {
-		fitter := loaded(t, Search{Criteria: distances, Penalty: penalty}, same, sdCandidate(3, 1), design.Candidate{Graphs: graphsPerKnot})
+		fitter := loaded(t, Problem{Criteria: distances, Penalty: penalty}, same, sdCandidate(3, 1), design.Candidate{Graphs: graphsPerKnot})
 		fitter.Observe(spectra(7, 1, 2))
 		for i, name := range distances {
-			if got, each := selected(fitter, i).Candidate, fitter.Each(i, []Choice{fitter.set.NewChoice(), fitter.set.NewChoice()}); got != want || each != want {
-				t.Errorf("%s with penalty %v selects %d and %d, want %d", name, penalty, got, each, want)
+			if got := selected(fitter, i).Candidate; got != want {
+				t.Errorf("%s with penalty %v selects %d, want %d", name, penalty, got, want)
 			}
 		}
 	}
 }
 
 func TestLikelihoodIntervalsCoverTheTruth(t *testing.T) {
-	fitter, covered := loaded(t, Search{Criteria: []string{design.Likelihood}}, drawnAt, sdCandidate(151, 1)), 0
+	fitter, covered := loaded(t, Problem{Criteria: []string{design.Likelihood}}, drawnAt, sdCandidate(151, 1)), 0
 	for observed := range slices.Chunk(spectra(8, 400, 2), size) {
 		fitter.Observe(observed)
 		if c := selected(fitter, 0); c.Low[0] <= 2 && 2 <= c.High[0] {
@@ -207,39 +218,6 @@ func TestLikelihoodIntervalsCoverTheTruth(t *testing.T) {
 	}
 	if covered < 360 || covered > 396 {
 		t.Errorf("%d of 400 intervals hold the truth", covered)
-	}
-}
-
-func TestStudentTMatchesGonum(t *testing.T) {
-	var graphs []features
-	for spectrum := range slices.Chunk(spectra(9, 60, 2), size) {
-		graphs = append(graphs, featuresOf(spectrum, graph.Adjacency))
-	}
-	mean, scale := moments(graphs, 0, 0)
-	sigma := mat.NewSymDense(featureCount, nil)
-	for i := range featureCount {
-		scale[i][i] += 0.01
-		for j := range i + 1 {
-			sigma.SetSym(i, j, scale[i][j])
-		}
-	}
-	oracle, _ := distmv.NewStudentsT(mean[:featureCount], sigma, degreesOfFreedom, nil)
-	ours := newStudentT(mean, &scale)
-	if got, want := new(posterior).logDensity(&ours, &graphs[0]), oracle.LogProb(graphs[0][:featureCount]); math.Abs(got-want) > 1e-8 {
-		t.Errorf("log density is %v, want %v", got, want)
-	}
-}
-
-func TestBrentReachesItsTolerance(t *testing.T) {
-	for name, f := range map[string]func(float64) float64{
-		"kink":   func(x float64) float64 { return math.Abs(x - 0.3) },
-		"smooth": func(x float64) float64 { return math.Pow(math.Sin(x-0.3), 2) },
-		"edge":   func(x float64) float64 { return x },
-	} {
-		low := map[bool]float64{true: 0.3}[name == "edge"]
-		if x, _ := brent(f, low, 1, 0.9, f(0.9)); math.Abs(x-0.3) > 2e-8 {
-			t.Errorf("%s: minimum at %v", name, x)
-		}
 	}
 }
 
@@ -267,8 +245,8 @@ func TestLawFitsSearchTheWholeRangeAndTakeTheSideOfTheDensity(t *testing.T) {
 		values[n-1] = c.top
 		_, to := m.Law.Range(n)
 		axis := design.Axis{Values: []float64{c.from, to}, Continuous: true, Stride: 1}
-		search := Search{Matrix: graph.Adjacency, N: n, Criteria: distances, Candidates: []design.Candidate{{Axes: []design.Axis{axis}}}, Models: []*model.Model{m}}
-		fitter := search.NewReferenceSet().NewFitter()
+		problem := Problem{Matrix: graph.Adjacency, N: n, Criteria: distances, Candidates: []design.Candidate{{Axes: []design.Axis{axis}}}, Models: []*model.Model{m}}
+		fitter := problem.NewReferenceSet().NewFitter()
 		fitter.Observe(values)
 		for i, name := range distances {
 			if got := selected(fitter, i).Estimates[0]; math.Abs(got/c.want-1) > 0.01 {
@@ -280,7 +258,7 @@ func TestLawFitsSearchTheWholeRangeAndTakeTheSideOfTheDensity(t *testing.T) {
 
 func TestThreeParametersAreFoundBetweenKnots(t *testing.T) {
 	// The parameters shift the lower, middle and upper part of a spectrum, so a blend of knots is exact.
-	at := func(p Point) []float64 {
+	at := func(p fit.Point) []float64 {
 		values := floats.Span(make([]float64, size), -1, 1)
 		for i := range values {
 			part := 3 * i / size
@@ -290,15 +268,15 @@ func TestThreeParametersAreFoundBetweenKnots(t *testing.T) {
 	}
 	axis := design.Axis{Values: []float64{0, 1, 2}, Stride: 10, KnotsOnly: true}
 	candidate := design.Candidate{Graphs: 1, Axes: []design.Axis{axis, axis, axis}}
-	search := Search{Matrix: graph.Adjacency, N: size, Criteria: []string{"l1-cdf"}, Candidates: []design.Candidate{candidate}, Models: []*model.Model{{}}}
-	set, lattice := search.NewReferenceSet(), Lattice(candidate.Axes)
+	problem := Problem{Matrix: graph.Adjacency, N: size, Criteria: []string{"l1-cdf"}, Candidates: []design.Candidate{candidate}, Models: []*model.Model{{}}}
+	set, lattice := problem.NewReferenceSet(), Lattice(candidate.Axes)
 	for knot := range lattice.Knots() {
 		set.Load(0, knot, at(lattice.Knot(knot)))
 	}
 	if err := set.Seal(); err != nil {
 		t.Fatal(err)
 	}
-	fitter, truth := set.NewFitter(), Point{0.3, 1.7, 2}
+	fitter, truth := set.NewFitter(), fit.Point{0.3, 1.7, 2}
 	fitter.Observe(at(truth))
 	if got := selected(fitter, 0); !slices.Equal(got.Estimates, truth) || got.Distance > 1e-12 || lattice.Knots() != 27 {
 		t.Errorf("%+v from %d knots, want %v", got, lattice.Knots(), truth)

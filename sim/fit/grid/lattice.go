@@ -1,11 +1,10 @@
-package fit
+package grid
 
 import (
-	"maps"
 	"slices"
 
 	"specgrid/sim/design"
-	"specgrid/sim/model"
+	"specgrid/sim/fit"
 )
 
 // Lattice is a candidate's grid. Its points, and its knots, which are the simulated points, are each numbered
@@ -34,20 +33,10 @@ func (l Lattice) Knots() int {
 }
 
 // Knot returns where a knot lies.
-func (l Lattice) Knot(knot int) Point {
-	p := make(Point, len(l))
+func (l Lattice) Knot(knot int) fit.Point {
+	p := make(fit.Point, len(l))
 	l.locate(p, l.pointOf(knot))
 	return p
-}
-
-// ValuesAt returns the parameters of a candidate's model at a point.
-func ValuesAt(c design.Candidate, p Point) model.Values {
-	values := model.Values{}
-	maps.Copy(values, c.Fixed)
-	for a, axis := range c.Axes {
-		values[axis.Name] = model.Value{p[a]}
-	}
-	return values
 }
 
 func (l Lattice) interpolated() bool {
@@ -64,7 +53,7 @@ func (l Lattice) pointOf(knot int) (point int) {
 	return point
 }
 
-// index returns a point's place along one axis.
+// index returns a point's position along one axis.
 func (l Lattice) index(point, axis int) int {
 	for _, later := range l[axis+1:] {
 		point /= later.Size()
@@ -73,7 +62,7 @@ func (l Lattice) index(point, axis int) int {
 }
 
 // locate sets p to the values at a point.
-func (l Lattice) locate(p Point, point int) {
+func (l Lattice) locate(p fit.Point, point int) {
 	clear(p)
 	for a, axis := range l {
 		p[a] = axis.At(l.index(point, a))

@@ -1,4 +1,4 @@
-package fit
+package grid
 
 import (
 	"math"
@@ -11,9 +11,10 @@ import (
 // longestMixedStride bounds the memory of a reference at every point. Finer grids are blended as they are searched.
 const longestMixedStride = 32
 
-// seenBy returns the lattice at whose knots a criterion has references. Along one axis, a density criterion has
-// one at every point: on a full grid it gains from the points' independent noise, which a blend would lack.
-func (l Lattice) seenBy(c *spectral.Criterion) Lattice {
+// forCriterion returns the lattice at whose knots a criterion keeps references. If one parameter is searched, a density
+// criterion keeps a reference at every point, made by mix. Such a criterion estimates better when each point's
+// reference has noise of its own, as on a fully simulated grid, and interpolated references would have none.
+func (l Lattice) forCriterion(c *spectral.Criterion) Lattice {
 	if !c.Smoothed || len(l) != 1 || l[0].Stride > longestMixedStride {
 		return l
 	}
@@ -32,7 +33,7 @@ func (r *ReferenceSet) mix(candidate int) {
 		knot, weight := around(c.lattice[0], point)
 		chosen := slices.Clone(c.unmixed[knot])
 		if weight > 0 && len(c.unmixed[knot+1]) != len(chosen) {
-			continue // failed graphs keep the two from mixing
+			continue // failed graphs left the two knots with unequal counts
 		}
 		stream.Reset(model.Family{}, point)
 		for i, wanted := 0, int(math.Round(weight*float64(len(chosen)))); wanted > 0; i++ {

@@ -1,10 +1,12 @@
-package fit
+package grid
 
 import (
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"specgrid/sim/fit/internal/numeric"
 )
 
 // boxKnots is the number of consecutive knots in a box.
@@ -14,7 +16,7 @@ const boxKnots = 16
 type boxes struct {
 	// corners holds two rows for each box: its least and its greatest entries.
 	corners []float64
-	// across is the distance from the one to the other, and NaN for a box whose knots are all empty.
+	// across is the distance between a box's two corners, and NaN for a box whose knots are all empty.
 	across []float64
 }
 
@@ -52,15 +54,16 @@ type bounds struct {
 	boxes, knots []float64
 	// opened lists the open boxes. Their entries in boxes are infinite.
 	opened []int
-	// likeliest is the first knot with the least bound among the open boxes, and next the closed box with the least.
-	likeliest, next int
+	// leastKnot is the first knot with the least bound among the open boxes, and least is that bound.
+	// next is the closed box with the least bound.
+	leastKnot, next int
 	least           float64
 }
 
-func (b *bounds) reset(s *search, r *references) {
-	b.references, b.opened, b.likeliest, b.least = r, b.opened[:0], 0, math.Inf(1)
+func (b *bounds) reset(s *minimiser, r *references) {
+	b.references, b.opened, b.leastKnot, b.least = r, b.opened[:0], 0, math.Inf(1)
 	b.knots = slices.Grow(b.knots[:0], len(r.ready))[:len(r.ready)]
-	corners := resize(b.boxes, 2*len(r.across))
+	corners := numeric.Resize(b.boxes, 2*len(r.across))
 	s.d.Rows(corners, s.coarse, r.corners)
 	b.boxes = corners[:len(r.across)]
 	for box, across := range r.across {
@@ -74,7 +77,7 @@ func (b *bounds) reset(s *search, r *references) {
 	b.next = floats.MinIdx(b.boxes)
 }
 
-// lowest returns a bound for all knots, and whether it is that of the likeliest.
+// lowest returns a lower bound for all knots, and whether no closed box can hold a knot with a lower one than leastKnot.
 func (b *bounds) lowest() (bound float64, settled bool) {
 	closed := b.boxes[b.next]
 	return min(closed, b.least), closed > b.least || math.IsInf(closed, 1)
@@ -85,22 +88,22 @@ func (b *bounds) knotsOf(box int) (from, to int) {
 	return box * boxKnots, min((box+1)*boxKnots, len(b.knots))
 }
 
-func (b *bounds) open(s *search, box int) {
+func (b *bounds) open(s *minimiser, box int) {
 	from, to := b.knotsOf(box)
 	s.d.Rows(b.knots[from:to], s.coarse, b.coarse[from*s.d.width:to*s.d.width])
 	for knot := from; knot < to; knot++ {
 		if b.knots[knot] += s.coarseOffset; b.ready[knot] == nil {
 			b.knots[knot] = math.Inf(1)
 		}
-		if bound := b.knots[knot]; bound < b.least || bound == b.least && knot < b.likeliest {
-			b.likeliest, b.least = knot, bound
+		if bound := b.knots[knot]; bound < b.least || bound == b.least && knot < b.leastKnot {
+			b.leastKnot, b.least = knot, bound
 		}
 	}
 	b.boxes[box], b.opened = math.Inf(1), append(b.opened, box)
 }
 
 // tighten opens the closed box with the least bound.
-func (b *bounds) tighten(s *search) {
+func (b *bounds) tighten(s *minimiser) {
 	b.open(s, b.next)
 	b.next = floats.MinIdx(b.boxes)
 }

@@ -1,8 +1,9 @@
-package fit
+package grid
 
 import (
 	"slices"
 
+	"specgrid/sim/fit"
 	"specgrid/spectral"
 )
 
@@ -15,8 +16,8 @@ type distance struct {
 	candidates []references
 }
 
-// references holds the criterion's view of each knot, as one vector in three parts:
-// the fine form, the coarse form, and the coarse form without each jackknife group.
+// references holds the reference of each knot as one vector in three parts: the fine form, which gives the distance;
+// the coarse form, a low-resolution copy that gives a lower bound; and the coarse form without each jackknife group.
 type references struct {
 	// lattice is the candidate's, or its full grid if densities are mixed for every point.
 	lattice Lattice
@@ -33,8 +34,8 @@ func newDistance(r *ReferenceSet, criterion *spectral.Criterion) *distance {
 		d.width, r.smoothed = r.coarse.Count(), append(r.smoothed, d)
 	}
 	for i := range r.candidates {
-		if c := &r.candidates[i]; !c.byLaw() && c.cloud == nil {
-			lattice := c.lattice.seenBy(criterion)
+		if c := &r.candidates[i]; !c.byLaw() && c.design == nil {
+			lattice := c.lattice.forCriterion(criterion)
 			knots := lattice.Knots()
 			d.candidates[i] = references{lattice: lattice, raw: make([][]float64, knots), ready: make([][]float64, knots), coarse: make([]float64, knots*d.width)}
 			if knots > len(c.graphs) {
@@ -100,30 +101,16 @@ func (d *distance) penalty(candidate int) float64 {
 	return d.set.Penalty * float64(len(d.set.Candidates[candidate].Axes))
 }
 
-func (d *distance) choose(f *Fitter, from, to, groups int, choice *Choice) {
-	best := f.search.minimise(f, d, from, to, groups)
-	f.search.describe(best, &choice.Outcome)
+func (d *distance) choose(f *Fitter, choice *fit.Choice) {
+	best := f.minimiser.minimise(f, d, 0, len(d.candidates), d.set.Groups)
+	f.minimiser.describe(best, &choice.BestPoint)
 	choice.Distance = best.distance
-	choice.settle()
-	if groups > 0 {
-		f.search.jackknife(best, to-from > 1, choice)
+	copyToLeftOut(choice)
+	if d.set.Groups > 0 {
+		f.minimiser.jackknife(best, len(d.candidates) > 1, choice)
 	}
 }
 
 func (d *distance) least(f *Fitter, candidate int) float64 {
-	return f.search.minimise(f, d, candidate, candidate+1, 0).distance
-}
-
-func (d *distance) knot(f *Fitter, candidate, knot int) float64 {
-	f.search.begin(f, d, 0)
-	return f.search.distanceTo(f.search.reference(candidate, d.set.candidates[candidate].lattice.pointOf(knot), fineForm))
-}
-
-func (d *distance) compare(choices []Choice) (best int) {
-	for i := range choices {
-		if choices[i].Distance+d.penalty(i) < choices[best].Distance+d.penalty(best) {
-			best = i
-		}
-	}
-	return best
+	return f.minimiser.minimise(f, d, candidate, candidate+1, 0).distance
 }

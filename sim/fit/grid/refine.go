@@ -1,10 +1,10 @@
-package fit
+package grid
 
 import "slices"
 
 // refine searches between the knots of a candidate, whose trials start at first. It descends from the best
-// knot, and from the best one outside that knot's cells, which may lie in a deeper valley.
-func (s *search) refine(lattice Lattice, first int) {
+// knot, and from the best knot that is not next to it, which may lead to a lower minimum.
+func (s *minimiser) refine(lattice Lattice, first int) {
 	best := slices.MinFunc(s.trials[first:], compareTrials)
 	second := best
 	for _, t := range s.trials[first:] {
@@ -25,7 +25,7 @@ func (s *search) refine(lattice Lattice, first int) {
 
 // descend is a pattern search on the full grid: it moves to the best neighbour, and halves its steps
 // when there is none.
-func (s *search) descend(lattice Lattice, best trial, first int) {
+func (s *minimiser) descend(lattice Lattice, best trial, first int) {
 	s.steps = s.steps[:0]
 	neighbors := 1
 	for _, axis := range lattice {
@@ -56,7 +56,7 @@ func (s *search) descend(lattice Lattice, best trial, first int) {
 	}
 }
 
-// neighbor moves a point by a step down, none or a step up along each axis, as the base-3 digits of which say.
+// neighbor moves a point by a step down, none or a step up along each axis, by the base-3 digits of which: 0, 1 or 2.
 func (l Lattice) neighbor(centre, which int, steps []int) (point int, inside bool) {
 	spacing := 1
 	for a, axis := range slices.Backward(l) {

@@ -1,20 +1,24 @@
-package fit
+package grid
 
-import "slices"
+import (
+	"slices"
+
+	"specgrid/sim/fit"
+)
 
 // jackknife repeats the choice among the trials near the best, without each group of reference graphs.
-// A trial's distance moves as its coarse distance does.
-func (s *search) jackknife(best trial, selecting bool, choice *Choice) {
-	reach := s.reach(best)
-	if selecting && !slices.ContainsFunc(s.trials, func(t trial) bool { return t.candidate != best.candidate && t.score <= reach }) {
+// Recomputing each distance without a group is slow, so we add the change seen in the low-resolution reference.
+func (s *minimiser) jackknife(best trial, selecting bool, choice *fit.Choice) {
+	cutoff := s.cutoff(best)
+	if selecting && !slices.ContainsFunc(s.trials, func(t trial) bool { return t.candidate != best.candidate && t.score <= cutoff }) {
 		return
 	}
 	s.tryDeferred()
-	s.trials = slices.DeleteFunc(s.trials, func(t trial) bool { return t.score > reach })
+	s.trials = slices.DeleteFunc(s.trials, func(t trial) bool { return t.score > cutoff })
 	if len(s.trials) == 1 && s.refined[best.candidate] == nil {
 		return
 	}
-	var winners [MaxGroups]trial
+	var winners [fit.MaxGroups]trial
 	rows := s.rows[:1+s.d.set.Groups]
 	for i, t := range s.trials {
 		clear(rows)
@@ -29,8 +33,8 @@ func (s *search) jackknife(best trial, selecting bool, choice *Choice) {
 			moved := t
 			moved.score += without - rows[0]
 			if refined != nil {
-				moved.leftOut = refined.without(g, len(rows)-1, s.observed)
-				moved.score += moved.leftOut.distance - refined.distance
+				moved.leftOut = refined.Without(g, len(rows)-1, s.observed)
+				moved.score += moved.leftOut.Distance - refined.Distance
 			}
 			if i == 0 || compareTrials(moved, winners[g]) < 0 {
 				winners[g] = moved

@@ -1,25 +1,25 @@
-package fit
+package numeric
 
 import "math"
 
-// merger sorts values whose parts ascend already. The zero value is ready.
-type merger struct {
+// Merger sorts values whose parts ascend already. The zero value is ready.
+type Merger struct {
 	keys, spare []int64
 	edges       []int
 }
 
-// mergeRuns sorts values that already ascend in runs of the given length.
-func (m *merger) mergeRuns(values []float64, length int) {
+// MergeRuns sorts values that already ascend in runs of the given length.
+func (m *Merger) MergeRuns(values []float64, length int) {
 	m.edges = m.edges[:0]
 	for edge := 0; edge <= len(values); edge += length {
 		m.edges = append(m.edges, edge)
 	}
-	m.mergeParts(values, m.edges)
+	m.MergeParts(values, m.edges)
 }
 
-// mergeParts sorts values that already ascend from each edge to the next. It compares integers, which is faster.
-func (m *merger) mergeParts(values []float64, edges []int) {
-	m.keys = resize(m.keys, len(values))
+// MergeParts sorts values that already ascend from each edge to the next. It compares integers, which is faster.
+func (m *Merger) MergeParts(values []float64, edges []int) {
+	m.keys = Resize(m.keys, len(values))
 	keys := m.keys
 	for i, x := range values {
 		keys[i] = flipNegative(int64(math.Float64bits(x)))

@@ -10,31 +10,33 @@ import (
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/fit"
+	"specgrid/sim/fit/grid"
+	"specgrid/sim/fit/local"
 	"specgrid/sim/model"
 )
 
-// Search is the candidates of the cells of one size, with their references and the layout of their results.
-type Search struct {
-	fit.Search
+// Setup holds the candidates that the cells of one size are fitted to, their references, and the layout of the results.
+type Setup struct {
+	grid.Problem
 	Layout
 	identity *sim.SearchIdentity
 	needs    *sim.Needs
-	// places says where in the candidates' grids each of needs.Series lies.
-	places []place
-	effort float64
+	// referenceKnots says where in the candidates' grids each of needs.Series lies.
+	referenceKnots []referenceKnot
+	effort         float64
 }
 
-type place struct{ candidate, knot int }
+type referenceKnot struct{ candidate, knot int }
 
-// Cell is one of a study's cells with its search.
-type Cell struct {
-	*Search
+// PlannedCell is one of a study's cells with what it is fitted to.
+type PlannedCell struct {
+	*Setup
 	Series *sim.Series
 }
 
 // Own returns the name of the candidate that the cell's graphs come from, or "". Among several of their model, it is
 // the first whose fixed values are theirs.
-func (c Cell) Own() string {
+func (c PlannedCell) Own() string {
 	alike := slices.DeleteFunc(slices.Clone(c.Candidates), func(k design.Candidate) bool { return k.Model != c.Series.Model })
 	for _, k := range alike {
 		values := maps.Clone(c.Series.Source.Values)
@@ -45,40 +47,39 @@ func (c Cell) Own() string {
 	return ""
 }
 
-// Plan adds a series for each of the study's cells, and the references that they need. It lets setUp choose the
-// jackknife and the layout of each distinct search. The series are named result in their keys.
-func Plan(p *sim.Plan, result string, setUp func(*Search), analyse func(Cell, *sim.Task) sim.Analysis) ([]Cell, error) {
+// Plan adds a series for each of the study's cells, and the references that they need. It lets configure choose the
+// jackknife and the layout of each distinct search. The series are named result in their keys, and have no Analyse yet.
+func Plan(p *sim.Plan, result string, configure func(*Setup)) ([]PlannedCell, error) {
 	type use struct {
 		search, n   int
 		approximate bool
 	}
-	searches := map[use]*Search{}
-	var cells []Cell
+	setups := map[use]*Setup{}
+	var cells []PlannedCell
 	for i := range p.Study.Cells {
 		c := &p.Study.Cells[i]
 		u := use{c.Search, c.N, c.Approximate}
 		s, err := p.NewCell(c)
-		if err == nil && searches[u] == nil {
-			searches[u], err = newSearch(p, c, setUp)
+		if err == nil && setups[u] == nil {
+			setups[u], err = newSetup(p, c, configure)
 		}
 		if err != nil {
 			return nil, err
 		}
-		search := searches[u]
-		s.Identity.Result, s.Identity.Search, s.Identity.Resamples = result, search.identity, search.Resamples
-		s.Needs, s.Width, s.Valid, s.Explain = search.needs, search.width, search.check, search.explain
-		s.Resamples, s.Numbers = search.Resamples*len(search.Criteria)*search.fits(), search.effort*float64(1+search.Resamples)
+		setup := setups[u]
+		s.Identity.Result, s.Identity.Search, s.Identity.Resamples = result, setup.identity, setup.Resamples
+		s.Needs, s.Width, s.Valid, s.Explain = setup.needs, setup.width, setup.check, setup.explain
+		s.Resamples, s.Numbers = setup.Resamples*len(setup.Criteria), setup.effort*float64(1+setup.Resamples)
 		// A search with no references fits laws alone.
-		s.Source.SpectrumOnly, s.Source.BulkOnly = true, search.needs == nil
-		s.Analyse = func(t *sim.Task) sim.Analysis { return analyse(Cell{search, s}, t) }
-		cells = append(cells, Cell{search, p.AddCell(s)})
+		s.Source.SpectrumOnly, s.Source.BulkOnly = true, setup.needs == nil
+		cells = append(cells, PlannedCell{setup, p.AddCell(s)})
 	}
 	return cells, nil
 }
 
-func newSearch(p *sim.Plan, c *design.Cell, setUp func(*Search)) (*Search, error) {
+func newSetup(p *sim.Plan, c *design.Cell, configure func(*Setup)) (*Setup, error) {
 	study := p.Study
-	s := &Search{Search: fit.Search{Matrix: study.Matrix, N: c.N, Criteria: study.Criteria, Penalty: study.Penalty, Candidates: study.Searches[c.Search]}}
+	s := &Setup{Problem: grid.Problem{Matrix: study.Matrix, N: c.N, Criteria: study.Criteria, Penalty: study.Penalty, Candidates: study.Searches[c.Search]}}
 	if s.Level = design.DefaultLevel; study.Test != nil {
 		s.Resamples, s.Level = study.Test.Resamples, study.Test.Level
 	}
@@ -93,7 +94,7 @@ func newSearch(p *sim.Plan, c *design.Cell, setUp func(*Search)) (*Search, error
 			return nil, err
 		}
 	}
-	setUp(s)
+	configure(s)
 	s.measure()
 	s.identity = &sim.SearchIdentity{Criteria: s.Criteria, Unscaled: s.Unscaled, Penalty: s.Penalty, Groups: s.Groups, Candidates: identities}
 	if s.effort = s.Effort(); s.needs != nil {
@@ -114,16 +115,16 @@ func Identify(p *sim.Plan, m *model.Model, c design.Candidate) sim.CandidateIden
 	return id
 }
 
-func (s *Search) addReferences(p *sim.Plan, index int, approximate bool) error {
-	candidate, before := s.Candidates[index], len(s.places)
+func (s *Setup) addReferences(p *sim.Plan, index int, approximate bool) error {
+	candidate, before := s.Candidates[index], len(s.referenceKnots)
 	if candidate.Graphs == 0 {
 		return nil
 	}
 	if s.needs == nil {
-		s.needs = &sim.Needs{Open: func() sim.Loader { return loader{s.NewReferenceSet(), s.places} }}
+		s.needs = &sim.Needs{Open: func() sim.Loader { return loader{s.NewReferenceSet(), s.referenceKnots} }}
 	}
-	lattice, space := fit.Lattice(candidate.Axes), fit.Space(candidate.Axes)
-	knots, graphs, at := candidate.Points, 1, func(i int) fit.Point { return space.At(space.Design(i, nil, 1)) }
+	lattice, space := grid.Lattice(candidate.Axes), local.Space(candidate.Axes)
+	knots, graphs, at := candidate.Points, 1, func(i int) fit.Point { return space.At(space.Halton(i, nil, 1)) }
 	if knots == 0 {
 		knots, graphs, at = lattice.Knots(), candidate.Graphs, lattice.Knot
 	}
@@ -136,16 +137,16 @@ func (s *Search) addReferences(p *sim.Plan, index int, approximate bool) error {
 			return err
 		}
 		reference.Identity.Count, reference.Stages = graphs, []int{graphs}
-		s.needs.Series, s.places = append(s.needs.Series, p.Add(reference)), append(s.places, place{index, knot})
+		s.needs.Series, s.referenceKnots = append(s.needs.Series, p.Add(reference)), append(s.referenceKnots, referenceKnot{index, knot})
 	}
-	if len(s.places) == before {
+	if len(s.referenceKnots) == before {
 		return fmt.Errorf("no point in the search of %s is possible at n = %d", candidate.Model, s.N)
 	}
 	return nil
 }
 
 // UseJackknife has each fit repeated without each group of reference graphs, where there are enough of those.
-func (s *Search) UseJackknife() {
+func (s *Setup) UseJackknife() {
 	groups := fit.MaxGroups
 	for _, candidate := range s.Candidates {
 		if candidate.Graphs > 0 {
@@ -158,16 +159,16 @@ func (s *Search) UseJackknife() {
 }
 
 type loader struct {
-	*fit.ReferenceSet
-	places []place
+	*grid.ReferenceSet
+	referenceKnots []referenceKnot
 }
 
 func (l loader) Load(i int, spectra []float64) {
-	l.ReferenceSet.Load(l.places[i].candidate, l.places[i].knot, spectra)
+	l.ReferenceSet.Load(l.referenceKnots[i].candidate, l.referenceKnots[i].knot, spectra)
 }
 
-// NewFitter returns a fitter for the references of a task.
-func (s *Search) NewFitter(t *sim.Task) *fit.Fitter {
+// newFitter returns a fitter for the references of a task.
+func (s *Setup) newFitter(t *sim.Task) *grid.Fitter {
 	if s.needs == nil {
 		return s.NewReferenceSet().NewFitter()
 	}

@@ -1,10 +1,10 @@
-package fit
+package numeric
 
 import "math"
 
-// brent minimises f between low and high to 1e-8, from a point x where it is fx. It takes a parabolic step
+// Brent minimises f between low and high to 1e-8, from a point x where it is fx. It takes a parabolic step
 // through the three best points when that is safe, and a golden-section step otherwise (Brent 1973).
-func brent(f func(float64) float64, low, high, x, fx float64) (minimiser, minimum float64) {
+func Brent(f func(float64) float64, low, high, x, fx float64) (minimiser, minimum float64) {
 	const (
 		tolerance = 1e-8
 		golden    = 0.3819660112501051

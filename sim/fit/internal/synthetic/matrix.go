@@ -1,13 +1,17 @@
-package fit
+package synthetic
 
-import "math"
+import (
+	"math"
 
-// square is a small symmetric matrix, of which the lower triangle is used. It lives on the stack,
+	"specgrid/sim/fit"
+)
+
+// Matrix is a small symmetric matrix, of which the lower triangle is used. It lives on the stack,
 // which gonum's factorisations do not allow.
-type square [featureWidth]features
+type Matrix [fit.FeatureWidth]fit.FeatureVector
 
 // factor replaces the leading size rows of a positive definite matrix by its Cholesky factor L.
-func (a *square) factor(size int) {
+func (a *Matrix) factor(size int) {
 	for i := range size {
 		for j := range i + 1 {
 			sum := a[i][j]
@@ -25,7 +29,7 @@ func (a *square) factor(size int) {
 }
 
 // whiten returns L⁻¹·x for a factored matrix.
-func (a *square) whiten(size int, x features) features {
+func (a *Matrix) whiten(size int, x fit.FeatureVector) fit.FeatureVector {
 	for i := range size {
 		for k := range i {
 			x[i] -= a[i][k] * x[k]
@@ -33,4 +37,13 @@ func (a *square) whiten(size int, x features) features {
 		x[i] /= a[i][i]
 	}
 	return x
+}
+
+// AddOuter adds weight·x·xᵀ.
+func (a *Matrix) AddOuter(x *fit.FeatureVector, weight float64) {
+	for i, xi := range x {
+		for j := range i + 1 {
+			a[i][j] += weight * xi * x[j]
+		}
+	}
 }

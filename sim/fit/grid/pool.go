@@ -1,4 +1,4 @@
-package fit
+package grid
 
 import (
 	"slices"
@@ -6,13 +6,15 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"specgrid/sim/fit"
+	"specgrid/sim/fit/internal/numeric"
 	"specgrid/spectral"
 	"specgrid/spectral/vector"
 )
 
 // pooler is the workspace in which graphs become a reference. The zero value is ready.
 type pooler struct {
-	merger
+	numeric.Merger
 	density               spectral.Density
 	scaled, masses, parts []float64
 }
@@ -21,7 +23,7 @@ var poolers = sync.Pool{New: func() any { return new(pooler) }}
 
 // densitiesOf returns the masses of each spectrum's density, which last until the next call.
 func (p *pooler) densitiesOf(spectra []float64, n int, cells spectral.Cells) [][]float64 {
-	p.masses = resize(p.masses, len(spectra)/n*cells.Count())
+	p.masses = numeric.Resize(p.masses, len(spectra)/n*cells.Count())
 	densities := slices.Collect(slices.Chunk(p.masses, cells.Count()))
 	for i, masses := range densities {
 		spectrum := spectra[i*n : (i+1)*n]
@@ -41,7 +43,7 @@ func (p *pooler) poolDensities(densities [][]float64, groups int) []float64 {
 	}
 	spectral.Coarsen(reference[fine:fine+width], reference[:fine])
 	for g := range min(groups, graphs) {
-		p.parts = resize(p.parts, fine+width)
+		p.parts = numeric.Resize(p.parts, fine+width)
 		sum, coarse := p.parts[:fine], p.parts[fine:]
 		for i := g; i < graphs; i += 2 * groups {
 			if i+groups < graphs {
@@ -72,17 +74,17 @@ func (p *pooler) poolValues(spectra []float64, n, groups int) []float64 {
 	reference := make([]float64, len(spectra)+(1+groups)*n)
 	pooled, means := reference[:len(spectra)], reference[len(spectra):]
 	// Group g is sorted first, into parts[edges[g]:edges[g+1]].
-	edges, parts := make([]int, 1, 1+MaxGroups), p.parts[:0]
+	edges, parts := make([]int, 1, 1+fit.MaxGroups), p.parts[:0]
 	for g := range max(1, groups) {
 		for at := g * n; at < len(spectra); at += max(1, groups) * n {
 			parts = append(parts, spectra[at:at+n]...)
 		}
-		p.mergeRuns(parts[edges[g]:], n)
+		p.MergeRuns(parts[edges[g]:], n)
 		edges = append(edges, len(parts))
 	}
 	p.parts = parts
 	copy(pooled, parts)
-	p.mergeParts(pooled, edges)
+	p.MergeParts(pooled, edges)
 	blockMeans(means[:n], pooled, nil)
 	for g := range groups {
 		group := parts[edges[g]:edges[g+1]]

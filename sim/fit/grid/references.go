@@ -1,4 +1,4 @@
-package fit
+package grid
 
 import (
 	"fmt"
@@ -7,6 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"specgrid/sim/design"
+	"specgrid/sim/fit"
+	"specgrid/sim/fit/internal/numeric"
+	"specgrid/sim/fit/local"
 	"specgrid/spectral"
 )
 
@@ -15,19 +18,16 @@ type scorer interface {
 	// load takes the ascending spectra of a knot, one after another. The pooler holds them scaled.
 	load(candidate, knot int, spectra []float64, p *pooler)
 	seal(candidate int)
-	// choose finds the best of the candidates from … to−1, and repeats that without each of so many groups.
-	choose(f *Fitter, from, to, groups int, choice *Choice)
-	// least returns the least distance to a candidate, and knot that to one of its knots.
+	// choose finds the best candidate and point, and repeats that without each jackknife group.
+	choose(f *Fitter, choice *fit.Choice)
+	// least returns the least distance to a candidate.
 	least(f *Fitter, candidate int) float64
-	knot(f *Fitter, candidate, knot int) float64
-	// compare returns the best of the choices that each candidate gave on its own.
-	compare(choices []Choice) int
 }
 
 // ReferenceSet holds what the criteria need of the candidates' reference graphs.
 // Load each knot, from any goroutines, then Seal it; after that it is read-only.
 type ReferenceSet struct {
-	*Search
+	*Problem
 	scale        float64
 	fine, coarse spectral.Cells
 	candidates   []candidate
@@ -40,23 +40,23 @@ type candidate struct {
 	lattice Lattice
 	// graphs counts the spectra loaded at each knot. A knot without any is left out of searches.
 	graphs []int
-	// unmixed holds, until Seal, the density of each graph of each knot, if the points between get a mix of them.
+	// unmixed holds, until Seal, the density of each graph of each knot, if mix is to make the points between knots from them.
 	unmixed [][][]float64
-	// cloud is set, and lattice is not, for a space-filling design. Its points then stand for knots.
-	cloud *Cloud
+	// design is set, and lattice is not, for a space-filling design. Each of its points is loaded as a knot.
+	design *local.Design
 }
 
 // NewReferenceSet returns an empty set.
-func (s *Search) NewReferenceSet() *ReferenceSet {
-	r := &ReferenceSet{Search: s, scale: spectral.Scale(s.Matrix, s.N), fine: spectral.CellsFor(s.Matrix, s.N)}
-	if s.Unscaled {
+func (p *Problem) NewReferenceSet() *ReferenceSet {
+	r := &ReferenceSet{Problem: p, scale: spectral.Scale(p.Matrix, p.N), fine: spectral.CellsFor(p.Matrix, p.N)}
+	if p.Unscaled {
 		r.scale = 1
 	}
 	r.coarse = r.fine.Coarse()
-	for _, spec := range s.Candidates {
+	for _, spec := range p.Candidates {
 		var c candidate
 		if spec.Points > 0 {
-			r.candidates = append(r.candidates, candidate{graphs: make([]int, spec.Points), cloud: r.newDesign(spec)})
+			r.candidates = append(r.candidates, candidate{graphs: make([]int, spec.Points), design: r.newDesign(spec)})
 			continue
 		}
 		for _, axis := range spec.Axes {
@@ -67,7 +67,7 @@ func (s *Search) NewReferenceSet() *ReferenceSet {
 		}
 		r.candidates = append(r.candidates, c)
 	}
-	for _, name := range s.Criteria {
+	for _, name := range p.Criteria {
 		if name == design.Likelihood {
 			r.scorers = append(r.scorers, newLikelihood(r))
 		} else {
@@ -77,12 +77,12 @@ func (s *Search) NewReferenceSet() *ReferenceSet {
 	return r
 }
 
-func (r *ReferenceSet) newDesign(spec design.Candidate) *Cloud {
-	cloud := NewCloud(NewView(r.Matrix, r.N, r.Criteria), spec.Axes)
+func (r *ReferenceSet) newDesign(spec design.Candidate) *local.Design {
+	d := local.NewDesign(local.NewSummariser(r.Matrix, r.N, r.Criteria), spec.Axes)
 	for i := range spec.Points {
-		cloud.Add(cloud.Space.Design(i, nil, 1), nil)
+		d.Add(d.Space.Halton(i, nil, 1), nil)
 	}
-	return cloud
+	return d
 }
 
 func (c *candidate) byLaw() bool { return c.graphs == nil }
@@ -93,13 +93,13 @@ func (r *ReferenceSet) Load(candidate, knot int, spectra []float64) {
 	if c.graphs[knot] = len(spectra) / r.N; c.graphs[knot] == 0 {
 		return
 	}
-	if c.cloud != nil {
-		c.cloud.graphs[knot] = c.cloud.Summarise(spectra)
+	if c.design != nil {
+		c.design.SetGraph(knot, c.design.Summarise(spectra))
 		return
 	}
 	p := poolers.Get().(*pooler)
 	defer poolers.Put(p)
-	p.scaled = floats.ScaleTo(resize(p.scaled, len(spectra)), r.scale, spectra)
+	p.scaled = floats.ScaleTo(numeric.Resize(p.scaled, len(spectra)), r.scale, spectra)
 	for _, s := range r.scorers {
 		s.load(candidate, knot, spectra, p)
 	}
@@ -127,7 +127,7 @@ func (r *ReferenceSet) Seal() error {
 		if slices.Max(c.graphs) == 0 {
 			return fmt.Errorf("every reference graph of %s failed", r.Candidates[i].Model)
 		}
-		if c.cloud != nil {
+		if c.design != nil {
 			continue
 		}
 		if c.unmixed != nil {

@@ -1,4 +1,4 @@
-package fit
+package grid
 
 import (
 	"math"
@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"specgrid/sim/design"
+	"specgrid/sim/fit/internal/numeric"
 	"specgrid/spectral"
 )
 
@@ -33,13 +34,13 @@ func (s *lawSearch) minimise(f *Fitter, criterion *spectral.Criterion, candidate
 	}
 	best := floats.MinIdx(s.distances)
 	estimate, distance = points[best], s.distances[best]
-	// A valley whose sampled floor is far above the best is not worth a descent.
+	// A local minimum of the scan that is far above the best is not worth refining.
 	worthwhile := 2 * distance
 	for i, sampled := range s.distances {
 		before, after := max(i-1, 0), min(i+1, len(points)-1)
 		valley := (i == 0 || sampled < s.distances[before]) && sampled <= s.distances[after]
 		if axis.Continuous && valley && sampled <= worthwhile {
-			if x, y := brent(objective, points[before], points[after], points[i], sampled); y < distance {
+			if x, y := numeric.Brent(objective, points[before], points[after], points[i], sampled); y < distance {
 				estimate, distance = x, y
 			}
 		}

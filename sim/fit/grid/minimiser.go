@@ -1,27 +1,30 @@
-package fit
+package grid
 
 import (
 	"cmp"
 	"math"
 	"slices"
 
+	"specgrid/sim/fit"
+	"specgrid/sim/fit/internal/numeric"
+	"specgrid/sim/fit/local"
 	"specgrid/spectral/vector"
 )
 
-// search minimises one distance criterion over candidates. The coarse form of a reference gives a lower
+// minimiser minimises one distance criterion over candidates. The coarse form of a reference gives a lower
 // bound on its distance, so only the few knots whose bound is close to the best are compared in full.
-type search struct {
+type minimiser struct {
 	d *distance
-	// observed is made for the first candidate with a design.
-	observed *Summary
+	// observed is made only when a candidate with a space-filling design needs it.
+	observed *local.Summary
 	// The observed graph in the criterion's two forms, with the criterion's Offset for each.
 	fine, coarse             []float64
 	fineOffset, coarseOffset float64
 	// slack is the factor within which a trial might win once a group of reference graphs is left out.
 	slack float64
 
-	bounds  []bounds // by candidate
-	refined []*Local // by candidate, for those with a design
+	bounds  []bounds            // by candidate
+	refined []*local.Regression // by candidate, for those with a design
 	order   []ranked
 	trials  []trial
 	// deferred holds the candidates and knots that cannot win, but might in the jackknife.
@@ -29,7 +32,7 @@ type search struct {
 	blend    []float64
 	corners  []corner
 	steps    []int
-	rows     [1 + MaxGroups]float64
+	rows     [1 + fit.MaxGroups]float64
 }
 
 type ranked struct {
@@ -40,11 +43,11 @@ type ranked struct {
 // trial is a point whose distance was computed.
 type trial struct {
 	candidate, point int
-	// estimate stands for the point of a candidate that is fitted by its law.
+	// estimate replaces point for a candidate that is fitted by its law.
 	estimate        float64
 	distance, score float64 // without and with the penalty
 	// leftOut is set in the jackknife of a candidate with a design.
-	leftOut *Local
+	leftOut *local.Regression
 }
 
 // roundoff covers what rounding and the floor of kl can add to a lower bound.
@@ -57,7 +60,7 @@ func compareTrials(a, b trial) int {
 	return cmp.Or(a.candidate-b.candidate, a.point-b.point)
 }
 
-func (s *search) begin(f *Fitter, d *distance, groups int) {
+func (s *minimiser) begin(f *Fitter, d *distance, groups int) {
 	r := d.set
 	s.d, s.observed = d, nil
 	s.fine, s.coarse, s.fineOffset, s.coarseOffset = f.scaled, f.scaled, 0, 0
@@ -77,35 +80,35 @@ func (s *search) begin(f *Fitter, d *distance, groups int) {
 	s.trials, s.deferred, s.order = s.trials[:0], s.deferred[:0], s.order[:0]
 	if s.bounds == nil {
 		s.bounds = make([]bounds, len(r.candidates))
-		s.refined = make([]*Local, len(r.candidates))
+		s.refined = make([]*local.Regression, len(r.candidates))
 	}
 }
 
 // minimise returns the best point of the candidates from … to−1.
-func (s *search) minimise(f *Fitter, d *distance, from, to, groups int) trial {
+func (s *minimiser) minimise(f *Fitter, d *distance, from, to, groups int) trial {
 	s.begin(f, d, groups)
 	for i := from; i < to; i++ {
 		s.order = append(s.order, ranked{i, s.bound(i) + d.penalty(i)})
 	}
 	best := trial{candidate: from, score: math.Inf(1), distance: math.Inf(1)}
 	for len(s.order) > 0 {
-		i, first := s.takeLikeliest(s.reach(best)), len(s.trials)
+		i, first := s.nextCandidate(s.cutoff(best)), len(s.trials)
 		switch c := &d.set.candidates[i]; {
 		case c.byLaw():
 			estimate, distance := f.laws.minimise(f, d.Criterion, i)
 			s.record(trial{candidate: i, estimate: estimate, distance: distance})
-		case c.cloud != nil:
+		case c.design != nil:
 			if s.observed == nil {
-				s.observed = c.cloud.Summarise(f.eigenvalues)
+				s.observed = c.design.Summarise(f.eigenvalues)
 			}
-			s.refined[i] = c.cloud.Refine(d.Criterion, s.observed, c.cloud.neighbors())
-			s.record(trial{candidate: i, distance: s.refined[i].pooledDistance(s.observed)})
+			s.refined[i] = c.design.Refine(d.Criterion, s.observed, c.design.Neighbors())
+			s.record(trial{candidate: i, distance: s.refined[i].PooledDistance(s.observed)})
 		case d.candidates[i].lattice.interpolated():
 			// Its knots may all be far from its best point, so other candidates cannot rule it out.
 			s.scan(i, math.Inf(1))
 			s.refine(c.lattice, first)
 		default:
-			s.scan(i, s.reach(best)-d.penalty(i))
+			s.scan(i, s.cutoff(best)-d.penalty(i))
 		}
 		for _, t := range s.trials[first:] {
 			if compareTrials(t, best) < 0 {
@@ -116,27 +119,27 @@ func (s *search) minimise(f *Fitter, d *distance, from, to, groups int) trial {
 	return best
 }
 
-func (s *search) describe(t trial, o *Outcome) {
+func (s *minimiser) describe(t trial, o *fit.BestPoint) {
 	c := &s.d.set.candidates[t.candidate]
 	o.Candidate = t.candidate
 	if c.lattice.locate(o.Estimates, t.point); c.byLaw() {
 		o.Estimates[0] = t.estimate
-	} else if c.cloud != nil {
+	} else if c.design != nil {
 		copy(o.Estimates, cmp.Or(t.leftOut, s.refined[t.candidate]).Estimates())
 	}
 }
 
-// reach is the highest score that could still matter beside t.
-func (s *search) reach(t trial) float64 {
+// cutoff is the highest score that could beat t once a jackknife group is left out.
+func (s *minimiser) cutoff(t trial) float64 {
 	if math.IsInf(t.score, 1) {
 		return t.score
 	}
 	return t.score + (s.slack-1)*t.distance + roundoff
 }
 
-// bound starts a candidate's lower bounds and returns the least.
-func (s *search) bound(candidate int) float64 {
-	if c := &s.d.set.candidates[candidate]; c.byLaw() || c.cloud != nil {
+// bound computes the lower bounds of a candidate's boxes and returns the least.
+func (s *minimiser) bound(candidate int) float64 {
+	if c := &s.d.set.candidates[candidate]; c.byLaw() || c.design != nil {
 		return 0
 	}
 	s.bounds[candidate].reset(s, &s.d.candidates[candidate])
@@ -144,9 +147,9 @@ func (s *search) bound(candidate int) float64 {
 	return bound
 }
 
-// takeLikeliest removes the candidate with the least bound from the order. It has found that candidate's likeliest
-// knot, unless all are out of reach.
-func (s *search) takeLikeliest(reach float64) int {
+// nextCandidate removes the candidate with the least lower bound from the order, and returns it. Unless that bound
+// exceeds the cutoff, it has opened enough boxes to know the candidate's knot with the least bound.
+func (s *minimiser) nextCandidate(cutoff float64) int {
 	for {
 		at := 0
 		for i, r := range s.order {
@@ -156,7 +159,7 @@ func (s *search) takeLikeliest(reach float64) int {
 		}
 		next := &s.order[at]
 		candidate, b := next.candidate, &s.bounds[next.candidate]
-		if b.references != nil && (next.bound <= reach || b.lattice.interpolated()) {
+		if b.references != nil && (next.bound <= cutoff || b.lattice.interpolated()) {
 			if _, settled := b.lowest(); !settled {
 				b.tighten(s)
 				bound, _ := b.lowest()
@@ -169,8 +172,9 @@ func (s *search) takeLikeliest(reach float64) int {
 	}
 }
 
-// scan tries the knots that could come within ceiling and within the slack of the candidate's best.
-func (s *search) scan(candidate int, ceiling float64) {
+// scan computes the distance to each knot whose lower bound is below ceiling, and within the slack of the candidate's
+// best distance so far.
+func (s *minimiser) scan(candidate int, ceiling float64) {
 	b := &s.bounds[candidate]
 	if bound, settled := b.lowest(); !settled || bound > ceiling {
 		return
@@ -184,8 +188,8 @@ func (s *search) scan(candidate int, ceiling float64) {
 		least = min(least, s.try(candidate, knot).distance)
 		ceiling = min(ceiling, least*s.slack+roundoff)
 	}
-	likeliest := b.likeliest
-	try(likeliest)
+	leastKnot := b.leastKnot
+	try(leastKnot)
 	for box, bound := range b.boxes {
 		if bound <= ceiling {
 			b.open(s, box)
@@ -193,37 +197,38 @@ func (s *search) scan(candidate int, ceiling float64) {
 			continue
 		}
 		for knot, end := b.knotsOf(box); knot < end; knot++ {
-			if knot != likeliest && b.knots[knot] <= ceiling {
+			if knot != leastKnot && b.knots[knot] <= ceiling {
 				try(knot)
 			}
 		}
 	}
 }
 
-func (s *search) try(candidate, knot int) trial {
+func (s *minimiser) try(candidate, knot int) trial {
 	r := &s.d.candidates[candidate]
 	return s.record(trial{candidate: candidate, point: r.lattice.pointOf(knot), distance: s.distanceTo(s.d.part(r.ready[knot], fineForm))})
 }
 
-// tryDeferred completes the trials that are within reach.
-func (s *search) tryDeferred() {
+// tryDeferred computes the distances that only the jackknife needs.
+func (s *minimiser) tryDeferred() {
 	for _, next := range s.deferred {
 		s.try(next[0], next[1])
 	}
 }
 
-func (s *search) record(t trial) trial {
+func (s *minimiser) record(t trial) trial {
 	t.score = t.distance + s.d.penalty(t.candidate)
 	s.trials = append(s.trials, t)
 	return t
 }
 
-func (s *search) distanceTo(fine []float64) float64 {
+func (s *minimiser) distanceTo(fine []float64) float64 {
 	return max(0, s.fineOffset+s.d.Distance(s.fine, fine))
 }
 
-// reference returns a part of the ready vector at any point, or nil if failed graphs keep its knots from blending.
-func (s *search) reference(candidate, point int, of part) []float64 {
+// reference returns a part of the ready vector at any point, by interpolation between knots. It returns nil if
+// failed graphs leave those knots empty or of unequal length.
+func (s *minimiser) reference(candidate, point int, of part) []float64 {
 	r := &s.d.candidates[candidate]
 	s.corners = r.lattice.corners(s.corners, point)
 	corners := s.corners
@@ -234,7 +239,7 @@ func (s *search) reference(candidate, point int, of part) []float64 {
 	if length == 0 || slices.ContainsFunc(corners, func(c corner) bool { return len(r.raw[c.knot]) != length }) {
 		return nil
 	}
-	s.blend = resize(s.blend, len(s.d.part(r.raw[corners[0].knot], of)))
+	s.blend = numeric.Resize(s.blend, len(s.d.part(r.raw[corners[0].knot], of)))
 	for pair := range slices.Chunk(corners, 2) {
 		vector.AddBlend(s.blend, s.d.part(r.raw[pair[0].knot], of), s.d.part(r.raw[pair[1].knot], of), pair[0].weight, pair[1].weight)
 	}

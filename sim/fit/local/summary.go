@@ -1,16 +1,18 @@
-package fit
+package local
 
 import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"specgrid/sim/fit"
+	"specgrid/sim/fit/internal/numeric"
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
 )
 
-// View makes the summaries of spectra of one size.
-type View struct {
+// Summariser makes and compares the summaries of spectra of one size.
+type Summariser struct {
 	matrix graph.Matrix
 	n      int
 	// cells is nil if no criterion compares densities.
@@ -24,32 +26,35 @@ type Summary struct {
 	masses []float64
 }
 
-// NewView returns a view for the named criteria, and for l1-cdf.
-func NewView(m graph.Matrix, n int, criteria []string) *View {
-	v := &View{matrix: m, n: n}
+// NewSummariser returns a summariser for the named criteria, and for l1-cdf.
+func NewSummariser(m graph.Matrix, n int, criteria []string) *Summariser {
+	s := &Summariser{matrix: m, n: n}
 	for _, name := range criteria {
 		if c := spectral.CriterionNamed(name); c != nil && c.Smoothed {
-			v.cells = spectral.CellsFor(m, n)
+			s.cells = spectral.CellsFor(m, n)
 		}
-	}
-	return v
-}
-
-// Summarise takes ascending, unscaled eigenvalues.
-func (v *View) Summarise(spectrum []float64) *Summary {
-	s, x := &Summary{Vector: make([]float64, v.n+featureWidth)}, featuresOf(spectrum, v.matrix)
-	floats.ScaleTo(s.Values(), spectral.Scale(v.matrix, v.n), spectrum)
-	*s.features() = x
-	if v.cells != nil {
-		s.masses = new(pooler).densitiesOf(s.Values(), v.n, v.cells)[0]
 	}
 	return s
 }
 
-// Values returns the scaled eigenvalues.
-func (s *Summary) Values() []float64 { return s.Vector[:len(s.Vector)-featureWidth] }
+// Summarise takes ascending, unscaled eigenvalues.
+func (s *Summariser) Summarise(spectrum []float64) *Summary {
+	g := &Summary{Vector: make([]float64, s.n+fit.FeatureWidth)}
+	floats.ScaleTo(g.Values(), spectral.Scale(s.matrix, s.n), spectrum)
+	*g.features() = fit.FeaturesOf(spectrum, s.matrix)
+	if s.cells != nil {
+		g.masses = make([]float64, s.cells.Count())
+		spectral.Estimate(g.Values()).AddMasses(g.masses, s.cells, 1)
+	}
+	return g
+}
 
-func (s *Summary) features() *features { return (*features)(s.Vector[len(s.Vector)-featureWidth:]) }
+// Values returns the scaled eigenvalues.
+func (s *Summary) Values() []float64 { return s.Vector[:len(s.Vector)-fit.FeatureWidth] }
+
+func (s *Summary) features() *fit.FeatureVector {
+	return (*fit.FeatureVector)(s.Vector[len(s.Vector)-fit.FeatureWidth:])
+}
 
 func (s *Summary) form(c *spectral.Criterion) []float64 {
 	if c.Smoothed {
@@ -59,27 +64,27 @@ func (s *Summary) form(c *spectral.Criterion) []float64 {
 }
 
 // distanceFrom returns the distance from a graph to a reference in the criterion's form, which it may overwrite.
-func (v *View) distanceFrom(c *spectral.Criterion, observed *Summary) func(reference []float64) float64 {
+func (s *Summariser) distanceFrom(c *spectral.Criterion, observed *Summary) func(reference []float64) float64 {
 	var offset float64
 	if c.Offset != nil {
-		offset = c.Offset(observed.masses, v.cells)
+		offset = c.Offset(observed.masses, s.cells)
 	}
 	return func(reference []float64) float64 {
 		if c.Prepare != nil {
-			c.Prepare(reference, v.cells)
+			c.Prepare(reference, s.cells)
 		}
 		return max(0, offset+c.Distance(observed.form(c), reference))
 	}
 }
 
 // Between returns the distance from one graph to another.
-func (v *View) Between(c *spectral.Criterion, observed, other *Summary) float64 {
-	return v.distanceFrom(c, observed)(slices.Clone(other.form(c)))
+func (s *Summariser) Between(c *spectral.Criterion, observed, other *Summary) float64 {
+	return s.distanceFrom(c, observed)(slices.Clone(other.form(c)))
 }
 
 // Compare returns the distance from a graph to the reference that a model's graphs make, and the mean distance from
 // one of those to the reference that the others make.
-func (v *View) Compare(c *spectral.Criterion, observed *Summary, graphs []*Summary) (distance, own float64) {
+func (s *Summariser) Compare(c *spectral.Criterion, observed *Summary, graphs []*Summary) (distance, own float64) {
 	const enough = 100
 	count, tried := float64(len(graphs)), graphs[:min(enough, len(graphs))]
 	share := count / max(1, count-1)
@@ -88,7 +93,7 @@ func (v *View) Compare(c *spectral.Criterion, observed *Summary, graphs []*Summa
 		for _, g := range graphs {
 			all = append(all, g.Values()...)
 		}
-		new(merger).mergeRuns(all, v.n)
+		new(numeric.Merger).MergeRuns(all, s.n)
 		// Leaving a graph out of a mean of CDFs multiplies its gap to that mean by share.
 		for _, g := range tried {
 			own += share * c.Distance(g.Values(), all) / float64(len(tried))
@@ -103,7 +108,7 @@ func (v *View) Compare(c *spectral.Criterion, observed *Summary, graphs []*Summa
 		for i, mass := range g.masses {
 			others[i] = max(0, share*(mean[i]-mass/count))
 		}
-		own += v.distanceFrom(c, g)(others) / float64(len(tried))
+		own += s.distanceFrom(c, g)(others) / float64(len(tried))
 	}
-	return v.distanceFrom(c, observed)(mean), own
+	return s.distanceFrom(c, observed)(mean), own
 }
