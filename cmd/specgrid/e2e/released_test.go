@@ -18,14 +18,22 @@ import (
 	"time"
 )
 
-// The stores in testdata/format1 and their tables were written by the first release, and must never be regenerated.
+// The stores in testdata and their tables were written by the release of each format, and must never be regenerated.
 // They pin what the bytes of the format do not: the stored study, the keys of its series, and the layout of their results.
-var format1, _ = filepath.Abs(filepath.Join("testdata", "format1"))
+var (
+	format1, _ = filepath.Abs(filepath.Join("testdata", "format1"))
+	format2, _ = filepath.Abs(filepath.Join("testdata", "format2"))
+)
 
-// unpackReleased makes out a folder with a released store.
+// unpackReleased makes out a folder with a released store of format 1.
 func unpackReleased(t *testing.T, name, out string) {
 	t.Helper()
-	unpacker, err := gzip.NewReader(strings.NewReader(readFile(t, format1, name+".db.gz")))
+	unpackStore(t, format1, name, out)
+}
+
+func unpackStore(t *testing.T, format, name, out string) {
+	t.Helper()
+	unpacker, err := gzip.NewReader(strings.NewReader(readFile(t, format, name+".db.gz")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,10 +53,16 @@ func parseCSV(t *testing.T, text string) [][]string {
 	return rows
 }
 
-// sameReleasedColumns allows a table to have gained columns.
+// sameReleasedColumns is sameColumns for format 1.
 func sameReleasedColumns(t *testing.T, name, out string) {
 	t.Helper()
-	archive, err := zip.OpenReader(filepath.Join(format1, name+".tables.zip"))
+	sameColumns(t, format1, name, out)
+}
+
+// sameColumns compares the tables in out with the released ones, which may have gained columns.
+func sameColumns(t *testing.T, format, name, out string) {
+	t.Helper()
+	archive, err := zip.OpenReader(filepath.Join(format, name+".tables.zip"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,25 +90,32 @@ func computed(t *testing.T, o outcome) int {
 
 func TestReleasedFoldersOpenWholeAndResume(t *testing.T) {
 	t.Parallel()
-	for name, study := range map[string]string{
-		"density": "density.yaml", "estimation": "estimation.yaml", "selection": "selection.yaml",
-		"own": "own/study.yaml", "failures": "", "networks": "",
+	// A folder with a study is run again, which must compute nothing.
+	for _, c := range []struct{ format, name, study string }{
+		{format1, "density", "density.yaml"}, {format1, "estimation", "estimation.yaml"}, {format1, "selection", "selection.yaml"},
+		{format1, "own", "own/study.yaml"}, {format1, "failures", ""}, {format1, "networks", ""},
+
+		{format2, "density", "density.yaml"}, {format2, "estimation", "estimation.yaml"}, {format2, "selection", "selection.yaml"},
+		{format2, "statistics", "statistics.yaml"}, {format2, "networks", ""}, {format2, "measured", ""}, {format2, "cohort", ""},
+		{format2, "power", "power.yaml"},
 	} {
-		dir := t.TempDir()
-		unpackReleased(t, name, dir)
-		if s := statusOf(t, dir, "."); s.State != "complete" {
-			t.Errorf("%s: %+v", name, s)
-		}
-		specgrid(t, dir, "report", ".").expect(t, 0)
-		if sameReleasedColumns(t, name, dir); study == "" {
-			continue
-		}
-		for range 2 {
-			if n := computed(t, specgrid(t, dir, "run", filepath.Join(format1, study), "--out", ".", "--allow-commands")); n != 0 {
-				t.Errorf("%s: run computes %d graphs again", name, n)
+		t.Run(filepath.Base(c.format)+"/"+c.name, func(t *testing.T) {
+			dir := t.TempDir()
+			unpackStore(t, c.format, c.name, dir)
+			if s := statusOf(t, dir, "."); s.State != "complete" {
+				t.Errorf("%+v", s)
 			}
-			sameReleasedColumns(t, name, dir)
-		}
+			specgrid(t, dir, "report", ".").expect(t, 0)
+			if sameColumns(t, c.format, c.name, dir); c.study == "" {
+				return
+			}
+			for range 2 {
+				if n := computed(t, specgrid(t, dir, "run", filepath.Join(c.format, c.study), "--out", ".", "--allow-commands")); n != 0 {
+					t.Errorf("run computes %d graphs again", n)
+				}
+				sameColumns(t, c.format, c.name, dir)
+			}
+		})
 	}
 }
 
