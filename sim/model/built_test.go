@@ -13,6 +13,7 @@ import (
 
 	gonum "gonum.org/v1/gonum/graph"
 
+	"specgrid/sim/statistic"
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/graph/format"
@@ -51,6 +52,15 @@ func drawMany(t *testing.T, s Sampler, count int) (graphs []*graph.Graph) {
 	return graphs
 }
 
+func clustering(t *testing.T, g *graph.Graph) float64 {
+	t.Helper()
+	share, err := statistic.Clustering.New(0)(statistic.Input{Context: t.Context(), Graph: g})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return share
+}
+
 // clusteredNetwork has uneven degrees, blocks and triangles.
 func clusteredNetwork(t *testing.T) *graph.Graph {
 	hubs := drawOne(t, chungLu, 60, Values{"degrees": {6}, "exponent": {3}})
@@ -84,27 +94,25 @@ func TestBuiltModelsKeepWhatTheyPromise(t *testing.T) {
 				if len(g.Edges) != len(network.Edges) || m != cliques && !slices.Equal(sorted(g), sorted(network)) {
 					t.Errorf("%s has %d of %d edges, or other degrees", m.Name, len(g.Edges), len(network.Edges))
 				}
-				if m == degreesBlocks && math.Abs(Clustering(g)-Clustering(network)) > 0.1*Clustering(network) {
-					t.Errorf("the clustering is %v, and the network's %v", Clustering(g), Clustering(network))
+				if m == degreesBlocks && math.Abs(clustering(t, g)-clustering(t, network)) > 0.1*clustering(t, network) {
+					t.Errorf("the clustering is %v, and the network's %v", clustering(t, g), clustering(t, network))
 				}
 			}
 		}
 	}
 }
 
-func TestClusteringAndTheCountOfSwitchedTrianglesMatchTheSpectrum(t *testing.T) {
+func TestTheCountsOfTrianglesMatchTheSpectrum(t *testing.T) {
 	triangles := func(g *graph.Graph) (count float64) {
 		for _, x := range spectrumOf(t, g) {
 			count += x * x * x / 6
 		}
 		return math.Round(count)
 	}
-	network, paths := clusteredNetwork(t), 0.0
-	for _, degree := range network.Degrees(nil) {
-		paths += pairs(int(degree))
-	}
-	if got, want := Clustering(network), 3*triangles(network)/paths; math.Abs(got-want) > 1e-12 {
-		t.Errorf("the clustering is %v, want %v", got, want)
+	var ends stubs
+	network := clusteredNetwork(t)
+	if ends.load(network); float64(ends.triangles()) != triangles(network) {
+		t.Errorf("%d triangles, want %v", ends.triangles(), triangles(network))
 	}
 	s := newBlocksSampler(network, modularityBlocks(network))
 	s.wanted *= 3 // out of reach, so that the surplus is not 0
@@ -169,7 +177,7 @@ func TestChainsMixFromTwoStarts(t *testing.T) {
 		for side, s := range pair {
 			for _, g := range drawMany(t, s, count) {
 				x := spectrumOf(t, g)
-				for i, value := range []float64{x[0], x[g.N/4], x[g.N-2], x[g.N-1], Clustering(g)} {
+				for i, value := range []float64{x[0], x[g.N/4], x[g.N-2], x[g.N-1], clustering(t, g)} {
 					measures[i][side] = append(measures[i][side], value)
 				}
 			}

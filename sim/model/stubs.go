@@ -106,14 +106,3 @@ func (s *stubs) gain(a, b, c, d int) int {
 	}
 	return gain
 }
-
-// Clustering returns the share of paths of two edges that a third closes, or 0 if there is no such path.
-func Clustering(g *graph.Graph) float64 {
-	var s stubs
-	s.load(g)
-	paths := 0.0
-	for v := range g.N {
-		paths += pairs(int(s.first[v+1] - s.first[v]))
-	}
-	return 3 * float64(s.triangles()) / max(1, paths)
-}

@@ -44,6 +44,7 @@ func TestClosedForms(t *testing.T) {
 		{Edges, 0, circle, adjacency, n}, {Density, 0, complete, adjacency, 1}, {Density, 0, &graph.Graph{N: 1}, adjacency, Undefined},
 		{Triangles, 0, complete, adjacency, n * (n - 1) * (n - 2) / 6}, {Triangles, 0, star, adjacency, 0},
 		{Clustering, 0, complete, adjacency, 1}, {Clustering, 0, star, adjacency, 0}, {Clustering, 0, empty, adjacency, Undefined},
+		{Clustering, 0, graphOf(n, func(u, v int) bool { return u/2 == v/2 }), adjacency, Undefined},
 		{Components, 0, empty, adjacency, n}, {Components, 0, graphOf(n, func(u, v int) bool { return u%7 == v%7 }), adjacency, 7},
 		{Largest, 0, star, adjacency, math.Sqrt(n - 1)}, {Smallest, 0, circle, adjacency, -2},
 		{Eigenvalue, 3, circle, adjacency, second}, {Eigenvalue, -2, circle, laplacian, 2 - second},
@@ -75,9 +76,13 @@ func TestTheDimensionOfARing(t *testing.T) {
 
 func TestTrianglesAndClusteringMatchMatrixPowers(t *testing.T) {
 	random, triangles, clustering := rand.New(rand.NewPCG(1, 1)), Triangles.New(0), Clustering.New(0)
-	for range 50 {
-		p := 0.2 + 0.8*random.Float64()
-		g := graphOf(20+random.IntN(3), func(_, _ int) bool { return random.Float64() < p })
+	for i := range 50 {
+		n, p := 20+random.IntN(3), 0.2+0.8*random.Float64()
+		if i%2 == 0 {
+			// These lie on both sides of the density from which a bit matrix is used, and its rows have several words.
+			n, p = 190+random.IntN(4), 0.015+0.04*random.Float64()
+		}
+		g := graphOf(n, func(_, _ int) bool { return random.Float64() < p })
 		a := mat.NewDense(g.N, g.N, nil)
 		for _, e := range g.Edges {
 			a.Set(int(e.U), int(e.V), 1)

@@ -2,6 +2,7 @@ package statistic
 
 import (
 	"math"
+	"math/bits"
 
 	"specgrid/spectral/graph"
 )
@@ -37,10 +38,12 @@ type triangleCounter struct {
 	degrees []int32
 	higher  [][]int32
 	marked  []uint8
+	// lower is the lower triangle of the adjacency matrix of a dense graph.
+	lower graph.Bits
 }
 
 func (c *triangleCounter) load(g *graph.Graph) {
-	c.degrees, c.marked = g.Degrees(c.degrees), append(c.marked[:0], make([]uint8, g.N)...)
+	c.marked = append(c.marked[:0], make([]uint8, g.N)...)
 	if len(c.higher) != g.N {
 		c.higher = make([][]int32, g.N)
 	}
@@ -56,7 +59,11 @@ func (c *triangleCounter) load(g *graph.Graph) {
 }
 
 func (c *triangleCounter) count(in Input) (float64, error) {
-	c.load(in.Graph)
+	g := in.Graph
+	if c.degrees = g.Degrees(c.degrees); graph.BitsBytes(g.N) <= 8*int64(len(g.Edges)) {
+		return c.countDense(in)
+	}
+	c.load(g)
 	triangles := 0
 	for u, neighbors := range c.higher {
 		if u%256 == 255 && in.Context.Err() != nil {
@@ -72,6 +79,25 @@ func (c *triangleCounter) count(in Input) (float64, error) {
 		}
 		for _, v := range neighbors {
 			c.marked[v] = 0
+		}
+	}
+	return float64(triangles), nil
+}
+
+// countDense finds the third vertices of an edge 64 at a time. It counts each triangle at the edge of its two last vertices.
+func (c *triangleCounter) countDense(in Input) (float64, error) {
+	c.lower.Reset(in.Graph.N)
+	for _, e := range in.Graph.Edges {
+		c.lower.Add(int(e.V), int(e.U))
+	}
+	triangles := 0
+	for i, e := range in.Graph.Edges {
+		if i%65536 == 65535 && in.Context.Err() != nil {
+			return 0, in.Context.Err()
+		}
+		below := c.lower.Row(int(e.V))[:e.U/64+1]
+		for k, word := range c.lower.Row(int(e.U))[:len(below)] {
+			triangles += bits.OnesCount64(word & below[k])
 		}
 	}
 	return float64(triangles), nil

@@ -14,21 +14,24 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/fit"
 	"specgrid/sim/fit/local"
+	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/model"
+	"specgrid/sim/statistic"
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
 )
 
 // describe gives a network's clustering and density.
-func describe(m graph.Matrix) sim.Analysis {
+func describe(t *sim.Task, m graph.Matrix) sim.Analysis {
 	return func(d sim.Draw) ([]float64, error) {
 		values, scaled := make([]float64, descriptionWidth(d.Graph.N)), local.NewSummariser(m, d.Graph.N, nil).Summarise(d.Spectrum).Values()
 		out, density := describedBy(values), spectral.Estimate(scaled)
-		*out.clustering = model.Clustering(d.Graph)
+		clustering, err := statistic.Clustering.New(0)(statistic.Input{Context: t.Context, Graph: d.Graph})
+		*out.clustering = measured.ToStored(clustering)
 		for i, x := range densityAxis(scaled) {
 			out.x[i], out.density[i] = x, density.At(x)
 		}
-		return values, nil
+		return values, err
 	}
 }
 
@@ -71,9 +74,10 @@ type fittedModel struct {
 	sampler
 	graphs []*local.Summary
 	// rebuilt holds, for a model that drifts, one graph of the model that is built on each of graphs.
-	rebuilt    []*local.Summary
-	edges      []float64
-	clustering float64
+	rebuilt []*local.Summary
+	edges   []float64
+	// clusterings holds the clustering of the first few graphs, where it is defined.
+	clusterings []float64
 }
 
 func (s *sizedCandidate) analyse(t *sim.Task, like sim.Source, m graph.Matrix, d sim.Draw) ([]float64, error) {
@@ -151,6 +155,7 @@ func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err e
 	}
 	var rebuilt model.Sampler
 	var failure error
+	measureClustering := statistic.Clustering.New(0)
 	err = f.task.Simulate(f.like, f.family("resamples"), each*f.resamples, func(i int, stream *model.Stream, g *graph.Graph) error {
 		if i == 0 {
 			if m.sampler, failure = f.samplerAt(m.point, f.edges, pilots, stream, g); errors.Is(failure, model.ErrImpossible) && m.regression != nil {
@@ -175,17 +180,31 @@ func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err e
 			return
 		}
 		m.graphs, m.edges = append(m.graphs, f.summariser.Summarise(d.Spectrum)), append(m.edges, float64(len(d.Graph.Edges)))
-		if len(m.graphs) <= clustered {
-			m.clustering += model.Clustering(d.Graph) / float64(min(clustered, f.resamples))
+		if len(m.graphs) > clustered {
+			return
+		}
+		// The only error is that of the context, which the engine sees too.
+		if x, _ := measureClustering(statistic.Input{Context: f.task.Context, Graph: d.Graph}); !math.IsNaN(x) {
+			m.clusterings = append(m.clusterings, x)
 		}
 	})
 	return m, cmp.Or(err, sim.Failed(failure))
 }
 
+func (m *fittedModel) meanClustering() (mean float64) {
+	if len(m.clusterings) == 0 {
+		return statistic.Undefined
+	}
+	for _, x := range m.clusterings {
+		mean += x / float64(len(m.clusterings))
+	}
+	return mean
+}
+
 func (f *fitting) report(m *fittedModel, criterion *spectral.Criterion, out criterionFit) {
 	distance, own := f.summariser.Compare(criterion, f.observed, m.graphs)
 	*out.distance, *out.misfit = distance, (distance+rounding)/(own+rounding)
-	*out.vertices, *out.edges, *out.clustering = float64(m.vertices), floats.Sum(m.edges)/float64(len(m.edges)), m.clustering
+	*out.vertices, *out.edges, *out.clustering = float64(m.vertices), floats.Sum(m.edges)/float64(len(m.edges)), measured.ToStored(m.meanClustering())
 	copy(out.estimates, append(slices.Clone(m.point), f.matched(m.sampler)))
 	if len(out.profileX) == 0 {
 		return

@@ -12,6 +12,7 @@ import (
 	"specgrid/sim/fit"
 	"specgrid/sim/fit/local"
 	"specgrid/sim/kind/internal/fitted"
+	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/model"
 	"specgrid/sim/table"
 )
@@ -51,7 +52,7 @@ func planLadder(p *sim.Plan) (gatherer, error) {
 			templates[alike] = append(templates[alike], candidateSeries{s, s.newSeries(p, *own)})
 		}
 		own.Identity.Result, own.Width, own.Valid = "network density", descriptionWidth(c.N), nil
-		own.Analyse = func(*sim.Task) sim.Analysis { return describe(p.Study.Matrix) }
+		own.Analyse = func(t *sim.Task) sim.Analysis { return describe(t, p.Study.Matrix) }
 		p.AddCell(own)
 		fits := slices.Clone(templates[alike])
 		for k, template := range fits {
@@ -79,14 +80,19 @@ func (s *sizedCandidate) newSeries(p *sim.Plan, series sim.Series) *sim.Series {
 
 // gather leaves out a candidate whose fit failed, and the whole network while one is missing.
 func (l *ladder) gather(t *table.Tables, i int, r sim.Results) (n fittedNetwork, err error) {
-	p, clustering := l.plan, math.NaN()
-	if _, _, err := p.Gather(t, i, r, func(values []float64) error { clustering = *describedBy(values).clustering; return nil }); err != nil {
+	var clustering *float64
+	p, described := l.plan, false
+	_, _, err = p.Gather(t, i, r, func(values []float64) error {
+		clustering, described = ifDefined(*describedBy(values).clustering), true
+		return nil
+	})
+	if err != nil {
 		return n, err
 	}
 	results, missing := make([]Result, len(p.Study.Criteria)), len(l.fits[i])
 	for criterion := range results {
 		results[criterion] = newResult(p, i, criterion)
-		results[criterion].Clustering = &clustering
+		results[criterion].Clustering = clustering
 	}
 	for _, c := range l.fits[i] {
 		err := r.Scan(c.series.Key, 1, func(_ int, stored sim.Result) error {
@@ -104,7 +110,7 @@ func (l *ladder) gather(t *table.Tables, i int, r sim.Results) (n fittedNetwork,
 		}
 	}
 	t.Stored, t.Wanted = t.Stored+len(l.fits[i])-missing, t.Wanted+len(l.fits[i])
-	if missing > 0 || math.IsNaN(clustering) || len(results[0].Models) == 0 {
+	if missing > 0 || !described || len(results[0].Models) == 0 {
 		return n, nil
 	}
 	for _, result := range results {
@@ -112,6 +118,14 @@ func (l *ladder) gather(t *table.Tables, i int, r sim.Results) (n fittedNetwork,
 	}
 	n.plots = func() (plots, error) { return l.plots(i, r) }
 	return n, nil
+}
+
+// ifDefined returns the value of a stored statistic, or nil.
+func ifDefined(stored float64) *float64 {
+	if x := measured.FromStored(stored); !math.IsNaN(x) {
+		return &x
+	}
+	return nil
 }
 
 func (l *ladder) plots(i int, r sim.Results) (all plots, err error) {
@@ -145,7 +159,7 @@ func (s *sizedCandidate) modelFit(o storedFit, criterion int, level float64) Mod
 	if s.estimatesEdges() {
 		m.add(estimate{name: s.Matched, value: f.estimates[last], interval: table.Interval{Low: choice.Low[last], High: choice.High[last]}})
 	}
-	m.Rung, m.Misfit, m.Vertices, m.Edges, m.Clustering = 1, new(*f.misfit), int(*f.vertices), new(*f.edges), new(*f.clustering)
+	m.Rung, m.Misfit, m.Vertices, m.Edges, m.Clustering = 1, new(*f.misfit), int(*f.vertices), new(*f.edges), ifDefined(*f.clustering)
 	if s.model.Built != nil {
 		m.Rung += s.model.Built.Rung
 	}

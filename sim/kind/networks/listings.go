@@ -1,6 +1,7 @@
 package networks
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -18,8 +19,9 @@ func details(results []Result) table.Listing {
 	}}
 	first := results[0]
 	l.Title = fmt.Sprintf("%s: %d vertices, %d edges", first.File, first.Vertices, first.Edges)
-	if first.Clustering != nil {
-		l.Title += ", clustering " + decimals(first.Clustering, 3)
+	// Fits on grids have no rung, and stored no clustering.
+	if first.Models[0].Rung > 0 {
+		l.Title += ", clustering " + cmp.Or(decimals(first.Clustering, 3), "undefined")
 	}
 	l.Title += l.Mark(first.Approximate)
 	for _, r := range results {

@@ -21,8 +21,8 @@ import (
 type Result struct {
 	Table string `json:"table"`
 	network.Graph
-	// Clustering, and each model's, is the share of paths of two edges that a third closes.
-	Clustering  *float64     `json:"clustering,omitempty"`
+	// Clustering, and each model's, is the share of paths of two edges that a third closes, or nil without such paths.
+	Clustering  *float64     `json:"clustering"`
 	Matrix      graph.Matrix `json:"matrix"`
 	Criterion   string       `json:"criterion"`
 	Approximate bool         `json:"approximate"`
@@ -54,10 +54,11 @@ type ModelFit struct {
 	// Misfit is the network's distance over that of the model's own graphs. Off says where a rejected model fails most.
 	Misfit *float64 `json:"misfit,omitempty"`
 	Off    string   `json:"off,omitempty"`
-	// Vertices counts those that the model's graphs have before they lose isolated ones. Edges and Clustering are means.
+	// Vertices counts those that the model's graphs have before they lose isolated ones. Edges and Clustering are means,
+	// the latter over the graphs where it is defined.
 	Vertices   int      `json:"vertices,omitzero"`
 	Edges      *float64 `json:"edges,omitempty"`
-	Clustering *float64 `json:"clustering,omitempty"`
+	Clustering *float64 `json:"clustering"`
 
 	selected  bool
 	fixed     string

@@ -23,9 +23,18 @@ const (
 
 var errMalformed = errors.New("the result of a statistic is malformed")
 
-func stored(x float64) float64 {
+// ToStored returns the finite number that stands for a statistic in a result.
+func ToStored(x float64) float64 {
 	if math.IsNaN(x) || math.IsInf(x, 0) {
 		return undefined
+	}
+	return x
+}
+
+// FromStored undoes ToStored. It returns NaN for a statistic that is undefined.
+func FromStored(x float64) float64 {
+	if x == undefined {
+		return math.NaN()
 	}
 	return x
 }
@@ -39,7 +48,7 @@ func measureBuiltIn(s *sim.Series, entry design.Statistic, matrix graph.Matrix) 
 		measure, values := builtIn.New(entry.K), make([]float64, 1)
 		return func(d sim.Draw) ([]float64, error) {
 			x, err := measure(statistic.Input{Context: t.Context, Graph: d.Graph, Spectrum: d.Spectrum, Matrix: matrix, Seed: d.Seed})
-			values[0] = stored(x)
+			values[0] = ToStored(x)
 			return values, sim.Failed(err)
 		}
 	}
@@ -64,7 +73,7 @@ func measureByCommand(s *sim.Series, entry design.Statistic) {
 					copy(padded[:], part)
 					values = append(values, float64(binary.LittleEndian.Uint32(padded[:])))
 				}
-				values = append(values, stored(number.Value))
+				values = append(values, ToStored(number.Value))
 			}
 			return values, sim.Failed(err)
 		}
@@ -89,11 +98,7 @@ func decode(s design.Statistic, values []float64, visit func(name string, x floa
 				name += "." + string(text[:length])
 			}
 		}
-		if values[0] == undefined {
-			visit(name, math.NaN())
-		} else {
-			visit(name, values[0])
-		}
+		visit(name, FromStored(values[0]))
 		values = values[1:]
 	}
 	return nil
