@@ -8,6 +8,7 @@ import (
 
 	"specgrid/sim"
 	"specgrid/sim/design"
+	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/statistic"
 	"specgrid/sim/subjects"
 )
@@ -28,24 +29,33 @@ func (c *cohort) planMeasure(name string, members []int) (measure, error) {
 		return m, err
 	}
 	for _, i := range members {
-		s, err := c.NewCell(&c.Study.Cells[i])
+		graphs, err := c.NewCell(&c.Study.Cells[i])
 		if err != nil {
 			return m, err
 		}
-		s.Label, s.Source.NoSpectrum, s.Width, s.Valid = name+" of "+s.Label, true, 2, nil
-		s.Identity.Result, s.Identity.Statistic = "value and whether it is defined", named.Name
-		s.Analyse = func(task *sim.Task) sim.Analysis {
-			return func(d sim.Draw) ([]float64, error) {
-				value, err := m.New(m.k)(statistic.Input{Context: task.Context, Graph: d.Graph, Matrix: c.Study.Matrix, Seed: d.Seed})
-				if math.IsNaN(value) {
-					return []float64{0, 0}, sim.Failed(err)
-				}
-				return []float64{value, 1}, sim.Failed(err)
-			}
-		}
-		m.series = append(m.series, c.Add(s))
+		s := measured.NewSeries(c.Plan, graphs, named)
+		useFormat2Layout(s, graphs)
+		m.series = append(m.series, c.AddTogether([]*sim.Series{s})...)
 	}
 	return m, nil
+}
+
+// useFormat2Layout gives a statistic the key and the layout under which format 2 stored it: the value, and then 1,
+// or two zeros if it is undefined.
+func useFormat2Layout(s, graphs *sim.Series) {
+	id, start := graphs.Identity, s.Analyse
+	id.Result, id.Statistic = "value and whether it is defined", s.Identity.Statistic
+	s.Identity, s.Width, s.Explain = id, 2, nil
+	s.Analyse = func(t *sim.Task) sim.Analysis {
+		analyse := start(t)
+		return func(d sim.Draw) ([]float64, error) {
+			values, err := analyse(d)
+			if math.IsNaN(measured.FromStored(values[0])) {
+				return []float64{0, 0}, err
+			}
+			return []float64{values[0], 1}, err
+		}
+	}
 }
 
 // values returns the statistic of each member, or nil unless all have one.

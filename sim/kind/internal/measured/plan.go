@@ -117,6 +117,12 @@ func (m *Statistics) addSeries(graphs *sim.Series) []*sim.Series {
 	return all
 }
 
+// NewSeries returns the series of one statistic of some graphs, for Plan.AddTogether. The result of a built-in statistic
+// is one value, which FromStored reads.
+func NewSeries(p *sim.Plan, graphs *sim.Series, entry design.Statistic) *sim.Series {
+	return (&Statistics{plan: p}).newSeries(*graphs, entry)
+}
+
 func (m *Statistics) newSeries(s sim.Series, entry design.Statistic) *sim.Series {
 	s.Label += " statistic=" + entry.Name
 	s.Identity.Result, s.Identity.Statistic = "statistic", entry.Name
