@@ -19,11 +19,11 @@ import (
 // Statistics is the statistics of a plan.
 type Statistics struct {
 	plan  *sim.Plan
-	cells []*cell
+	cells []*graphSet
 }
 
-// cell is the graphs of one generator at one size, or one network. Several of a study's cells may fit the same.
-type cell struct {
+// graphSet is the graphs of one generator at one size, or one network. Several of a study's cells may fit the same.
+type graphSet struct {
 	table.Cell
 	values  model.Values
 	written []string
@@ -67,7 +67,7 @@ func Plan(p *sim.Plan) (*Statistics, error) {
 			return nil, fmt.Errorf("this release of specgrid knows no statistic %q: upgrade it", s.BuiltIn)
 		}
 	}
-	known := map[table.Cell]*cell{}
+	known := map[table.Cell]*graphSet{}
 	for i := range p.Study.Cells {
 		from := &p.Study.Cells[i]
 		graphs, err := p.NewCell(from)
@@ -77,7 +77,7 @@ func Plan(p *sim.Plan) (*Statistics, error) {
 		series, row := m.addSeries(graphs), graphs.Row()
 		c := known[row]
 		if c == nil {
-			c = &cell{Cell: row, values: from.Values, series: series}
+			c = &graphSet{Cell: row, values: from.Values, series: series}
 			known[row], m.cells = c, append(m.cells, c)
 		}
 		c.written = group.Distinct(append(c.written, from.Written(row.Parameters)...), func(s string) string { return s })

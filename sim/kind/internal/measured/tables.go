@@ -28,7 +28,7 @@ var (
 // gathered is one statistic of one cell as it stands in the tables, with the number of its replicates that count.
 type gathered struct {
 	row       table.Cell
-	cell      *cell
+	cell      *graphSet
 	statistic design.Statistic
 	series    *sim.Series
 	count     int
@@ -93,7 +93,7 @@ func (m *Statistics) Tabulate(t *table.Tables, r sim.Results, fits []estimates.S
 func (m *Statistics) ofNetworks() bool { return m.plan.Study.Files != nil }
 
 // gather counts a replicate as stored when its fit and the statistic that is furthest behind have it.
-func (p *report) gather(c *cell) error {
+func (p *report) gather(c *graphSet) error {
 	fits, fitsMissing, err := p.fitsOf(c)
 	if err != nil {
 		return err
@@ -120,7 +120,7 @@ func (p *report) gather(c *cell) error {
 }
 
 // fitsOf returns how many of a cell's graphs count for its fits, and how many of those are not stored.
-func (p *report) fitsOf(c *cell) (wanted, missing int, err error) {
+func (p *report) fitsOf(c *graphSet) (wanted, missing int, err error) {
 	for _, i := range c.fitted {
 		var counts table.Tables
 		count, _, err := p.plan.Gather(&counts, i, p.results, func([]float64) error { return nil })
@@ -223,7 +223,7 @@ func (p *report) addNetworks() {
 	for names := range slices.Chunk(group.Distinct(p.summaries, func(s summary) string { return s.name }), mostColumns) {
 		l := table.Listing{Title: "Statistics of the networks", Sheet: valuesSheet.Name, Labels: 1, Header: append([]string{"network", "n"}, names...)}
 		lines := slices.Repeat([]table.Line{{Style: dots(0)}}, len(names))
-		for _, network := range group.Split(p.summaries, func(s summary) *cell { return s.cell }) {
+		for _, network := range group.Split(p.summaries, func(s summary) *graphSet { return s.cell }) {
 			entries := append([]string{network[0].row.Model, strconv.Itoa(network[0].row.N)}, make([]string, len(names))...)
 			for _, s := range network {
 				if i := slices.Index(names, s.name); i >= 0 {
