@@ -90,7 +90,7 @@ func (r Request) resolve(n, edges int) (c Candidate, err error) {
 	if m.Name == "fixed-degree" && !given("degrees") {
 		m = model.OnNetworks()[0]
 	}
-	var defaults model.Search
+	var defaults model.FitDefaults
 	if m.Search != nil {
 		defaults = m.Search(model.Network{N: n, Edges: edges, Given: given})
 	}

@@ -25,8 +25,8 @@ var barabasiAlbert = &Model{
 	},
 	Edges:      func(n int, values Values) float64 { return baEdges(n, min(float64(n-1), values["m"][0])) },
 	ExactEdges: true,
-	Search: func(Network) Search {
-		return Search{Matched: "m", Ranges: map[string][]float64{"power": {0, .5, .85, 1.1, 1.3, 1.5, 1.7, 1.9, 2.2, 2.8, 4}}}
+	Search: func(Network) FitDefaults {
+		return FitDefaults{Matched: "m", Ranges: map[string][]float64{"power": {0, .5, .85, 1.1, 1.3, 1.5, 1.7, 1.9, 2.2, 2.8, 4}}}
 	},
 }
 

@@ -45,10 +45,10 @@ var blockModel = &Model{
 }
 
 // blockSearch lets the probability between blocks run from none to past all of the edges.
-func blockSearch(g Network) Search {
-	s := Search{Matched: "within", Ranges: map[string][]float64{"between": {0, Round(min(1, 2*g.density()), 4)}}}
+func blockSearch(g Network) FitDefaults {
+	s := FitDefaults{Matched: "within", Ranges: map[string][]float64{"between": {0, Round(min(1, 2*g.density()), 4)}}}
 	if g.Given("within") {
-		s = Search{Matched: "between"}
+		s = FitDefaults{Matched: "between"}
 	}
 	if !g.Given("sizes") && !g.Given("shares") {
 		s.Fixed = Values{"blocks": {2}}

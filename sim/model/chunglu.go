@@ -30,11 +30,11 @@ var chungLu = &Model{
 	},
 	Edges: degreeEdges,
 	Size:  degreeCount,
-	Search: func(g Network) Search {
+	Search: func(g Network) FitDefaults {
 		if g.Given("degrees") {
-			return Search{}
+			return FitDefaults{}
 		}
-		return Search{Matched: "degrees", Ranges: map[string][]float64{"exponent": {2, 2.2, 2.5, 3, 4, 10}}}
+		return FitDefaults{Matched: "degrees", Ranges: map[string][]float64{"exponent": {2, 2.2, 2.5, 3, 4, 10}}}
 	},
 }
 

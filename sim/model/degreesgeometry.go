@@ -16,8 +16,8 @@ var degreesGeometry = &Model{
 	Doc:        "the network's degrees, with vertices on a circle and short edges preferred",
 	Parameters: []Parameter{{Name: "beta", Doc: "exponent of an edge's length in a graph's weight", Max: 100}},
 	ExactEdges: true,
-	Search: func(Network) Search {
-		return Search{Ranges: map[string][]float64{"beta": {0, .9, 1.3, 1.65, 2.1, 2.7, 3.6, 5.2, 8}}}
+	Search: func(Network) FitDefaults {
+		return FitDefaults{Ranges: map[string][]float64{"beta": {0, .9, 1.3, 1.65, 2.1, 2.7, 3.6, 5.2, 8}}}
 	},
 	Built: &Built{Rung: 2, New: func(network *graph.Graph, values Values) Sampler {
 		beta := values["beta"][0]

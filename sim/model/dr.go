@@ -37,9 +37,9 @@ var regular = &Model{
 }
 
 // drSearch takes the possible degree that is nearest to the mean degree.
-func drSearch(g Network) Search {
+func drSearch(g Network) FitDefaults {
 	step := float64(1 + g.N%2)
-	return Search{Fixed: Values{"d": {step * math.Round(2*float64(g.Edges)/float64(g.N)/step)}}}
+	return FitDefaults{Fixed: Values{"d": {step * math.Round(2*float64(g.Edges)/float64(g.N)/step)}}}
 }
 
 // mixingRounds returns the length of the chain. What sets a circulant graph apart is a surplus of 4-cycles, of the

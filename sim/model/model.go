@@ -51,7 +51,7 @@ type Model struct {
 	// probabilities of their independent edges. The centred spectrum of such a model has a law.
 	Blocks func(n int, values Values) (sizes []int, p [][]float64)
 	// Search, if set, fits the model to a network without the user's ranges.
-	Search func(Network) Search
+	Search func(Network) FitDefaults
 	// ExactEdges says that all graphs of one size and point have the same number of edges.
 	ExactEdges bool
 	// Built is set instead of New in a model that is built on a network.

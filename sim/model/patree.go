@@ -11,8 +11,8 @@ var attachmentTree = &Model{
 	New:        func(n int, values Values) (Sampler, error) { return &treeSampler{n: n, base: 1 + values["a"][0]}, nil },
 	Edges:      func(n int, _ Values) float64 { return float64(n - 1) },
 	ExactEdges: true,
-	Search: func(Network) Search {
-		return Search{Ranges: map[string][]float64{"a": {-1, -.8, -.5, 0, 1, 3, 10, 100}}}
+	Search: func(Network) FitDefaults {
+		return FitDefaults{Ranges: map[string][]float64{"a": {-1, -.8, -.5, 0, 1, 3, 10, 100}}}
 	},
 }
 

@@ -12,8 +12,8 @@ type Network struct {
 	Given func(parameter string) bool
 }
 
-// Search is how a model is fitted to a network, in each parameter that the user leaves out.
-type Search struct {
+// FitDefaults says how a model is fitted to a network, in each parameter that the user leaves out.
+type FitDefaults struct {
 	Fixed Values
 	// Ranges holds ascending values of each searched parameter, about evenly spaced in their effect on the spectrum.
 	Ranges map[string][]float64
@@ -24,8 +24,8 @@ type Search struct {
 func (g Network) density() float64 { return float64(g.Edges) / pairs(g.N) }
 
 // matching is the search of a model whose only free parameter sets its edges.
-func matching(parameter string) func(Network) Search {
-	return func(Network) Search { return Search{Matched: parameter} }
+func matching(parameter string) func(Network) FitDefaults {
+	return func(Network) FitDefaults { return FitDefaults{Matched: parameter} }
 }
 
 // Match sets a parameter, with which the expected edges rise, to the least value that gives so many.

@@ -41,11 +41,11 @@ var softGeometricBlocks = &Model{
 		return s, nil
 	},
 	Edges: sgbmEdges,
-	Search: func(g Network) Search {
+	Search: func(g Network) FitDefaults {
 		if g.Given("r_within") {
-			return Search{Matched: "r_between"}
+			return FitDefaults{Matched: "r_between"}
 		}
-		return Search{Matched: "r_within", Ranges: map[string][]float64{"r_between": {0, Round(g.density(), 4)}}}
+		return FitDefaults{Matched: "r_within", Ranges: map[string][]float64{"r_between": {0, Round(g.density(), 4)}}}
 	},
 }
 

@@ -25,8 +25,8 @@ var wattsStrogatz = &Model{
 	},
 	Edges:      func(n int, values Values) float64 { return min(pairs(n), float64(n)*values["neighbors"][0]) },
 	ExactEdges: true,
-	Search: func(Network) Search {
-		return Search{Matched: "neighbors", Ranges: map[string][]float64{"p": {0, .01, .035, .07, .115, .17, .24, .33, .45, .65, 1}}}
+	Search: func(Network) FitDefaults {
+		return FitDefaults{Matched: "neighbors", Ranges: map[string][]float64{"p": {0, .01, .035, .07, .115, .17, .24, .33, .45, .65, 1}}}
 	},
 }
 
