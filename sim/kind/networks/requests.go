@@ -95,7 +95,7 @@ func (r request) resolve(n, edges int) (c design.Candidate, err error) {
 	if m.Name == "fixed-degree" && !given("degrees") {
 		m = model.OnNetworks()[0]
 	}
-	var defaults model.Search
+	var defaults model.FitDefaults
 	if m.Search != nil {
 		defaults = m.Search(model.Network{N: n, Edges: edges, Given: given})
 	}
