@@ -37,6 +37,8 @@ type Study struct {
 	Matrix    graph.Matrix `json:"matrix"`
 	// Approximation is the revision of the Lanczos method in the release that read the study file.
 	Approximation int `json:"approximation,omitzero"`
+	// Revision is that of the release that read the study file. A stored study keeps the series of its own revision.
+	Revision int `json:"revision,omitzero"`
 	// Penalty is added to a distance once for each searched parameter when models are compared.
 	Penalty float64 `json:"penalty,omitzero"`
 	// Precision, if positive, is the width of the 95% intervals at which a cell stops short of its Replicates.
@@ -59,6 +61,9 @@ type Study struct {
 
 	searchNumbers map[[32]byte]int
 }
+
+// Revision rises with a release in which a kind of study replaces a series by one of another meaning or layout.
+const Revision = 1
 
 // Bootstrap sets the goodness-of-fit test.
 type Bootstrap struct {

@@ -39,7 +39,8 @@ type Kind struct {
 func (k *Kind) NeedsSpectra(s *Study) bool { return !k.OnlyStatistics || s.HasSpectralStatistic() }
 
 func (k *Kind) newStudy(name string) *Study {
-	s := &Study{Name: name, Kind: k.Name, Seed: 1, Criteria: []string{design.DefaultCriterion}, Matrix: graph.Adjacency, Approximation: lanczos.Revision}
+	s := &Study{Name: name, Kind: k.Name, Seed: 1, Criteria: []string{design.DefaultCriterion}, Matrix: graph.Adjacency,
+		Approximation: lanczos.Revision, Revision: design.Revision}
 	if k.NewOptions != nil {
 		s.Options = k.NewOptions()
 	}

@@ -135,6 +135,18 @@ func TestAFormat1NetworksStudyAsksForANewRunWhichMakesItAFreshOne(t *testing.T) 
 	sameTables(t, filepath.Join(dir, "fresh"), filepath.Join(dir, "out"))
 }
 
+func TestFormat2StudiesOfNetworksRunAsFreshOnes(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"networks", "cohort"} {
+		dir := t.TempDir()
+		unpackStore(t, format2, name, filepath.Join(dir, "out"))
+		for _, out := range []string{"out", "fresh"} {
+			specgrid(t, dir, "run", filepath.Join(format2, name+".yaml"), "--out", out).expect(t, 0)
+		}
+		sameTables(t, filepath.Join(dir, "fresh"), filepath.Join(dir, "out"))
+	}
+}
+
 // The store holds n = 9 from an earlier run, and n = 8 from the last.
 func TestAReleasedStudyGrowsByOnlyWhatIsNew(t *testing.T) {
 	t.Parallel()

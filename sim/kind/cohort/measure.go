@@ -34,28 +34,13 @@ func (c *cohort) planMeasure(name string, members []int) (measure, error) {
 			return m, err
 		}
 		s := measured.NewSeries(c.Plan, graphs, named)
-		useFormat2Layout(s, graphs)
+		if c.Study.Revision == 0 {
+			s.Identity, s.Width, s.Superseded = graphs.Identity, 2, "was stored in another form by an earlier release"
+			s.Identity.Result, s.Identity.Statistic = "value and whether it is defined", named.Name
+		}
 		m.series = append(m.series, c.AddTogether([]*sim.Series{s})...)
 	}
 	return m, nil
-}
-
-// useFormat2Layout gives a statistic the key and the layout under which format 2 stored it: the value, and then 1,
-// or two zeros if it is undefined.
-func useFormat2Layout(s, graphs *sim.Series) {
-	id, start := graphs.Identity, s.Analyse
-	id.Result, id.Statistic = "value and whether it is defined", s.Identity.Statistic
-	s.Identity, s.Width, s.Explain = id, 2, nil
-	s.Analyse = func(t *sim.Task) sim.Analysis {
-		analyse := start(t)
-		return func(d sim.Draw) ([]float64, error) {
-			values, err := analyse(d)
-			if math.IsNaN(measured.FromStored(values[0])) {
-				return []float64{0, 0}, err
-			}
-			return []float64{values[0], 1}, err
-		}
-	}
 }
 
 // values returns the statistic of each member, or nil unless all have one.
@@ -73,8 +58,8 @@ func (r *results) values(ctx context.Context, m measure) (values []float64) {
 			r.err = errors.Join(r.err, err)
 		} else if stored := r.whole(m.series[k]); stored == nil {
 			continue
-		} else if stored[1] == 1 {
-			value = stored[0]
+		} else if len(stored) == 1 || stored[1] == 1 { // Revision 0 adds whether the value is defined.
+			value = measured.FromStored(stored[0])
 		}
 		if values = append(values, value); math.IsNaN(value) {
 			undefined = append(undefined, r.Study.Cells[i].Network.Name)

@@ -51,7 +51,8 @@ func planLadder(p *sim.Plan) (gatherer, error) {
 			s := &sizedCandidate{candidate, m, p.Study.Criteria, c.N, cmp.Or(test.Resamples, defaultResamples(c.N))}
 			templates[alike] = append(templates[alike], candidateSeries{s, s.newSeries(p, *own)})
 		}
-		own.Identity.Result, own.Width, own.Valid = "network density", descriptionWidth(c.N), nil
+		own.Width, own.Valid = descriptionWidth(c.N), nil
+		nameResult(p, own, "network density")
 		own.Analyse = func(t *sim.Task) sim.Analysis { return describe(t, p.Study.Matrix) }
 		p.AddCell(own)
 		fits := slices.Clone(templates[alike])
@@ -66,9 +67,17 @@ func planLadder(p *sim.Plan) (gatherer, error) {
 	return l.gather, nil
 }
 
+// nameResult keeps the results of revision 0, which hold 0 for an undefined clustering, apart from later ones.
+func nameResult(p *sim.Plan, s *sim.Series, name string) {
+	if s.Identity.Result = name + " 2"; p.Study.Revision == 0 {
+		s.Identity.Result, s.Superseded = name, "was stored with another definition of clustering by an earlier release"
+	}
+}
+
 // newSeries turns the series of a network's spectrum into that of its fit.
 func (s *sizedCandidate) newSeries(p *sim.Plan, series sim.Series) *sim.Series {
-	series.Identity.Result, series.Identity.Resamples = "network fit", s.resamples
+	nameResult(p, &series, "network fit")
+	series.Identity.Resamples = s.resamples
 	series.Identity.Search = &sim.SearchIdentity{Criteria: s.criteria, Candidates: []sim.CandidateIdentity{fitted.Identify(p, s.model, s.Candidate)}}
 	series.Width, series.Valid, series.Explain, series.Resamples = s.storedFitIn(nil).width, s.check, s.explain, s.spectra()
 	like := sim.Source{N: s.n, Approximate: series.Source.Approximate}
