@@ -10,8 +10,9 @@ import (
 // Problem is a graph, or several, that a run could not compute.
 type Problem struct {
 	Text string
-	// Replay, if set, follows `specgrid replay DIR` to compute the graph again.
-	Replay []string
+	// Series, if set, and Index name the one graph, which can be replayed.
+	Series *sim.Series
+	Index  int
 }
 
 // crashes lists the graphs that were given up on.
@@ -22,7 +23,7 @@ func (l *ledger) crashes() []Problem {
 		switch {
 		case s.done():
 		case len(s.crashes) >= abandonAfter:
-			problems = append(problems, Problem{Replay: s.account.ReplayArgs(s.from),
+			problems = append(problems, Problem{Series: s.account.Series, Index: s.from,
 				Text: fmt.Sprintf("%s, replicate %d, keeps crashing workers: %s", s.account.Label, s.from, s.crashes[len(s.crashes)-1].reason)})
 		default:
 			untried += s.account.unclaimed(s.interval).size()

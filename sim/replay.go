@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -36,18 +35,6 @@ func (e *Engine) Replay(ctx context.Context, s *Series, index, threads int, in I
 // Matches reports whether two results agree as closely as two kinds of CPU should.
 func (r Result) Matches(other Result) bool {
 	return r.Failure == other.Failure && floats.EqualApprox(r.Values, other.Values, 1e-6)
-}
-
-// ReplayArgs returns the arguments, after the folder, with which `specgrid replay` repeats one graph.
-func (s *Series) ReplayArgs(index int) []string {
-	args := []string{"--replicate", strconv.Itoa(index)}
-	if s.Reference {
-		args = append(args, "--reference")
-	}
-	if s.Source.Model == nil {
-		return append(args, "--", s.Label)
-	}
-	return append(strings.Fields(s.Label), args...)
 }
 
 // Named returns the cell, or the reference, whose label is the words or is the only one that holds them all.

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
@@ -50,6 +51,18 @@ func init() {
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print one JSON object, with the eigenvalues and edges")
 	command.Flags().BoolVar(&flags.allowCommands, "allow-commands", false, "run the commands of the study's own models and statistics")
 	root.AddCommand(command)
+}
+
+// replayArgs returns the arguments, after the folder, with which `specgrid replay` repeats one graph.
+func replayArgs(s *sim.Series, index int) []string {
+	args := []string{"--replicate", strconv.Itoa(index)}
+	if s.Reference {
+		args = append(args, "--reference")
+	}
+	if s.Source.Model == nil {
+		return append(args, "--", s.Label)
+	}
+	return append(strings.Fields(s.Label), args...)
 }
 
 // replayed is what the command prints.

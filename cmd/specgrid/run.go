@@ -240,8 +240,8 @@ func printProblems(w io.Writer, dir string, problems []coordinator.Problem) {
 		for line := range strings.Lines(p.Text) {
 			fmt.Fprintln(w, text.Printable(strings.TrimRight(line, "\r\n")))
 		}
-		if p.Replay != nil {
-			fmt.Fprintln(w, " ", text.Printable(shell.Line(append([]string{"specgrid", "replay", dir}, p.Replay...))))
+		if p.Series != nil {
+			fmt.Fprintln(w, " ", text.Printable(shell.Line(append([]string{"specgrid", "replay", dir}, replayArgs(p.Series, p.Index)...))))
 		}
 	}
 	if more := len(problems) - maxPrintedProblems; more > 0 {

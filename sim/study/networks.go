@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"specgrid/internal/document"
-	"specgrid/internal/group"
 	"specgrid/internal/spool"
 	"specgrid/sim/design"
 	"specgrid/spectral/graph/format"
@@ -61,7 +60,7 @@ func readColumns(p *Parser, v document.Value) {
 	for i := range columns {
 		columns[i] = strings.TrimSpace(columns[i])
 	}
-	distinct := group.Distinct(columns, strings.ToLower)
+	distinct := slices.Compact(slices.Sorted(slices.Values(columns)))
 	if len(columns) < 2 || len(columns) > 3 || len(distinct) < len(columns) || slices.Contains(columns, "") || slices.Contains(columns, "0") {
 		v.Fail("give two or three different columns, as names or as numbers from 1: the ends of an edge, then its weight")
 	}

@@ -26,7 +26,7 @@ func TestDimensionRefusesBadFlags(t *testing.T) {
 	writeFile(t, dir, "ring", ringEdges(100))
 	writeFile(t, dir, "mine.svg", "<svg/>")
 	for flag, phrase := range map[string]string{
-		"--cutoff=0": "share", "--cutoff=5": "at most 1", "--cutoff=nan": "share",
+		"--cutoff=0": "share", "--cutoff=5": "at most 1", "--cutoff=nan": "not a finite number",
 		"--plot=a.gif": ".svg", "--plot=absent/a.svg": "does not exist", "--plot=mine.svg": "mine.svg",
 	} {
 		if o := specgrid(t, dir, "dimension", "ring", flag).expect(t, 2, phrase); o.stdout != "" {
