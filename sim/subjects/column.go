@@ -40,46 +40,77 @@ type cell struct {
 	text          string
 }
 
-// Column reads a column for the subjects that have these rows. An Unknown one is numbers if it holds more than two
-// different ones and nothing else, and groups if it holds words.
+// Column reads a column for the subjects that have these rows. An Unknown one is groups if it holds words or two
+// numbers, and numbers if it holds more that cannot be codes.
 func (t *Table) Column(name string, rows []int, as Type) (Column, error) {
 	column, err := t.Find(name)
 	if err != nil {
 		return Column{}, err
 	}
 	c := Column{Variable: permanova.Variable{Name: name, Values: make([]float64, len(rows))}}
-	var cells, others []cell
-	distinct := map[float64]bool{}
+	cells := make([]cell, len(rows))
 	for subject, row := range rows {
-		v := cell{subject, t.rows[row].Line, t.cell(row, column)}
-		// None is Python's missing value, and also a dose.
-		if format.IsMissing(v.text) && (as != Groups || !strings.EqualFold(v.text, "none")) {
-			c.Missing = append(c.Missing, subject)
-			continue
+		cells[subject] = cell{subject, t.rows[row].Line, t.cell(row, column)}
+	}
+	at, problem := t.fill(&c, cells, as)
+	if problem != nil {
+		return c, fmt.Errorf("%s:%d: %.40q in the column %s %w", t.Name, at.line, at.text, name, problem)
+	} else if len(c.Missing) == len(rows) {
+		return c, fmt.Errorf("%s: the column %s has no values", t.Name, name)
+	}
+	return c, nil
+}
+
+// keep returns the cells that have a value, and lists the others as missing.
+func (c *Column) keep(cells []cell, isMissing func(string) bool) (kept []cell) {
+	for _, v := range cells {
+		if isMissing(v.text) {
+			c.Missing = append(c.Missing, v.subject)
+		} else {
+			kept = append(kept, v)
 		}
-		cells = append(cells, v)
+	}
+	return kept
+}
+
+// fill sets the values of a column. An error completes a sentence about the cell that is returned with it.
+func (t *Table) fill(c *Column, cells []cell, as Type) (cell, error) {
+	isMissing, at, err := t.missingIn(cells, c.Name, as)
+	if err != nil {
+		return at, err
+	}
+	if cells = c.keep(cells, isMissing); cells == nil {
+		return cell{}, nil
+	}
+	var others []cell
+	first := map[float64]cell{}
+	for _, v := range slices.Backward(cells) {
 		if x, ok := format.Number(v.text); ok && math.Abs(x) < 1e100 {
-			c.Values[subject], distinct[x] = x, true
+			c.Values[v.subject], first[x] = x, v
 		} else {
 			others = append(others, v)
 		}
 	}
-	var at cell
-	var problem error
+	values := slices.Sorted(maps.Keys(first))
+	confirmed := as == Numbers || as == Groups && t.Missing != nil
+	if code, found := farOffCode(values, others != nil); found && !confirmed {
+		return first[code], t.farOffError(first[code].text, c.Name, as != Unknown || others != nil || len(values) == 2)
+	}
 	switch {
-	case len(cells) == 0:
-		return c, fmt.Errorf("%s: the column %s has no values", t.Name, name)
-	case len(others) > 0 && (as == Numbers || as == Unknown && len(others) < len(cells)):
-		at, problem = others[0], option.Errorf("is no number; mend it, or use %s", option.Named("groups", name))
-	case as == Numbers || as == Unknown && len(others) == 0 && len(distinct) > 2:
-		at, problem = checkMarks(cells, c.Values)
-	default:
-		at, problem = c.setLevels(cells, as)
+	case others != nil && (as == Numbers || as == Unknown && len(others) < len(cells)):
+		at = others[len(others)-1]
+		return at, option.Errorf("is no number; mend it, or use %s if it is missing, or %s", t.missingOption(at.text), option.Named("groups", c.Name))
+	case as == Numbers:
+		return checkMarks(cells, c.Values)
+	case as != Unknown || len(values) <= 2:
+		mergeBIDSLevels(c.Name, cells)
+		return c.setLevels(cells, as)
 	}
-	if problem != nil {
-		return c, fmt.Errorf("%s:%d: %.40q in the column %s %w", t.Name, at.line, at.text, name, problem)
+	if at, err = checkMarks(cells, c.Values); err == nil && couldBeCodes(c.Name, values, len(cells)) {
+		return cells[0], option.Errorf("could be a number or the code of a group, since the column holds %d whole numbers from %s; use %s or %s",
+			len(values), text.Range(values, text.Short), option.Named("groups", c.Name), option.Named("numbers", c.Name))
 	}
-	return c, nil
+	return at, err
 }
 
 var thousands = regexp.MustCompile(`^[-+−]?[1-9]\d{0,2}[.,]\d{3}$`)
@@ -114,6 +145,8 @@ func (c *Column) setLevels(cells []cell, as Type) (cell, error) {
 		spelling := key(v.text) + strings.Map(signsOnly, v.text)
 		if x, ok := format.Number(v.text); ok {
 			spelling = fmt.Sprint(x)
+		} else if level := fullLevel(v.text, []string{"male", "female", "left", "right"}); level != "" {
+			spelling = level
 		}
 		if first := cmp.Or(spellings[spelling], v.text); first != v.text && as != Groups {
 			return v, option.Errorf("is also spelled %.40q; spell each group one way, or use %s if they differ", first, option.Named("groups", c.Name))

@@ -2,8 +2,6 @@ package subjects
 
 import (
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,11 +11,6 @@ import (
 
 // ByOrder, in place of columns, gives the first row to the first network, and so on.
 const ByOrder = "order"
-
-var (
-	stackSuffix = regexp.MustCompile(`#\d+$`)
-	idColumn    = regexp.MustCompile(`(?i)(^|[^\pL])id$|^(participant|subject|sub|file|path|network|name)`)
-)
 
 // Matching gives each network its row.
 type Matching struct {
@@ -30,55 +23,97 @@ type Matching struct {
 	// Unmatched names the networks without a row, and the rows without a network.
 	Unmatched []string
 
+	// by holds a reading for each column that was used, and conflicts describes the networks that fit several rows.
+	by        []*reading
 	conflicts []string
-	matched   int
 }
 
-// IsStack reports whether the networks are the graphs of one file.
-func IsStack(networks []string) bool {
-	return len(group.Distinct(networks, func(name string) string { return stackSuffix.ReplaceAllString(name, "") })) == 1
-}
-
-// Match matches rows to networks by the named columns. Without any it finds the column, or takes a stack in order.
+// Match matches rows to networks by the named columns. Without any it finds the columns, or takes an unnamed stack in order.
+// A network is named like dir/file.csv, file.npz/array or stack.npy#3, or by any other text.
 func (t *Table) Match(networks, by []string) (*Matching, error) {
-	names := newFileNames(networks)
-	var m *Matching
-	var err error
+	if len(networks) == 0 || len(t.rows) == 0 {
+		return nil, fmt.Errorf("%s has %d rows for %d networks", t.Name, len(t.rows), len(networks))
+	}
+	names := newNetworkNames(networks)
 	switch {
 	case len(by) == 1 && SameName(by[0], ByOrder) && !t.Has(ByOrder):
-		return t.matchInOrder(networks, true)
-	case len(by) > 0:
-		columns := make([]int, len(by))
-		for i, name := range by {
-			if columns[i], err = t.Find(name); err != nil {
-				return nil, err
-			}
-		}
-		m = t.matchBy(names, columns...)
-	default:
-		if m, err = t.findMatching(names); err != nil {
+		if err := t.checkOrder(names); err != nil {
 			return nil, err
 		}
-		if m == nil && IsStack(networks) {
-			return t.matchInOrder(networks, false)
-		} else if m == nil {
-			return nil, option.Errorf("no column of %s holds the names of files such as %s, or ids that stand as whole words in them; "+
-				"add one, or use %s if the rows are in the order of the files", t.Name, networks[0], option.Named("match", ByOrder))
+		return t.matchInOrder(names, true)
+	case len(by) > 0:
+		return t.matchAsAsked(names, by)
+	}
+	return t.findMatching(names)
+}
+
+func (t *Table) matchAsAsked(names *networkNames, columns []string) (*Matching, error) {
+	var by []*reading
+	for _, name := range columns {
+		column, err := t.Find(name)
+		if err != nil {
+			return nil, err
 		}
+		all := t.readings(names, column)
+		if all == nil {
+			return nil, fmt.Errorf("%s: no cell of the column %s, such as %.40q, stands in the name of a network, such as %s", t.Name, name, t.cell(0, column), names.full[0])
+		}
+		r, err := t.choose(all)
+		if err != nil {
+			return nil, err
+		}
+		by = append(by, r)
 	}
-	if len(m.conflicts) > 0 {
-		return nil, option.Errorf("%s, matched %s: %s\nEach network needs a row of its own. Where a subject has several, name the columns that tell them apart, "+
-			"as in %s", t.Name, m.How, Some(m.conflicts), option.Named("match", "participant_id", "session"))
+	m := t.matchBy(names, by)
+	return m, t.check(names, m)
+}
+
+func (t *Table) findMatching(names *networkNames) (*Matching, error) {
+	all := t.findIDs(names)
+	if len(all) == 0 && IsStack(names.full) {
+		return t.matchInOrder(names, false)
+	} else if len(all) == 0 {
+		return nil, option.Errorf("no column of %s clearly holds the names of networks such as %s, or ids that stand in them; "+
+			"add one, name it with %s, or use %s if the rows are in the order of the networks",
+			t.Name, names.full[0], option.Named("match", "COLUMN"), option.Named("match", ByOrder))
 	}
-	return m, nil
+	id, err := t.choose(all)
+	if err != nil {
+		return nil, err
+	}
+	m := t.matchBy(names, []*reading{id})
+	return m, t.check(names, m)
+}
+
+// checkOrder refuses to match in order where the names say otherwise.
+func (t *Table) checkOrder(names *networkNames) error {
+	all := slices.DeleteFunc(t.findIDs(names), func(r *reading) bool { return 2*r.networks <= len(names.full) })
+	if len(all) == 0 || len(names.full) != len(t.rows) {
+		return nil
+	}
+	misplaced := func(r *reading) int {
+		for i, cell := range r.ofRow {
+			if r.only(i) >= 0 && r.only(i) != cell {
+				return i
+			}
+		}
+		return -1
+	}
+	best := slices.MaxFunc(all, compareReadings)
+	if slices.ContainsFunc(all, func(r *reading) bool { return r.found >= best.found && misplaced(r) < 0 }) {
+		return nil
+	}
+	i := misplaced(best)
+	return option.Errorf("%s is not in the order of the networks: %s would get line %d, but its name fits %s; use %s", t.Name, names.full[i],
+		t.rows[i].Line, t.describe(best.only(i), []*reading{best}), option.Named("match", t.header[best.column]))
 }
 
 // matchInOrder lets an id repeat only if the user asked for this matching.
-func (t *Table) matchInOrder(networks []string, asked bool) (*Matching, error) {
-	if len(networks) != len(t.rows) {
-		return nil, fmt.Errorf("%s has %d rows for %d networks, so they cannot be matched in order", t.Name, len(t.rows), len(networks))
+func (t *Table) matchInOrder(names *networkNames, asked bool) (*Matching, error) {
+	if len(names.full) != len(t.rows) {
+		return nil, fmt.Errorf("%s has %d rows for %d networks, so they cannot be matched in order", t.Name, len(t.rows), len(names.full))
 	}
-	m := &Matching{How: "in order", IDs: make([]string, len(networks))}
+	m := &Matching{How: "in order", IDs: make([]string, len(t.rows))}
 	id, seen := slices.IndexFunc(t.header, idColumn.MatchString), map[string]bool{}
 	for row := range t.rows {
 		if m.Rows = append(m.Rows, row); id < 0 {
@@ -92,73 +127,70 @@ func (t *Table) matchInOrder(networks []string, asked bool) (*Matching, error) {
 	return m, nil
 }
 
-// findMatching tries the columns whose names suggest ids, and only then the others. It returns nil if none matches.
-func (t *Table) findMatching(names []fileName) (best *Matching, err error) {
-	for _, likely := range []bool{true, false} {
-		for column, name := range t.header {
-			// A column without a name holds the row numbers of R or pandas.
-			if name == "" || idColumn.MatchString(name) != likely {
-				continue
-			}
-			switch m := t.matchBy(names, column); {
-			case m.matched == 0 && (!likely || len(m.conflicts) == 0):
-			case best == nil || m.matched > best.matched:
-				best, err = m, nil
-			case m.matched == best.matched && !slices.Equal(m.Rows, best.Rows):
-				err = option.Errorf("%s could be matched to the networks %s or %s; choose with %s", t.Name, best.How, m.How, option.Named("match", "COLUMN"))
-			}
-		}
-		if best != nil {
-			break
-		}
+func (t *Table) id(row int, by []*reading) string {
+	var cells []string
+	for _, r := range by {
+		cells = append(cells, t.cell(row, r.column))
 	}
-	return best, err
+	return strings.Join(cells, " ")
 }
 
-func (t *Table) matchBy(names []fileName, columns ...int) *Matching {
-	var titles []string
-	rowsOf := make([]map[string][]int, len(columns))
-	for c, column := range columns {
-		titles, rowsOf[c] = append(titles, t.header[column]), map[string][]int{}
-		for row := range t.rows {
-			for _, key := range listedAs(t.cell(row, column)) {
-				rowsOf[c][key] = append(rowsOf[c][key], row)
+func (t *Table) describe(row int, by []*reading) string {
+	return fmt.Sprintf("%.40q on line %d", t.id(row, by), t.rows[row].Line)
+}
+
+// combined numbers the combinations of cells that the rows have. A network whose combination no row has gets -1.
+func combined(by []*reading) (ofRow, ofNetwork []int) {
+	ofRow, ofNetwork = make([]int, len(by[0].ofRow)), make([]int, len(by[0].ofNetwork))
+	for _, r := range by {
+		first := map[[2]int]int{}
+		for row, cell := range r.ofRow {
+			pair := [2]int{ofRow[row], cell}
+			if _, seen := first[pair]; !seen {
+				first[pair] = row
+			}
+			ofRow[row] = first[pair]
+		}
+		for i, cell := range r.ofNetwork {
+			row, seen := first[[2]int{ofNetwork[i], cell}]
+			if ofNetwork[i] = row; !seen || cell < 0 {
+				ofNetwork[i] = -1
 			}
 		}
 	}
-	id := func(row int) string {
-		var cells []string
-		for _, column := range columns {
-			cells = append(cells, t.cell(row, column))
-		}
-		return strings.Join(cells, " ")
-	}
-	describe := func(row int) string { return fmt.Sprintf("%.40q on line %d", id(row), t.rows[row].Line) }
+	return ofRow, ofNetwork
+}
 
-	m := &Matching{How: "by " + strings.Join(titles, " and "), Rows: slices.Repeat([]int{-1}, len(names)), IDs: make([]string, len(names))}
-	owners := make([]string, len(t.rows))
-	var noRow, noNetwork []string
-	for i, name := range names {
-		rows := name.rows(rowsOf[0])
-		for _, others := range rowsOf[1:] {
-			also := name.rows(others)
-			rows = slices.DeleteFunc(rows, func(row int) bool { _, found := slices.BinarySearch(also, row); return !found })
+func (t *Table) matchBy(names *networkNames, by []*reading) *Matching {
+	var titles, noRow, noNetwork []string
+	for _, r := range by {
+		titles = append(titles, t.header[r.column])
+	}
+	ofRow, rows := combined(by)
+	m := &Matching{How: "by " + strings.Join(titles, " and "), Rows: rows, IDs: make([]string, len(rows)), by: by}
+	// last holds, for the first row with some cells, the last row with the same.
+	last, used := make([]int, len(ofRow)), make([]bool, len(ofRow))
+	for row, first := range ofRow {
+		last[first] = row
+	}
+	for i, name := range names.full {
+		conflict := func(a, b int) {
+			m.Rows[i], m.conflicts = -1, append(m.conflicts, fmt.Sprintf("%s fits %s and %s", name[strings.LastIndex(name, "/")+1:], t.describe(a, by), t.describe(b, by)))
 		}
-		switch {
-		case len(rows) == 0:
-			noRow = append(noRow, name.network)
-		case len(rows) > 1:
-			m.conflicts = append(m.conflicts, fmt.Sprintf("%s fits %s and %s", path.Base(name.network), describe(rows[0]), describe(rows[1])))
-		case owners[rows[0]] != "":
-			m.conflicts = append(m.conflicts, fmt.Sprintf("%s fits %s and %s", describe(rows[0]), path.Base(owners[rows[0]]), path.Base(name.network)))
+		switch row, unclear := rows[i], slices.IndexFunc(by, func(r *reading) bool { return r.second[i] >= 0 }); {
+		case unclear >= 0:
+			conflict(by[unclear].ofNetwork[i], by[unclear].second[i])
+		case row < 0:
+			noRow = append(noRow, name)
+		case last[row] != row:
+			conflict(row, last[row])
 		default:
-			m.Rows[i], m.IDs[i], owners[rows[0]] = rows[0], id(rows[0]), name.network
-			m.matched++
+			m.IDs[i], used[row] = t.id(row, by), true
 		}
 	}
-	for row, owner := range owners {
-		if owner == "" {
-			noNetwork = append(noNetwork, describe(row))
+	for row := range t.rows {
+		if !used[row] {
+			noNetwork = append(noNetwork, t.describe(row, by))
 		}
 	}
 	if len(noRow) > 0 {
@@ -168,4 +200,54 @@ func (t *Table) matchBy(names []fileName, columns ...int) *Matching {
 		m.Unmatched = append(m.Unmatched, "no network for "+Some(noNetwork))
 	}
 	return m
+}
+
+// sharing lists the networks of each row that has several.
+func (m *Matching) sharing() [][]int {
+	var matched []int
+	for i, row := range m.Rows {
+		if row >= 0 {
+			matched = append(matched, i)
+		}
+	}
+	return slices.DeleteFunc(group.Split(matched, func(i int) int { return m.Rows[i] }), func(some []int) bool { return len(some) == 1 })
+}
+
+// check refuses a network that fits several rows, and a row that fits several networks.
+func (t *Table) check(names *networkNames, m *Matching) error {
+	if err := t.checkVariables(names, m); err != nil {
+		return err
+	}
+	for _, some := range m.sharing() {
+		m.conflicts = append(m.conflicts, fmt.Sprintf("%s fits %s and %s", t.describe(m.Rows[some[0]], m.by), names.full[some[0]], names.full[some[1]]))
+	}
+	if len(m.conflicts) > 0 {
+		return option.Errorf("%s, matched %s: %s\nEach network needs one row. Where a subject has several, name the columns that tell them apart, "+
+			"as in %s", t.Name, m.How, Some(m.conflicts), option.Named("match", "participant_id", "session"))
+	}
+	return nil
+}
+
+// checkVariables refuses a subject's file with several variables, which are more often different measures than repeated scans.
+func (t *Table) checkVariables(names *networkNames, m *Matching) error {
+	if len(m.sharing()) == 0 {
+		return nil
+	}
+	type network struct {
+		file, variable string
+		row            int
+	}
+	networks := make([]network, len(m.Rows))
+	for i, row := range m.Rows {
+		file, variable := fileOf(names.full[i])
+		networks[i] = network{file, variable, row}
+	}
+	for _, some := range group.Split(networks, func(n network) string { return n.file }) {
+		variables := group.Distinct(some, func(n network) string { return n.variable })
+		if row := some[0].row; row >= 0 && len(variables) > 1 && !slices.ContainsFunc(some, func(n network) bool { return n.row != row }) {
+			return option.Errorf("%s holds the networks %s, and each fits %s of %s; choose one with %s",
+				some[0].file, Some(variables), t.describe(row, m.by), t.Name, option.Named("variable", "NAME"))
+		}
+	}
+	return nil
 }

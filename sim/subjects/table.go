@@ -13,9 +13,27 @@ import (
 
 // Table is a header and the rows below it.
 type Table struct {
-	Name   string
+	Name string
+	// Missing, unless it is nil, replaces the usual codes for a missing value. An empty cell is always missing.
+	Missing []string
+
 	header []string
 	rows   []format.Row
+}
+
+// NewTable makes a table from cells in memory. Messages count the header as line 1.
+func NewTable(name string, header []string, rows [][]string) *Table {
+	tidy := func(cells []string) (all []string) {
+		for _, cell := range cells {
+			all = append(all, format.Tidy(cell))
+		}
+		return all
+	}
+	t := &Table{Name: name, header: tidy(header)}
+	for i, cells := range rows {
+		t.rows = append(t.rows, format.Row{Line: i + 2, Cells: tidy(cells)})
+	}
+	return t
 }
 
 var subjectSheet = regexp.MustCompile(`(?i)^\s*(subjects|participants)\s*$`)
@@ -47,7 +65,7 @@ func Read(path, name string, wanted []string) (*Table, error) {
 	if len(best) > 1 && (most > 0 || len(wanted) == 0) {
 		return nil, fmt.Errorf(`%s: the sheets %q and %q could both hold the subjects; name the right one "subjects"`, name, best[0].Name, best[1].Name)
 	}
-	t := &Table{name, best[0].Rows[0].Cells, best[0].Rows[1:]}
+	t := &Table{Name: name, header: best[0].Rows[0].Cells, rows: best[0].Rows[1:]}
 	for _, row := range t.rows {
 		if len(row.Cells) > len(t.header) || best[0].Spaced && len(row.Cells) < len(t.header) {
 			return nil, fmt.Errorf("%s:%d: the row has %d cells and the header on line %d has %d; name every column, and quote a value that holds the separator",

@@ -1,0 +1,256 @@
+package subjects
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"specgrid/internal/option"
+	"specgrid/spectral/graph/format"
+)
+
+const subjectWords = `participant|subject|subj|sub|patient|person|individual|animal|mouse|rat`
+
+var (
+	// subjectColumn fits the key of a column that says who was scanned, and idColumn the name of any that may hold ids.
+	subjectColumn = regexp.MustCompile(`^(id|(src )?(` + subjectWords + `) ?(id|key|code|label|name|number|num|nr|no)?)$`)
+	idColumn      = regexp.MustCompile(`(?i)(^|[^\pL])id$|^(participant|subject|sub|file|path|network|name)`)
+	subjectLabel  = regexp.MustCompile(`^(` + subjectWords + `)$`)
+)
+
+// reading is one way to find the cells of a column in the names of the networks.
+// A cell is known by the first row that has it, and -1 stands for none.
+type reading struct {
+	column int
+	// likely marks a column whose name suggests ids, and exact a reading that keeps leading zeros.
+	likely, exact bool
+	// numeric marks a column of whole numbers, and labelled one whose numbers the names mark, as ses-2 does for session.
+	numeric, labelled bool
+	// ofRow and ofNetwork give the cell of each. second has another cell that fits a network as well.
+	ofRow, ofNetwork, second []int
+	// listed counts the different cells, found those that a network has, and networks the networks that have one.
+	listed, found, networks int
+}
+
+func (t *Table) isLikelyID(column int) bool {
+	return idColumn.MatchString(t.header[column]) || subjectColumn.MatchString(key(t.header[column]))
+}
+
+// wholeNumbers returns the cells of a column, or nil unless all are whole numbers. pandas writes 7 as 7.0 in a column with a gap.
+func (t *Table) wholeNumbers(column int) []string {
+	cells := make([]string, len(t.rows))
+	for row := range cells {
+		if cell := strings.TrimSuffix(t.cell(row, column), ".0"); isWhole(cell) {
+			cells[row] = cell
+		} else if !format.IsMissing(cell) {
+			return nil
+		}
+	}
+	return cells
+}
+
+// readings returns the ways in which a column fits any network.
+func (t *Table) readings(names *networkNames, column int) (all []*reading) {
+	kind, cells := reading{column: column, likely: t.isLikelyID(column)}, t.wholeNumbers(column)
+	var numbers [][]string
+	var label string
+	if kind.numeric = cells != nil; kind.numeric {
+		var labels []string
+		numbers, labels = names.numbers()
+		label = labelOf(key(t.header[column]), labels)
+		kind.labelled = label != ""
+	} else {
+		for row := range t.rows {
+			cells = append(cells, t.cell(row, column))
+		}
+	}
+	add := func(exact bool, split func(string) []string, keys func(network int) nameKeys) (complete bool) {
+		r := kind
+		r.exact = exact
+		r.find(r.list(cells, label, split), len(names.full), keys)
+		if slices.Max(r.ofNetwork) >= 0 {
+			all = append(all, &r)
+		}
+		return r.networks == len(names.full)
+	}
+	verbatim := func(cell string) []string { return []string{cell} }
+	if add(true, verbatim, func(i int) nameKeys { return nameKeys{{format.Tidy(names.full[i])}} }) {
+		return all
+	}
+	complete := add(true, words, func(i int) nameKeys { return names.exact()[i] })
+	if complete && !kind.numeric || !slices.ContainsFunc(cells, func(cell string) bool { return strings.ContainsAny(cell, "0123456789") }) {
+		return all
+	}
+	add(false, func(cell string) []string {
+		if !kind.numeric && isWhole(cell) {
+			return nil // nothing says which number of a name it is
+		}
+		return unpaddedWords(cell)
+	}, func(i int) nameKeys { return names.unpadded()[i] })
+	// A name may hold several numbers, so the first of each name is tried, then the second, and so on.
+	const mostNumbers = 6
+	for place := 0; kind.numeric && !kind.labelled && place < mostNumbers; place++ {
+		add(false, unpaddedWords, func(i int) nameKeys {
+			return nameKeys{numbers[i][min(place, len(numbers[i])):min(place+1, len(numbers[i]))]}
+		})
+	}
+	return all
+}
+
+// labelOf returns the label that marks the numbers of a column in the names, if one does.
+func labelOf(column string, labels []string) string {
+	for _, label := range labels {
+		if len(label) >= len("ses") && strings.HasPrefix(column, label) || subjectColumn.MatchString(column) && subjectLabel.MatchString(label) {
+			return label
+		}
+	}
+	return ""
+}
+
+// list sets ofRow, and returns the cells that are listed under each key.
+func (r *reading) list(cells []string, label string, split func(string) []string) map[string][]int {
+	listed := map[string][]int{}
+	r.ofRow = slices.Repeat([]int{-1}, len(cells))
+	for row, cell := range cells {
+		k := strings.Join(split(cell), " ")
+		if k == "" {
+			continue
+		}
+		if label != "" {
+			k = label + " " + k
+		}
+		if listed[k] == nil {
+			listed[k] = []int{row}
+			r.listed++
+			// A path is also listed by its file alone, since the table may have been made elsewhere.
+			if i := strings.LastIndexAny(cell, `/\`); i >= 0 && path.Ext(cell[i+1:]) != "" {
+				file := "/" + strings.Join(split(cell[i+1:]), " ")
+				listed[file] = append(listed[file], row)
+			}
+		}
+		r.ofRow[row] = listed[k][0]
+	}
+	return listed
+}
+
+// find gives each network the cells that are listed under the surest kind of key that lists any.
+func (r *reading) find(listed map[string][]int, networks int, keys func(network int) nameKeys) {
+	r.ofNetwork, r.second = slices.Repeat([]int{-1}, networks), slices.Repeat([]int{-1}, networks)
+	found := map[int]bool{}
+	for i := range networks {
+		var fit []int
+		for _, kind := range keys(i) {
+			for _, k := range kind {
+				cells := listed[k]
+				fit = append(fit, cells[:min(2, len(cells))]...)
+			}
+			if fit != nil {
+				break
+			}
+		}
+		if fit == nil {
+			continue
+		}
+		if r.ofNetwork[i] = slices.Min(fit); slices.Max(fit) != r.ofNetwork[i] {
+			r.second[i] = slices.Max(fit)
+		} else {
+			found[fit[0]] = true
+			r.networks++
+		}
+	}
+	r.found = len(found)
+}
+
+// mayBeChance reports whether a column of numbers may just happen to fit, as row numbers and ages do.
+func (t *Table) mayBeChance(r *reading) bool {
+	switch {
+	case !r.numeric || r.labelled:
+		return false
+	case r.likely:
+		return 2*r.found <= min(r.listed, len(r.ofNetwork))
+	}
+	countsRows := !slices.ContainsFunc(t.wholeNumbers(r.column), func(cell string) bool {
+		x, _ := format.Number(cell)
+		return x > float64(len(t.rows))
+	})
+	return countsRows || r.found < len(r.ofNetwork) || namesQuantity(t.header[r.column])
+}
+
+// findIDs returns the readings of the columns whose names suggest ids, and unless the best of those is exact, of the others too.
+func (t *Table) findIDs(names *networkNames) (all []*reading) {
+	for _, likely := range []bool{true, false} {
+		for column, name := range t.header {
+			// A column without a name holds the row numbers of R or pandas.
+			if name != "" && t.isLikelyID(column) == likely {
+				all = append(all, slices.DeleteFunc(t.readings(names, column), func(r *reading) bool {
+					return t.mayBeChance(r) || !likely && r.found == 0
+				})...)
+			}
+		}
+		if len(all) > 0 && slices.MaxFunc(all, compareReadings).exact {
+			break
+		}
+	}
+	return all
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+func compareReadings(a, b *reading) int {
+	return cmp.Or(compareBools(a.likely, b.likely), cmp.Compare(a.found, b.found), cmp.Compare(a.networks, b.networks), compareBools(a.exact, b.exact))
+}
+
+// choose returns the best of some readings, unless another that is about as good pairs networks with other rows.
+func (t *Table) choose(all []*reading) (*reading, error) {
+	best := slices.MaxFunc(all, compareReadings)
+	for _, r := range all {
+		rival := 2*r.found > best.found && 2*r.networks > best.networks
+		if best.exact {
+			// A plain number is weak evidence, even where it is spelled exactly.
+			rival = r.found == best.found && r.networks == best.networks &&
+				(r.exact && r.likely == best.likely || best.numeric && (r.column == best.column || !r.numeric))
+		}
+		switch {
+		case !rival || !best.contradicts(r):
+		case r.column == best.column:
+			return nil, option.Errorf("%s: the column %s fits two parts of the networks' names; add a column of the whole names, and name it with %s",
+				t.Name, t.header[r.column], option.Named("match", "COLUMN"))
+		default:
+			return nil, option.Errorf("%s could be matched to the networks by %s or by %s; choose with %s",
+				t.Name, t.header[best.column], t.header[r.column], option.Named("match", "COLUMN"))
+		}
+	}
+	return best, nil
+}
+
+// contradicts reports whether two readings give some network cells that no row has together.
+func (r *reading) contradicts(other *reading) bool {
+	together := map[[2]int]bool{}
+	for row, cell := range r.ofRow {
+		together[[2]int{cell, other.ofRow[row]}] = true
+	}
+	for i := range r.ofNetwork {
+		if a, b := r.only(i), other.only(i); a >= 0 && b >= 0 && !together[[2]int{a, b}] {
+			return true
+		}
+	}
+	return false
+}
+
+// only returns the cell of a network, or -1 unless exactly one fits.
+func (r *reading) only(network int) int {
+	if r.second[network] >= 0 {
+		return -1
+	}
+	return r.ofNetwork[network]
+}
