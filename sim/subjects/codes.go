@@ -24,10 +24,14 @@ func namesQuantity(name string) bool {
 	return quantityName.MatchString(nameWords(name)) && !codeName.MatchString(nameWords(name))
 }
 
+func allWhole(values []float64) bool {
+	return !slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) })
+}
+
 // couldBeCodes reports whether the distinct, sorted values of a column of so many cells could stand for groups.
 func couldBeCodes(name string, values []float64, cells int) bool {
 	const mostCodes = 20
-	if namesQuantity(name) || slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) }) {
+	if namesQuantity(name) || !allWhole(values) {
 		return false
 	}
 	low, high := values[0], values[len(values)-1]

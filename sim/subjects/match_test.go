@@ -62,6 +62,7 @@ func TestMatching(t *testing.T) {
 		{"id,x\n50002,a\n50001,a", "sub-0050001.csv sub-0050002.csv", "", "[1 0] []"},
 		{"SUB_ID,x\n50002,a\n50001,a", "Leuven_1_0050001_cc200.1D NYU_0050002_cc200.1D", "", "[1 0] []"},
 		{"id,x\nsub-02,a\nsub-01,a", "sub-1.csv sub-2.csv", "", "[1 0] []"},
+		{"id,x\n2,a\n1,a\nTotal,2", "sub-01.csv sub-02.csv", "", `[1 0] [no network for "Total" on line 4]`},
 		{"id,x\n2.0,a\n1.0,a", "S01.csv S02.csv", "", "[1 0] []"},
 		{"id,x\n10,a\n9,a\n11,a", "s-09.csv s-10.csv s-11.csv", "", "[1 0 2] []"},
 		{"id,x\n01,a\n1,a", "1.csv 01.csv", "", "[1 0] []"},

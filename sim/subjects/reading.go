@@ -1,13 +1,11 @@
 package subjects
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"specgrid/internal/option"
 	"specgrid/spectral/graph/format"
 )
 
@@ -38,33 +36,33 @@ func (t *Table) isLikelyID(column int) bool {
 	return idColumn.MatchString(t.header[column]) || subjectColumn.MatchString(key(t.header[column]))
 }
 
-// wholeNumbers returns the cells of a column, or nil unless all are whole numbers. pandas writes 7 as 7.0 in a column with a gap.
-func (t *Table) wholeNumbers(column int) []string {
-	cells := make([]string, len(t.rows))
-	for row := range cells {
-		if cell := strings.TrimSuffix(t.cell(row, column), ".0"); isWhole(cell) {
-			cells[row] = cell
+// ids returns the cells of a column as ids, and whether most are whole numbers. pandas writes 7 as 7.0 in a column with a gap.
+func (t *Table) ids(column int) (cells []string, numeric bool) {
+	whole, others := 0, 0
+	for row := range t.rows {
+		cell := t.cell(row, column)
+		if number := strings.TrimSuffix(cell, ".0"); isWhole(number) {
+			cell = number
+			whole++
 		} else if !format.IsMissing(cell) {
-			return nil
+			others++
 		}
+		cells = append(cells, cell)
 	}
-	return cells
+	return cells, whole > others
 }
 
 // readings returns the ways in which a column fits any network.
 func (t *Table) readings(names *networkNames, column int) (all []*reading) {
-	kind, cells := reading{column: column, likely: t.isLikelyID(column)}, t.wholeNumbers(column)
+	cells, numeric := t.ids(column)
+	kind := reading{column: column, likely: t.isLikelyID(column), numeric: numeric}
 	var numbers [][]string
 	var label string
-	if kind.numeric = cells != nil; kind.numeric {
+	if numeric {
 		var labels []string
 		numbers, labels = names.numbers()
 		label = labelOf(key(t.header[column]), labels)
 		kind.labelled = label != ""
-	} else {
-		for row := range t.rows {
-			cells = append(cells, t.cell(row, column))
-		}
 	}
 	add := func(exact bool, split func(string) []string, keys func(network int) nameKeys) (complete bool) {
 		r := kind
@@ -118,7 +116,7 @@ func (r *reading) list(cells []string, label string, split func(string) []string
 		if k == "" {
 			continue
 		}
-		if label != "" {
+		if label != "" && isWhole(k) {
 			k = label + " " + k
 		}
 		if listed[k] == nil {
@@ -161,96 +159,4 @@ func (r *reading) find(listed map[string][]int, networks int, keys func(network 
 		}
 	}
 	r.found = len(found)
-}
-
-// mayBeChance reports whether a column of numbers may just happen to fit, as row numbers and ages do.
-func (t *Table) mayBeChance(r *reading) bool {
-	switch {
-	case !r.numeric || r.labelled:
-		return false
-	case r.likely:
-		return 2*r.found <= min(r.listed, len(r.ofNetwork))
-	}
-	countsRows := !slices.ContainsFunc(t.wholeNumbers(r.column), func(cell string) bool {
-		x, _ := format.Number(cell)
-		return x > float64(len(t.rows))
-	})
-	return countsRows || r.found < len(r.ofNetwork) || namesQuantity(t.header[r.column])
-}
-
-// findIDs returns the readings of the columns whose names suggest ids, and unless the best of those is exact, of the others too.
-func (t *Table) findIDs(names *networkNames) (all []*reading) {
-	for _, likely := range []bool{true, false} {
-		for column, name := range t.header {
-			// A column without a name holds the row numbers of R or pandas.
-			if name != "" && t.isLikelyID(column) == likely {
-				all = append(all, slices.DeleteFunc(t.readings(names, column), func(r *reading) bool {
-					return t.mayBeChance(r) || !likely && r.found == 0
-				})...)
-			}
-		}
-		if len(all) > 0 && slices.MaxFunc(all, compareReadings).exact {
-			break
-		}
-	}
-	return all
-}
-
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
-}
-
-func compareReadings(a, b *reading) int {
-	return cmp.Or(compareBools(a.likely, b.likely), cmp.Compare(a.found, b.found), cmp.Compare(a.networks, b.networks), compareBools(a.exact, b.exact))
-}
-
-// choose returns the best of some readings, unless another that is about as good pairs networks with other rows.
-func (t *Table) choose(all []*reading) (*reading, error) {
-	best := slices.MaxFunc(all, compareReadings)
-	for _, r := range all {
-		rival := 2*r.found > best.found && 2*r.networks > best.networks
-		if best.exact {
-			// A plain number is weak evidence, even where it is spelled exactly.
-			rival = r.found == best.found && r.networks == best.networks &&
-				(r.exact && r.likely == best.likely || best.numeric && (r.column == best.column || !r.numeric))
-		}
-		switch {
-		case !rival || !best.contradicts(r):
-		case r.column == best.column:
-			return nil, option.Errorf("%s: the column %s fits two parts of the networks' names; add a column of the whole names, and name it with %s",
-				t.Name, t.header[r.column], option.Named("match", "COLUMN"))
-		default:
-			return nil, option.Errorf("%s could be matched to the networks by %s or by %s; choose with %s",
-				t.Name, t.header[best.column], t.header[r.column], option.Named("match", "COLUMN"))
-		}
-	}
-	return best, nil
-}
-
-// contradicts reports whether two readings give some network cells that no row has together.
-func (r *reading) contradicts(other *reading) bool {
-	together := map[[2]int]bool{}
-	for row, cell := range r.ofRow {
-		together[[2]int{cell, other.ofRow[row]}] = true
-	}
-	for i := range r.ofNetwork {
-		if a, b := r.only(i), other.only(i); a >= 0 && b >= 0 && !together[[2]int{a, b}] {
-			return true
-		}
-	}
-	return false
-}
-
-// only returns the cell of a network, or -1 unless exactly one fits.
-func (r *reading) only(network int) int {
-	if r.second[network] >= 0 {
-		return -1
-	}
-	return r.ofNetwork[network]
 }
