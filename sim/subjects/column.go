@@ -75,6 +75,9 @@ func (c *Column) keep(cells []cell, isMissing func(string) bool) (kept []cell) {
 
 // fill sets the values of a column. An error completes a sentence about the cell that is returned with it.
 func (t *Table) fill(c *Column, cells []cell, as Type) (cell, error) {
+	if levels := t.levelsOf(c.Name); levels != nil && as != Numbers {
+		return t.fillLevels(c, cells, levels)
+	}
 	isMissing, at, err := t.missingIn(cells, c.Name, as)
 	if err != nil {
 		return at, err

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"specgrid/internal/group"
 	"specgrid/internal/option"
 )
 
@@ -18,6 +17,10 @@ type Matching struct {
 	Rows []int
 	// IDs holds the cells by which each network was matched.
 	IDs []string
+	// Subjects says who each network belongs to, and is empty for one without a row. Equal texts are one subject.
+	Subjects []string
+	// SubjectsBy names the column or the labels that say so. Without any it is empty, and each network is a subject.
+	SubjectsBy string
 	// How completes "matched to the networks".
 	How string
 	// Unmatched names the networks without a row, and the rows without a network.
@@ -35,12 +38,23 @@ func (t *Table) Match(networks, by []string) (*Matching, error) {
 		return nil, fmt.Errorf("%s has %d rows for %d networks", t.Name, len(t.rows), len(networks))
 	}
 	names := newNetworkNames(networks)
+	m, err := t.match(names, by)
+	if err == nil {
+		err = t.setSubjects(names, m)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (t *Table) match(names *networkNames, by []string) (*Matching, error) {
 	switch {
 	case len(by) == 1 && SameName(by[0], ByOrder) && !t.Has(ByOrder):
 		if err := t.checkOrder(names); err != nil {
 			return nil, err
 		}
-		return t.matchInOrder(names, true)
+		return t.matchInOrder(names)
 	case len(by) > 0:
 		return t.matchAsAsked(names, by)
 	}
@@ -71,7 +85,7 @@ func (t *Table) matchAsAsked(names *networkNames, columns []string) (*Matching, 
 func (t *Table) findMatching(names *networkNames) (*Matching, error) {
 	all := t.findIDs(names)
 	if len(all) == 0 && IsStack(names.full) {
-		return t.matchInOrder(names, false)
+		return t.matchInOrder(names)
 	} else if len(all) == 0 {
 		return nil, option.Errorf("no column of %s clearly holds the names of networks such as %s, or ids that stand in them; "+
 			"add one, name it with %s, or use %s if the rows are in the order of the networks",
@@ -81,8 +95,15 @@ func (t *Table) findMatching(names *networkNames) (*Matching, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := t.matchBy(names, []*reading{id})
-	return m, t.check(names, m)
+	by, err := t.withScans(names, id)
+	if err != nil {
+		return nil, err
+	}
+	m := t.matchBy(names, by)
+	if err := t.check(names, m); err != nil {
+		return nil, err
+	}
+	return m, t.checkSharing(names, m)
 }
 
 // checkOrder refuses to match in order where the names say otherwise.
@@ -108,23 +129,24 @@ func (t *Table) checkOrder(names *networkNames) error {
 		t.rows[i].Line, t.describe(best.only(i), []*reading{best}), option.Named("match", t.header[best.column]))
 }
 
-// matchInOrder lets an id repeat only if the user asked for this matching.
-func (t *Table) matchInOrder(names *networkNames, asked bool) (*Matching, error) {
+func (t *Table) matchInOrder(names *networkNames) (*Matching, error) {
 	if len(names.full) != len(t.rows) {
 		return nil, fmt.Errorf("%s has %d rows for %d networks, so they cannot be matched in order", t.Name, len(t.rows), len(names.full))
 	}
-	m := &Matching{How: "in order", IDs: make([]string, len(t.rows))}
-	id, seen := slices.IndexFunc(t.header, idColumn.MatchString), map[string]bool{}
-	for row := range t.rows {
-		if m.Rows = append(m.Rows, row); id < 0 {
-			continue
+	m := &Matching{How: "in order", Rows: indices(len(t.rows)), IDs: make([]string, len(t.rows))}
+	if id := slices.IndexFunc(t.header, idColumn.MatchString); id >= 0 {
+		for row := range t.rows {
+			m.IDs[row] = t.cell(row, id)
 		}
-		if m.IDs[row] = t.cell(row, id); seen[m.IDs[row]] && !asked {
-			return nil, option.Errorf("%s: the id %.40q on line %d repeats; if a subject has several networks, add %s", t.Name, m.IDs[row], t.rows[row].Line, option.Named("match", ByOrder))
-		}
-		seen[m.IDs[row]] = true
 	}
 	return m, nil
+}
+
+func (t *Table) titles(by []*reading) (titles []string) {
+	for _, r := range by {
+		titles = append(titles, t.header[r.column])
+	}
+	return titles
 }
 
 func (t *Table) id(row int, by []*reading) string {
@@ -162,12 +184,9 @@ func combined(by []*reading) (ofRow, ofNetwork []int) {
 }
 
 func (t *Table) matchBy(names *networkNames, by []*reading) *Matching {
-	var titles, noRow, noNetwork []string
-	for _, r := range by {
-		titles = append(titles, t.header[r.column])
-	}
+	var noRow, noNetwork []string
 	ofRow, rows := combined(by)
-	m := &Matching{How: "by " + strings.Join(titles, " and "), Rows: rows, IDs: make([]string, len(rows)), by: by}
+	m := &Matching{How: "by " + strings.Join(t.titles(by), " and "), Rows: rows, IDs: make([]string, len(rows)), by: by}
 	// last holds, for the first row with some cells, the last row with the same.
 	last, used := make([]int, len(ofRow)), make([]bool, len(ofRow))
 	for row, first := range ofRow {
@@ -202,52 +221,14 @@ func (t *Table) matchBy(names *networkNames, by []*reading) *Matching {
 	return m
 }
 
-// sharing lists the networks of each row that has several.
-func (m *Matching) sharing() [][]int {
-	var matched []int
-	for i, row := range m.Rows {
-		if row >= 0 {
-			matched = append(matched, i)
-		}
-	}
-	return slices.DeleteFunc(group.Split(matched, func(i int) int { return m.Rows[i] }), func(some []int) bool { return len(some) == 1 })
-}
-
-// check refuses a network that fits several rows, and a row that fits several networks.
+// check refuses a network that fits several rows, and the variables of a file that fit one.
 func (t *Table) check(names *networkNames, m *Matching) error {
 	if err := t.checkVariables(names, m); err != nil {
 		return err
 	}
-	for _, some := range m.sharing() {
-		m.conflicts = append(m.conflicts, fmt.Sprintf("%s fits %s and %s", t.describe(m.Rows[some[0]], m.by), names.full[some[0]], names.full[some[1]]))
-	}
 	if len(m.conflicts) > 0 {
 		return option.Errorf("%s, matched %s: %s\nEach network needs one row. Where a subject has several, name the columns that tell them apart, "+
 			"as in %s", t.Name, m.How, Some(m.conflicts), option.Named("match", "participant_id", "session"))
-	}
-	return nil
-}
-
-// checkVariables refuses a subject's file with several variables, which are more often different measures than repeated scans.
-func (t *Table) checkVariables(names *networkNames, m *Matching) error {
-	if len(m.sharing()) == 0 {
-		return nil
-	}
-	type network struct {
-		file, variable string
-		row            int
-	}
-	networks := make([]network, len(m.Rows))
-	for i, row := range m.Rows {
-		file, variable := fileOf(names.full[i])
-		networks[i] = network{file, variable, row}
-	}
-	for _, some := range group.Split(networks, func(n network) string { return n.file }) {
-		variables := group.Distinct(some, func(n network) string { return n.variable })
-		if row := some[0].row; row >= 0 && len(variables) > 1 && !slices.ContainsFunc(some, func(n network) bool { return n.row != row }) {
-			return option.Errorf("%s holds the networks %s, and each fits %s of %s; choose one with %s",
-				some[0].file, Some(variables), t.describe(row, m.by), t.Name, option.Named("variable", "NAME"))
-		}
 	}
 	return nil
 }

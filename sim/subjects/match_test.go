@@ -32,12 +32,11 @@ func TestMatching(t *testing.T) {
 		{"id,x\nsub-1,a\nsub-3,a", "sub-1.csv sub-10.csv", "", `[0 -1] [no row for sub-10.csv no network for "sub-3" on line 3]`},
 		{"no,id\n1,s-2\n2,s-3", "s-1.csv s-2.csv", "", `[-1 0] [no row for s-1.csv no network for "s-3" on line 3]`},
 		{"id,x\na,1\nb,1\na,2", "a.csv b.csv", "", `a.csv fits "a" on line 2 and "a" on line 4`},
-		{"id,x\ns1,1\ns2,1", "s1_pre.csv s1_post.csv", "", `"s1" on line 2 fits s1_pre.csv and s1_post.csv`},
+		{"id,x\ns1,1\ns2,1", "s1_pre.csv s1_post.csv", "", `[0 0] [no network for "s2" on line 3]`},
 		{"id,x\n1,a\n2,a", "sub-1_ses-2.csv sub-2_ses-2.csv", "", "[0 1] []"},
 		{"id,old_id\n1,2\n2,1", "1.csv 2.csv", "", "by id or by old_id"},
 		{"id,x\n1,a\n2,a", "s01.csv s02.csv", "", "[0 1] []"},
 		{"id,x\n1,a\n2,a", "s.npy#1 s.npy#2 s.npy#3", "", "2 rows for 3 networks"},
-		{"id,x\na,1\na,2", "s.npy#1 s.npy#2", "", `"a" on line 3 repeats`},
 		{"id,x\na,1\na,2", "s.npy#1 s.npy#2", "order", "[0 1] []"},
 
 		// Names inside a file, and from memory.

@@ -23,12 +23,17 @@ func mayBeGroup(text string) bool {
 	return text == "-" || strings.EqualFold(text, "none") || strings.EqualFold(text, "null")
 }
 
+func (t *Table) isMissing(text string) bool {
+	if t.Missing == nil {
+		return format.IsMissing(text)
+	}
+	return text == "" || slices.ContainsFunc(t.Missing, func(code string) bool { return sameValue(text, format.Tidy(code)) })
+}
+
 // missingIn returns the test for a missing value in a column, or a cell that could be either missing or a group.
 func (t *Table) missingIn(cells []cell, name string, as Type) (func(string) bool, cell, error) {
 	if t.Missing != nil {
-		return func(text string) bool {
-			return text == "" || slices.ContainsFunc(t.Missing, func(code string) bool { return sameValue(text, format.Tidy(code)) })
-		}, cell{}, nil
+		return t.isMissing, cell{}, nil
 	}
 	var hasWords, hasPlus bool
 	for _, v := range cells {

@@ -156,7 +156,7 @@ func FuzzReadMatchColumn(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if len(m.Rows) != len(names) || slices.Contains(m.Rows, -1) && m.Unmatched == nil {
+		if len(m.Rows) != len(names) || len(m.Subjects) != len(names) || slices.Contains(m.Rows, -1) && m.Unmatched == nil {
 			t.Fatalf("%q are matched as %+v", names, m)
 		}
 		rows := slices.DeleteFunc(m.Rows, func(row int) bool { return row < 0 })

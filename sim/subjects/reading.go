@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"specgrid/internal/group"
 	"specgrid/spectral/graph/format"
 )
 
@@ -33,7 +34,17 @@ type reading struct {
 }
 
 func (t *Table) isLikelyID(column int) bool {
-	return idColumn.MatchString(t.header[column]) || subjectColumn.MatchString(key(t.header[column]))
+	return idColumn.MatchString(t.header[column]) || t.namesSubjects(column)
+}
+
+// namesSubjects reports whether a column is named for the subject. One called patient may instead hold yes and no.
+func (t *Table) namesSubjects(column int) bool {
+	name := key(t.header[column])
+	if name == "patient" {
+		cells := group.Distinct(indices(len(t.rows)), func(row int) string { return t.cell(row, column) })
+		return len(slices.DeleteFunc(cells, t.isMissing)) > 2
+	}
+	return subjectColumn.MatchString(name)
 }
 
 // ids returns the cells of a column as ids, and whether most are whole numbers. pandas writes 7 as 7.0 in a column with a gap.

@@ -16,6 +16,10 @@ type Table struct {
 	Name string
 	// Missing, unless it is nil, replaces the usual codes for a missing value. An empty cell is always missing.
 	Missing []string
+	// Subject names the column that says who each network belongs to, or several parted by commas. By default Match finds it.
+	Subject string
+	// Levels gives the groups of some columns in their order. Such a column may hold no others.
+	Levels map[string][]string
 
 	header []string
 	rows   []format.Row
