@@ -47,7 +47,7 @@ func TestACorrelationMatrixNeedsAChoice(t *testing.T) {
 	specgrid(t, dir, "spectrum", "brain.csv", "--threshold", "0,5").expect(t, 2, "--threshold")
 
 	const study = "kind: networks\nnetworks: brain.csv\ncandidates: er\n"
-	runStudy(t, dir, "out", study).expect(t, 2, "threshold: T", "a key of the same name")
+	runStudy(t, dir, "out", study).expect(t, 2, "threshold: T", "absolute: true")
 	runStudy(t, dir, "out", study+"weights: keep").expect(t, 2, "no weights", "the key threshold")
 	runStudy(t, dir, "out", study+"density: 10").expect(t, 2, "out.yaml:4: density must")
 	printed := runStudy(t, dir, "out", study+"threshold: 0.25\nabsolute: yes", "--json").expect(t, 0).stdout

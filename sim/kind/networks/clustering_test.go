@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"specgrid/sim"
+	"specgrid/coordinator"
 	"specgrid/sim/kind/networks"
 	"specgrid/sim/model"
 	"specgrid/sim/table"
@@ -20,7 +20,7 @@ func fitOfAMatching(t *testing.T, keys string) *table.Tables {
 	if err != nil {
 		t.Fatal(err)
 	}
-	stored, err := plan.Run(t.Context(), sim.RunOptions{AllowCommands: true})
+	stored, err := coordinator.Local{AllowCommands: true}.Run(t.Context(), plan)
 	if err != nil {
 		t.Fatal(err)
 	}
