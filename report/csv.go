@@ -68,16 +68,18 @@ type rowWriter struct {
 	*bufio.Writer
 	last   table.Row
 	fields [][]byte
+	types  []typeSet
 }
 
 func (w *rowWriter) write(row table.Row) {
 	line := w.AvailableBuffer()
 	for i, v := range row {
 		if i == len(w.last) {
-			w.last, w.fields = append(w.last, table.Value{Number: math.NaN()}), append(w.fields, nil)
+			w.last, w.fields, w.types = append(w.last, table.Value{Number: math.NaN()}), append(w.fields, nil), append(w.types, 0)
 		}
 		if v != w.last[i] || math.Signbit(v.Number) != math.Signbit(w.last[i].Number) {
 			w.last[i], w.fields[i] = v, append(appendValue(w.fields[i][:0], v), ',')
+			w.types[i].add(v)
 		}
 		line = append(line, w.fields[i]...)
 	}
@@ -129,6 +131,11 @@ func (d *Drafts) addSheet(dir string, s table.Sheet) error {
 		if _, err := w.WriteString(s.Head()); err != nil || s.Rows == nil {
 			return err
 		}
-		return s.Rows((&rowWriter{Writer: w}).write)
+		rows := rowWriter{Writer: w}
+		err := s.Rows(rows.write)
+		if rows.types != nil {
+			d.descriptions = append(d.descriptions, describe(s, rows.types))
+		}
+		return err
 	})
 }

@@ -42,6 +42,7 @@ func ownPage(content *bufio.Reader) bool {
 func files(t *table.Tables) map[string]safefile.Recogniser {
 	own := map[string]safefile.Recogniser{
 		pageFile: ownPage, latexFile: safefile.StartsWith(latexHead), filepath.Join(figureFolder, captionsFile): ownCaptions,
+		columnsFile: safefile.StartsWith(columnsHead),
 	}
 	for _, s := range sheets(t) {
 		own[s.Name+".csv"] = ownSheet(s)
@@ -89,6 +90,8 @@ type Drafts struct {
 	stale []string
 	// results is the body of the page.
 	results template.HTML
+	// descriptions are those of the sheets that have rows.
+	descriptions []Description
 }
 
 type draft struct {
@@ -104,7 +107,7 @@ func (d *Drafts) add(path string, own safefile.Recogniser, write func(*bufio.Wri
 	return err
 }
 
-// Prepare drafts the CSV files, report.html, tables.tex and the folder figures in dir. Call Discard in any case.
+// Prepare drafts the CSV files with their description, report.html, tables.tex and the folder figures in dir. Call Discard in any case.
 func (d *Drafts) Prepare(dir string, s Snapshot, t *table.Tables) error {
 	safefile.Sweep(dir)
 	for _, sheet := range append(sheets(t), t.Dropped...) {
@@ -127,7 +130,7 @@ func (d *Drafts) Prepare(dir string, s Snapshot, t *table.Tables) error {
 		return err
 	}
 	own := files(t)
-	return errors.Join(d.addCaptions(filepath.Join(dir, figureFolder), figures),
+	return errors.Join(d.addColumns(dir), d.addCaptions(filepath.Join(dir, figureFolder), figures),
 		d.add(filepath.Join(dir, latexFile), own[latexFile], safefile.Bytes(latex(t))),
 		d.add(filepath.Join(dir, pageFile), own[pageFile], safefile.Bytes([]byte(html))))
 }

@@ -155,7 +155,7 @@ func TestReportKeepsNamesAsText(t *testing.T) {
 	}
 	mustHold(t, string(read(t, dir, "tables.tex")), `\textbackslash{}input\{x\}\$\&\#\%\_`, `\textbf{20} & 0`, "$-$0.0", "Partial run")
 
-	if got := names(t, dir); got != "confusion.csv density.csv failures.csv figures fits.csv gaps.csv replicates.csv report.html summary.csv tables.tex tests.csv" {
+	if got := names(t, dir); got != "columns.specgrid.json confusion.csv density.csv failures.csv figures fits.csv gaps.csv replicates.csv report.html summary.csv tables.tex tests.csv" {
 		t.Errorf("wrote %s", got)
 	}
 	for _, row := range parseCSV(t, read(t, dir, "figures", "captions.csv"))[1:] {

@@ -9,7 +9,7 @@ import (
 
 // packageInterface numbers the flags and outputs that the packages in bindings rely on. The R package refuses a
 // binary with another number, so it goes up with each change that would break them.
-const packageInterface = 1
+const packageInterface = 2
 
 // version names this build. A release sets it with -ldflags "-X main.version=v1.2.3".
 var version string

@@ -1,6 +1,5 @@
-"""Writes graphs and subject tables from memory to files, in formats that their first bytes identify."""
+"""Writes graphs from memory to files, in formats that their first bytes identify."""
 
-import csv
 import hashlib
 import json
 import numbers
@@ -8,7 +7,7 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,9 +15,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._binary import InputError, listed
+from ._binary import InputError, csv_row
 
 PathLike = str | os.PathLike[str]
+_NO_MATRIX = (
+    "a data frame needs numbers, with the vertices as index and as columns; "
+    "pass its .to_numpy(), or for a list of edges networkx.from_pandas_edgelist()"
+)
 
 
 def is_path(value: object) -> bool:
@@ -52,14 +55,35 @@ def _layers(stack: Any) -> Any:
     return np.moveaxis(stack, 2, 0) if first == second else stack
 
 
-def _named(graphs: Any) -> list[tuple[str | None, Any]]:
+def has_row_numbers(table: Any) -> bool:
+    """Tell whether an index may hold only the places that its rows once had."""
+    return not any(table.index.names) and pd.api.types.is_integer_dtype(table.index)
+
+
+def is_counting(index: Any) -> bool:
+    """Tell whether an index is 0, 1, 2, ..., as pandas makes it where it is given none."""
+    return bool(index.equals(pd.RangeIndex(len(index))))
+
+
+def own_names(graphs: Any) -> list[tuple[str, Any]]:
+    """List the graphs by name, if they were given any. A column of paths is a list of files, which have their own."""
+    if isinstance(graphs, tuple) and hasattr(graphs, "_asdict"):
+        graphs = graphs._asdict()
+    if isinstance(graphs, pd.Series) and has_row_numbers(graphs) and all(map(is_path, graphs)):
+        return []
+    return [(str(name), graph) for name, graph in graphs.items()] if isinstance(graphs, Mapping | pd.Series) else []
+
+
+def _named(graphs: Any) -> Sequence[tuple[str | None, Any]]:
     """List the graphs with their names. Those without one are numbered like the graphs of one file, and a path needs none."""
     if isinstance(graphs, np.ndarray) and graphs.ndim == 3:
         graphs = _layers(graphs)
     elif is_path(graphs):
         return [(None, graphs)]
-    elif isinstance(graphs, Mapping):
-        return [(str(name), graph) for name, graph in graphs.items()]
+    elif named := own_names(graphs):
+        return named
+    elif isinstance(graphs, set | frozenset):
+        raise InputError("a set of networks has neither names nor an order: pass a dict or a list")
     elif _is_graph(graphs) or not isinstance(graphs, Iterable):
         return [("graph", graphs)]
     return [(None if is_path(graph) else f"graph#{place}", graph) for place, graph in enumerate(graphs, 1)]
@@ -71,7 +95,8 @@ def _write_node_link(path: Path, vertices: list[Any], edges: Iterable[tuple[int,
     if "" in ids or len(set(ids)) < len(ids):
         ids = [str(place) for place in range(len(ids))]
     with path.open("w", encoding="utf-8") as file:
-        file.write('{"nodes":' + json.dumps([{"id": vertex} for vertex in ids]) + ',"links":[')
+        nodes = json.dumps([{"id": vertex} for vertex in ids])
+        file.write(f'{{"directed":{json.dumps(directed)},"nodes":{nodes},"links":[')
         for count, (source, target, attributes) in enumerate(edges):
             # Parallel edges add up only if they point the same way.
             ends = (source, target) if directed or source < target else (target, source)
@@ -82,7 +107,7 @@ def _write_node_link(path: Path, vertices: list[Any], edges: Iterable[tuple[int,
         file.write("]}")
 
 
-def _write_graph(stem: Path, name: str, graph: Any) -> Path:
+def _write_graph(stem: Path, name: str, graph: Any, bipartite: bool) -> Path:
     if _is(graph, "networkx", "Graph"):
         place = {vertex: i for i, vertex in enumerate(graph)}
         edges = ((place[u], place[v], attributes) for u, v, attributes in graph.edges(data=True))
@@ -93,20 +118,37 @@ def _write_graph(stem: Path, name: str, graph: Any) -> Path:
         _write_node_link(path := stem.with_suffix(".json"), vertices, edges, graph.is_directed())
     elif _is_sparse(graph):
         sys.modules["scipy.sparse"].save_npz(path := stem.with_suffix(".npz"), graph.tocsr(), compressed=False)
+    elif isinstance(graph, pd.DataFrame) and not bipartite and not all(map(is_counting, graph.axes)):
+        _write_labelled(path := stem.with_suffix(".csv"), name, graph)
     else:
         np.save(path := stem.with_suffix(".npy"), _dense(name, graph))
     return path
 
 
+def _write_labelled(path: Path, name: str, frame: pd.DataFrame) -> None:
+    """Write a matrix with its names, by which the program matches rows to columns."""
+    rows, columns = list(map(str, frame.index)), list(map(str, frame.columns))
+    values = _dense(name, frame)
+    if sorted(rows) == sorted(columns) and len(set(rows)) == len(rows):
+        # The program takes A and a for one name, and then goes by position.
+        values, columns = values[:, pd.Index(columns).get_indexer(pd.Index(rows))], rows
+    elif has_row_numbers(frame):
+        raise InputError(f"{name}: {_NO_MATRIX}")
+    # Names that are numbers, or just two such as T and F, could pass for a list of edges.
+    prefix = "" if len(rows) > 2 and any(label[:1].isalpha() for label in rows + columns) else "vertex "
+    distinct, places = np.unique(values, return_inverse=True)
+    cells = np.array(["NA" if x != x else repr(x) for x in distinct.tolist()], object)[places.reshape(values.shape)]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(csv_row(["", *(prefix + label for label in columns)]) + "\n")
+        file.writelines(f"{csv_row([prefix + label])},{','.join(row)}\n" for label, row in zip(rows, cells))
+
+
 def _dense(name: str, matrix: Any) -> Any:
     if isinstance(matrix, pd.DataFrame):
-        rows, columns = list(map(str, matrix.index)), list(map(str, matrix.columns))
-        if sorted(rows) != sorted(columns) or len(set(rows)) < len(rows):
-            raise InputError(
-                f"{name}: a data frame needs the same vertices as index and as columns; "
-                "pass its .to_numpy(), or for a list of edges networkx.from_pandas_edgelist()"
-            )
-        matrix = matrix.set_axis(columns, axis=1)[rows].to_numpy(float, na_value=np.nan)
+        try:
+            matrix = matrix.to_numpy(float, na_value=np.nan)
+        except (TypeError, ValueError):
+            raise InputError(f"{name}: {_NO_MATRIX}") from None
     if not isinstance(matrix, np.ndarray):
         raise TypeError(
             f"{name} is a {type(matrix).__name__}: pass a networkx or igraph graph, a NumPy or SciPy matrix, or a path"
@@ -122,7 +164,7 @@ class Inputs:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._names: dict[str, str] = {}
-        self._written: list[Path] = []
+        self.written: list[Path] = []
 
     def graphs(self, graphs: Any, file_format: str | None) -> str:
         """Return a file that stands for the graphs."""
@@ -133,8 +175,8 @@ class Inputs:
             if name is not None and not is_path(graph):
                 if file_format not in (None, "bipartite"):
                     raise InputError(f"format={file_format!r} is for files, and {name} is in memory")
-                graph = _write_graph(self.folder / str(len(entries)), name, graph)
-                self._written.append(graph)
+                graph = _write_graph(self.folder / str(len(entries)), name, graph, file_format == "bipartite")
+                self.written.append(graph)
             if name is not None:
                 self._names[os.fspath(graph)] = name
             entries.append({"path": os.fspath(graph), "name": name})
@@ -143,25 +185,6 @@ class Inputs:
         path = self.folder / "graphs.specgrid-list.json"
         path.write_text(json.dumps(entries), "utf-8")
         return str(path)
-
-    def subjects(self, subjects: Any, groups: Any, numbers: Any, match: Any) -> dict[str, Any]:
-        """Return the options that stand for a table. A sequence holds each network's group, and a Series does so by name."""
-        if subjects is None or is_path(subjects):
-            return {"subjects": subjects, "groups": groups, "numbers": numbers, "match": match}
-        labelled = isinstance(subjects, pd.Series | Mapping)
-        table = subjects
-        if not isinstance(subjects, pd.DataFrame):
-            table = pd.Series(subjects).astype("category").to_frame("group")
-            match = match or (None if labelled else "order")
-        if labelled or any(table.index.names) or not pd.api.types.is_integer_dtype(table.index):
-            table = table.reset_index(names=[name or "index_id" for name in table.index.names], allow_duplicates=True)
-            table = table.loc[:, ~table.columns.duplicated()]
-        categorical = [str(name) for name, dtype in table.dtypes.items() if isinstance(dtype, pd.CategoricalDtype)]
-        groups = listed(groups) + [name for name in categorical if name not in listed(numbers)]
-        # The column of row numbers makes sure of a comma on each line, so that the separator is beyond doubt.
-        table.reset_index(drop=True).to_csv(path := self.folder / "subjects.csv", quoting=csv.QUOTE_ALL)
-        self._written.append(path)
-        return {"subjects": path, "groups": groups or None, "numbers": numbers, "match": match}
 
     def reword(self, message: str) -> str:
         """Put a graph's name in place of its temporary file, and drop line numbers in text that the user has not seen."""
@@ -172,7 +195,7 @@ class Inputs:
     def digest(self, text: str) -> str:
         """Tell one study from another by its text and all that was written for it."""
         digest = hashlib.sha256(json.dumps([text.replace(self.folder.name, ""), list(self._names.values())]).encode())
-        for path in self._written:
+        for path in self.written:
             digest.update(path.read_bytes())
         return digest.hexdigest()[:8]
 

@@ -2,7 +2,6 @@
 
 import inspect
 import io
-import json
 import math
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -14,7 +13,8 @@ import pandas as pd
 
 from ._binary import InputError, Output, as_yaml, call, flags, listed
 from ._inputs import Inputs, PathLike, is_path, temporary_inputs
-from ._results import Comparison, Results, Table, read_figures, read_tables, with_floats
+from ._results import Comparison, Results, Table, read_figures, read_frames, read_tables
+from ._subjects import write_subjects
 
 Names = str | Sequence[str] | None
 Matrix = Literal["adjacency", "laplacian", "normalized-laplacian"]
@@ -26,7 +26,7 @@ class Options(TypedDict, total=False):
     """
     Graphs:
         `graphs` is a networkx or igraph graph, a NumPy or SciPy matrix, a square data frame, or the path of a file or
-        folder; a list of these; a dict of them by name; or a 3-D array of matrices. Graphs are made simple and
+        folder; a list of these; a dict or Series of them by name; or a 3-D array of matrices. Graphs are made simple and
         undirected, and a note says what that took.
 
     Options:
@@ -38,8 +38,12 @@ class Options(TypedDict, total=False):
         columns: The ends of an edge in a table, and its weight. ["source", "target", NAME] takes the weights of a
             graph from the edge attribute NAME, in place of "weight".
         format: The format of files, where it is not detected. "bipartite" also applies to matrices.
+        variable: The array, sheet or key to read from each file.
         threads: Threads that compute. The default is all cores.
+        memory: The most memory to use, such as "8GiB".
         quiet: Show neither progress nor notes.
+
+        Any other keyword goes to the program as a flag.
 
     Raises:
         InputError: An argument or a graph was refused.
@@ -53,7 +57,9 @@ class Options(TypedDict, total=False):
     drop_isolated: bool
     columns: Sequence[str | int]
     format: str
+    variable: str
     threads: int
+    memory: str
     quiet: bool
 
 
@@ -63,53 +69,44 @@ def _documents_options(function: _Function) -> _Function:
     return function
 
 
-def _call(command: str, inputs: Inputs, graphs: Any, options: Options, **own: Any) -> Output:
+def _call(command: str, inputs: Inputs, networks: str, options: Options, **own: Any) -> Output:
     given: dict[str, Any] = dict(options)
-    if unknown := given.keys() - Options.__annotations__:
-        raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
     quiet = given.pop("quiet", False)
-    return call([command, inputs.graphs(graphs, options.get("format")), *flags(**given, **own)], quiet, reword=inputs.reword)
-
-
-def _objects(lines: str) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in lines.split("\n") if line]
+    return call([command, networks, *flags(**given, **own)], quiet, reword=inputs.reword)
 
 
 def _table(command: str, graphs: Any, options: Options, figures: bool, **own: Any) -> Table:
     with temporary_inputs() as inputs:
         plots = [inputs.folder / f"{command}.{extension}" for extension in ("svg", "pdf") if figures]
-        rows = _objects(_call(command, inputs, graphs, options, json=True, plot=plots, **own).text)
-        table = Table(with_floats(pd.DataFrame([_row(row) for row in rows])))
+        networks = inputs.graphs(graphs, options.get("format"))
+        tables, _ = read_frames(_call(command, inputs, networks, options, json=True, frames=True, plot=plots, **own).text)
+        table = Table(next(iter(tables.values())))
         table.figures = read_figures(inputs.folder)
     return table
 
 
-def _row(row: dict[str, Any]) -> dict[str, Any]:
-    """Name the columns as attributes can be named, and put the network first and the notes last."""
-    cells = {key.replace("-", "_"): value for key, value in row.items() if key not in ("file", "format", "table", "models")}
-    if "eigenvalues" in cells:
-        cells["eigenvalues"] = np.array(cells["eigenvalues"], float)
-    first = {"network": row["file"]} | {key: cells.pop(key) for key in ("reference",) if key in cells}
-    last = {key: cells.pop(key) for key in ("matrix", "approximate") if key in cells}
-    notes = {key: "; ".join(cells.pop(key) or []) for key in ("notes", "reference_notes") if key in cells}
-    return first | cells | last | notes
-
-
 @_documents_options
 def spectrum(
-    graphs: Any, *, matrix: Matrix = "adjacency", spectrum: Method = None, figures: bool = True, **options: Unpack[Options]
+    graphs: Any,
+    *,
+    matrix: Matrix = "adjacency",
+    spectrum: Method = None,
+    seed: int | None = None,
+    figures: bool = True,
+    **options: Unpack[Options],
 ) -> Table:
     """Compute the eigenvalues and the spectral entropy of networks.
 
     Args:
         matrix: The matrix whose eigenvalues are taken.
         spectrum: "exact", or the approximate "lanczos". The default is exact up to 10,000 vertices.
+        seed: The seed of an approximate spectrum.
         figures: Whether to draw the spectral densities.
 
     Returns:
         A row for each network. A cell of the column `eigenvalues` is an array, ascending and unscaled.
     """
-    return _table("spectrum", graphs, options, figures, matrix=matrix, spectrum=spectrum)
+    return _table("spectrum", graphs, options, figures, matrix=matrix, spectrum=spectrum, seed=seed)
 
 
 @_documents_options
@@ -119,20 +116,21 @@ def distance(
     square: Literal["l1-cdf", "l1-density", "jensen-shannon"] | None = None,
     matrix: Matrix = "adjacency",
     spectrum: Method = None,
+    seed: int | None = None,
     **options: Unpack[Options],
 ) -> pd.DataFrame:
     """Compute the spectral distances between each two networks, which may differ in size.
 
     Args:
         square: Return this distance alone, as a square table.
-        matrix, spectrum: As in `spectrum`.
+        matrix, spectrum, seed: As in `spectrum`.
 
     Returns:
         A row for each pair, with `l1_cdf`, `l1_density`, `kl` and `jensen_shannon`. In `kl`, `network` is the observed one.
     """
     if square not in (None, "l1-cdf", "l1-density", "jensen-shannon"):
         raise InputError(f"square cannot be {square!r}: use one of the symmetric l1-cdf, l1-density and jensen-shannon")
-    pairs = _table("distance", graphs, options, False, matrix=matrix, spectrum=spectrum)
+    pairs = _table("distance", graphs, options, False, matrix=matrix, spectrum=spectrum, seed=seed)
     if square is None:
         return pairs
     count = math.isqrt(2 * len(pairs)) + 1
@@ -167,6 +165,7 @@ def fit(
     matrix: Matrix = "adjacency",
     spectrum: Method = None,
     figures: bool = True,
+    out: PathLike | None = None,
     **options: Unpack[Options],
 ) -> Results:
     """Find the model and parameters that fit each network, and test the fit.
@@ -180,6 +179,7 @@ def fit(
         seed: The seed of the simulated graphs.
         matrix, spectrum: As in `spectrum`, but the default is exact up to 2,500 vertices.
         figures: Whether to draw each network against its fits.
+        out: A folder in which to store the results, so that the same call resumes after an interrupt.
 
     Returns:
         The tables `networks`, with the model that is `selected` and its `p_value`; `models`, with a row for each
@@ -189,7 +189,7 @@ def fit(
         output = _call(
             "fit",
             inputs,
-            graphs,
+            inputs.graphs(graphs, options.get("format")),
             options,
             candidate=[as_yaml(model) for model in listed(models)],
             criterion=criterion,
@@ -198,26 +198,15 @@ def fit(
             seed=seed,
             matrix=matrix,
             spectrum=spectrum,
+            out=out,
             json=True,
+            frames=True,
             summary=True,
             plot=inputs.folder / "figures" if figures else None,
         )
         drawn = read_figures(inputs.folder / "figures")
-    lines, _, text = output.text.partition("\n\n")
-    networks, candidates, parameters = _objects(lines), [], []
-    for network in networks:
-        for model in network["models"]:
-            key = {"network": network["file"], "candidate": model.pop("name")}
-            intervals = model.pop("intervals", {})
-            for name, estimate in model.pop("parameters").items():
-                parameters.append([*key.values(), name, estimate, *intervals.get(name, [np.nan, np.nan])])
-            candidates.append({**key, "selected": key["candidate"] == network["selected"], **model, "off": model.get("off", "")})
-    tables = {
-        "networks": pd.DataFrame([_row(network) for network in networks]),
-        "models": pd.DataFrame(candidates),
-        "parameters": pd.DataFrame(parameters, columns=["network", "candidate", "parameter", "estimate", "ci_low", "ci_high"]),
-    }
-    return Results({name: with_floats(table) for name, table in tables.items()}, drawn, text, output.notes, None)
+    tables, text = read_frames(output.text)
+    return Results(tables, drawn, text, output.notes, None if out is None else Path(out).absolute())
 
 
 @_documents_options
@@ -231,6 +220,8 @@ def compare(
     match: Names = None,
     groups: Names = None,
     numbers: Names = None,
+    missing: str | float | Sequence[str | float] | None = None,
+    missing_regions: Literal["drop", "isolate"] | None = None,
     drop_incomplete: bool = False,
     permutations: int = 9999,
     seed: int = 1,
@@ -254,13 +245,15 @@ def compare(
 
     Args:
         subjects: A data frame or file with a row for each network, or just the group of each. Rows are matched to named
-            networks by the column or index that holds their names, and to a list or an array in order.
-            Without subjects, the networks are only clustered.
+            networks by the column or index that holds their names, and to a list or an array in order. Where the pairing
+            is in doubt, `match` must settle it. Without subjects, the networks are only clustered.
         term: The column to test.
         adjust: Covariates: columns, or density, edges or vertices.
         within: The column of the pairs or strata within which subjects are compared.
         match: The columns that match rows to networks, or "order".
         groups, numbers: Columns to take as groups, as categorical ones are, or as numbers.
+        missing: The codes for a missing value in the table, such as [-9999, "n/a"], in place of the usual ones.
+        missing_regions: Whether regions that some networks lack are dropped from all, or stay as isolated vertices.
         drop_incomplete: Leave out, and name, the subjects that lack a network, a row or a value.
         permutations, seed: The number of permutations in each test, and their seed.
         clusters, clustering: The number of clusters, by default that with the best silhouettes, and the method.
@@ -281,12 +274,14 @@ def compare(
         output = _call(
             "compare",
             inputs,
-            graphs,
+            inputs.graphs(graphs, options.get("format")),
             options,
-            **inputs.subjects(subjects, groups, numbers, match),
+            **write_subjects(inputs, graphs, subjects, groups, numbers, match),
             term=term,
             adjust=adjust or None,
             within=within,
+            missing=missing,
+            missing_regions=missing_regions,
             drop_incomplete=drop_incomplete,
             permutations=permutations,
             seed=seed,

@@ -3,6 +3,7 @@
 import base64
 import csv
 import html
+import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,20 +11,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-# These columns can hold the user's names, so 007 and NA are text in them.
-_TEXT_COLUMNS = {
-    *("model", "parameters", "parameter", "group", "selected", "candidate", "curve", "network", "subject", "fixed", "off"),
-    *("term", "adjust", "within", "first", "second", "statistic", "between", "order", "direction", "message", "written"),
-}
-_COUNT_COLUMNS = {
-    *("n", "vertices", "vertices_used", "model_vertices", "edges", "replicate", "replicates", "count", "undefined"),
-    *("subjects", "permutations", "cluster", "clusters", "lag", "rung"),
-}
+from ._binary import call
+
+_DTYPES: dict[str, type] = {"text": str, "integer": np.int64, "number": float, "boolean": bool}
 # The program puts an apostrophe before text that a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"^'(?='*\s*[-=+@])")
-_OWN_HEADER = re.compile(rb"l1-cdf distance,|[\w,]+,spectrum[,\n]")
 
 
 @dataclass(frozen=True)
@@ -62,8 +57,9 @@ class Table(pd.DataFrame):
     figures: Mapping[str, Figure] = {}
 
     def _layout(self) -> dict[str, Any]:
-        rows = pd.get_option("display.max_rows")
-        return {"max_rows": rows, "formatters": {"eigenvalues": lambda values: f"[{values[0]:.4g} ... {values[-1]:.4g}]"}}
+        arrays = [name for name, cells in self.items() if len(cells) and isinstance(cells.iloc[0], np.ndarray)]
+        formatters = dict.fromkeys(arrays, lambda values: f"[{values[0]:.4g} ... {values[-1]:.4g}]")
+        return {"max_rows": pd.get_option("display.max_rows"), "formatters": formatters}
 
     def __repr__(self) -> str:
         return str(self.to_string(**self._layout()))
@@ -139,36 +135,41 @@ def _unguarded(text: str) -> str:
     return _FORMULA_GUARD.sub("", text)
 
 
-def with_floats(table: pd.DataFrame) -> pd.DataFrame:
-    """Keep a column such as `rate` from having integers because it happens to hold only 0 and 1."""
-    return table.astype({name: float for name in table.select_dtypes("integer").columns if name not in _COUNT_COLUMNS})
+def _series(column: dict[str, Any]) -> Any:
+    if column["type"] == "numbers":
+        return pd.Series([np.array(values, float) for values in column["values"]], dtype=object)
+    return pd.Series(column["values"], dtype=_DTYPES[column["type"]])
 
 
-def _read_table(path: Path) -> pd.DataFrame:
-    with path.open(encoding="utf-8", newline="") as file:
-        header = next(csv.reader(file))
+def read_frames(printed: str) -> tuple[dict[str, pd.DataFrame], str]:
+    """Read the tables and the summary that a command prints with --frames."""
+    answer = json.loads(printed)
+    tables = {
+        frame["name"]: pd.DataFrame({column["name"]: _series(column) for column in frame["columns"]})
+        for frame in answer["frames"]
+    }
+    return tables, answer["text"]
+
+
+def _read_table(path: Path, description: dict[str, Any]) -> pd.DataFrame:
     exact: dict[str, Any] = {"keep_default_na": False, "float_precision": "round_trip", "low_memory": False}
-    if path.stem == "distances":
-        names = pd.Index([_unguarded(name) for name in header[1:]])
-        values = pd.read_csv(path, header=None, skiprows=1, usecols=range(1, len(header)), na_values=[""], **exact)
+    if description.get("square"):
+        with path.open(encoding="utf-8", newline="") as file:
+            names = pd.Index([_unguarded(name) for name in next(csv.reader(file))[1:]])
+        values = pd.read_csv(path, header=None, skiprows=1, usecols=range(1, len(names) + 1), na_values=[""], **exact)
         return pd.DataFrame(values.to_numpy(float), index=names, columns=names)
-    text = _TEXT_COLUMNS.intersection(header) - ({"selected"} if path.stem == "fits" else set())
-    missing = {name: [""] for name in header if name not in text}
-    table: pd.DataFrame = pd.read_csv(path, dtype=dict.fromkeys(text, str), na_values=missing, **exact)
-    for name in text:
+    dtypes = {name: _DTYPES[kind] for name, kind in zip(description["columns"], description["types"])}
+    missing = {name: [""] for name, dtype in dtypes.items() if dtype is float}
+    table: pd.DataFrame = pd.read_csv(path, dtype=dtypes, na_values=missing, **exact)
+    for name in (name for name, dtype in dtypes.items() if dtype is str):
         table[name] = table[name].map({cell: _unguarded(cell) for cell in table[name].unique()})
-    return with_floats(table)
+    return table
 
 
 def read_tables(folder: Path) -> dict[str, pd.DataFrame]:
-    """Read those of the program's CSV files that have rows."""
-    tables = {}
-    for path in sorted(folder.glob("*.csv")):
-        with path.open("rb") as file:
-            wanted = _OWN_HEADER.match(file.readline()) and file.read(1)
-        if wanted:
-            tables[path.stem.replace("-", "_")] = _read_table(path)
-    return tables
+    """Read the CSV files that the program lists as its own."""
+    descriptions = json.loads(call(["tables", "--", str(folder)], quiet=True).text)
+    return {one["name"].replace("-", "_"): _read_table(folder / f"{one['name']}.csv", one) for one in descriptions}
 
 
 def read_figures(folder: Path) -> dict[str, Figure]:

@@ -7,18 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from ._binary import InputError, as_yaml, call, flags
-from ._inputs import Inputs, PathLike, is_path, temporary_inputs
+from ._inputs import Inputs, PathLike, is_path, own_names, temporary_inputs
 from ._results import Results, read_figures, read_tables
+from ._subjects import write_subjects
 
 
 def _with_files(study: Mapping[str, Any], inputs: Inputs) -> dict[str, Any]:
     """Put files in place of the graphs and the subject table that are in memory."""
     keys = {str(key).lower(): value for key, value in study.items() if value is not None}
     networks = keys.get("networks", [])
-    if not all(map(is_path, networks if isinstance(networks, list | tuple) else [networks])):
+    if own_names(networks) or not all(map(is_path, networks if isinstance(networks, list | tuple) else [networks])):
         keys["networks"] = inputs.graphs(networks, keys.get("format"))
     if str(keys.get("kind")).lower() == "cohort":
-        keys |= inputs.subjects(*map(keys.get, ("subjects", "groups", "numbers", "match")))
+        keys |= write_subjects(inputs, networks, *map(keys.get, ("subjects", "groups", "numbers", "match")))
     return keys
 
 

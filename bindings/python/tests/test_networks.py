@@ -44,6 +44,27 @@ def test_each_kind_of_graph_keeps_its_weights_and_isolated_vertices_to_the_last_
     assert list(eigenvalues(nx.empty_graph([1, "1", (0, 1)]))) == [0, 0, 0]
 
 
+@pytest.mark.parametrize(
+    "names", [[9, 1, 7], [2, 0, 1], ["T", "F"], list("AaBb"), ["source", "target", "weight"], ["#a", 'b,"c"', "é"]]
+)
+def test_no_names_make_a_matrix_read_as_another_graph(names: list[Any]) -> None:
+    counts = np.random.default_rng(1).integers(1, 9, (len(names), len(names)))
+    frame = pd.DataFrame(counts + counts.T, names, names)
+    assert list(eigenvalues(frame[names[::-1]], weights="keep")) == list(eigenvalues(counts + counts.T, weights="keep"))
+
+
+def test_a_labelled_matrix_keeps_its_gaps_and_may_be_bipartite() -> None:
+    lower = pd.DataFrame(WEIGHTED, list("abcde"), list("abcde")).where(np.tri(5, dtype=bool)).astype("Float64")
+    assert list(eigenvalues(lower, weights="keep")) == list(eigenvalues(WEIGHTED, weights="keep"))
+    incidence = pd.DataFrame(np.ones((3, 2)), list("abc"), list("xy"))
+    assert eigenvalues(incidence, format="bipartite")[-1] == pytest.approx(np.sqrt(6))
+
+
+def test_a_list_is_repeated_flags_or_a_row_of_csv() -> None:
+    spelled = specgrid._binary.flags(density=[0.1, 0.2], missing=[-9999, "n,a"], memory=None)
+    assert spelled == ["--density=0.1", "--density=0.2", '--missing="-9999","n,a"']
+
+
 def test_parallel_edges_add_up_and_opposite_arcs_average(capsys: pytest.CaptureFixture[str]) -> None:
     edges = [(0, 1, {"weight": 1, "flow": 5}), (1, 0, {"weight": np.float32(3), "flow": 5}), (1, 1)]
     assert eigenvalues(nx.MultiGraph(edges), weights="keep") == pytest.approx([-4, 4])
@@ -64,6 +85,10 @@ def test_parallel_edges_add_up_and_opposite_arcs_average(capsys: pytest.CaptureF
         ({1: WEIGHTED, "1": WEIGHTED}, {}, "two networks have the name"),
         (WEIGHTED, {"format": "edgelist"}, "in memory"),
         (WEIGHTED, {"weights": "--help"}, "--weights cannot be"),
+        (WEIGHTED, {"wieghts": "keep"}, "unknown flag: --wieghts"),
+        (pd.DataFrame(WEIGHTED, list("abcde"), list("abcdx")), {}, "^graph: no column is left for the row .e."),
+        (pd.DataFrame(WEIGHTED, list("12345"), list("23456")), {}, "^graph: no column is left"),
+        ({nx.path_graph(3), nx.path_graph(4)}, {}, "neither names nor an order"),
         ([], {}, "no networks"),
     ],
 )
@@ -81,6 +106,7 @@ def test_a_fit_has_the_numbers_of_the_command_line() -> None:
     assert list(fit.models.distance) == [model["distance"] for model in printed["models"]] * 2
     assert fit.parameters.estimate[0] == printed["models"][0]["parameters"]["p"]
     assert list(fit.models.query("selected").candidate) == [printed["selected"]] * 2
+    assert list(fit.models.select_dtypes("integer")) == ["rung", "vertices"] and fit.parameters.ci_low.dtype == float
     assert "graph#1" in repr(pickle.loads(pickle.dumps(fit)))
 
 
@@ -133,16 +159,3 @@ def test_a_comparison_has_the_numbers_of_the_command_line_and_the_names_as_they_
     flags = ["--subjects=subjects.csv", "--term=group", '--adjust="age, years",site', "--groups=site", "--permutations=99"]
     printed = command_line("compare", *files, *flags)
     assert (result.p_value, result.r_squared, result.pseudo_f) == (printed["p_value"], printed["r_squared"], printed["pseudo_f"])
-
-
-def test_arrays_and_lists_of_groups_are_matched_to_the_right_networks(cohort: dict[str, Any]) -> None:
-    stack = np.stack([nx.to_numpy_array(graph) for graph in cohort.values()])
-    calls = [
-        (cohort, pd.Series(GROUPS, list(cohort))[::-1], None),
-        (cohort, GROUPS, None),
-        (dict(enumerate(cohort.values())), pd.Series(GROUPS).sample(frac=1, random_state=1), None),
-        (stack, pd.DataFrame({"group": GROUPS}), "group"),
-        (stack.T, np.repeat([1, 2], 6), None),
-    ]
-    statistics = [specgrid.compare(*call, permutations=19).pseudo_f for call in calls]
-    assert statistics == pytest.approx([statistics[0]] * len(calls)) and statistics[0] > 5

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,17 @@ def test_a_study_of_graphs_in_memory_is_found_again_and_replaces_no_file(
     with pytest.raises(specgrid.InputError, match="did not write this file"):
         specgrid.run(study, ".")
     assert Path("summary.csv").read_text() == "mine"
+
+
+def test_a_released_folder_opens_with_its_types_and_without_the_users_files() -> None:
+    with zipfile.ZipFile(Path(__file__).parents[3] / "cmd/specgrid/e2e/testdata/format2/cohort.tables.zip") as archive:
+        archive.extractall()
+    written = {path.stem.replace("-", "_") for path in Path().glob("*.csv") if len(path.read_text().splitlines()) > 1}
+    Path("copy.csv").write_bytes(Path("positions.csv").read_bytes())
+    results = specgrid.read_results(".")
+    assert set(results) == written and results.distances.shape == (12, 12)
+    assert list(results.positions.select_dtypes("integer")) == ["cluster", "vertices", "edges"]
+    assert results.silhouettes.chosen.dtype == bool and set(results.comparisons.within) == {"", "pair"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs signals")

@@ -1,7 +1,7 @@
 # Finds and runs the program.
 
 # This must equal packageInterface in cmd/specgrid/version.go.
-program_interface <- 1L
+program_interface <- 2L
 checked <- new.env()
 
 sg_binary <- function() {
@@ -85,10 +85,8 @@ flags <- function(options) {
   check_seed(options[["seed"]])
   unlist(use.names = FALSE, Map(names(options), options, f = function(key, value) {
     value <- spell(value)
-    if (key %in% c("adjust", "columns", "groups", "match", "numbers")) {
+    if (key %in% c("adjust", "columns", "groups", "match", "missing", "numbers")) {
       value <- paste(quote_csv(value), collapse = ",")
-    } else if (length(value) > 1 && !key %in% c("candidate", "plot", "slurm_option")) {
-      refuse(key, " takes one value, and has ", length(value))
     }
     paste0("--", gsub("_", "-", key, fixed = TRUE), "=", value)
   }))

@@ -27,8 +27,8 @@ as_plain_table <- function(x) structure(x, figures = NULL, class = "data.frame")
 
 print.specgrid_table <- function(x, ...) {
   table <- as_plain_table(x)
-  if (is.list(table[["eigenvalues"]])) {
-    table$eigenvalues <- vapply(table$eigenvalues, function(values) sprintf("%.4g ... %.4g", values[1], values[length(values)]), "")
+  for (name in names(Filter(is.list, table))) {
+    table[[name]] <- vapply(table[[name]], function(values) sprintf("%.4g ... %.4g", values[1], values[length(values)]), "")
   }
   print(table, ...)
   invisible(x)

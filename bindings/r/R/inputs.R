@@ -1,8 +1,8 @@
-# Writes graphs, subject tables and studies to files, in formats that their first bytes identify.
+# Writes graphs and studies to files, in formats that their first bytes identify.
 
 # Holds the files of one call, in a folder that lasts as long as the caller.
 temporary_inputs <- function(caller = parent.frame()) {
-  inputs <- list2env(list(folder = tempfile("specgrid-"), names = character()))
+  inputs <- list2env(list(folder = tempfile("specgrid-"), names = character(), named = FALSE, in_memory = FALSE))
   dir.create(inputs$folder)
   do.call(on.exit, list(call("unlink", inputs$folder, recursive = TRUE), add = TRUE), envir = caller)
   inputs
@@ -38,6 +38,7 @@ write_graphs <- function(inputs, graphs, format) {
   if (length(graphs) == 0) refuse("there are no networks")
   names <- if (is.null(names(graphs))) character(length(graphs)) else utf8(names(graphs))
   names[is.na(names)] <- "NA"
+  inputs$named <- any(nzchar(names))
   paths <- character(length(graphs))
   for (i in seq_along(graphs)) {
     if (is_paths(graphs[[i]]) && length(graphs[[i]]) == 1) {
@@ -46,32 +47,60 @@ write_graphs <- function(inputs, graphs, format) {
     }
     if (!nzchar(names[i])) names[i] <- paste0("graph#", i)
     if (!is.null(format) && format != "bipartite") refuse("format is for files, and ", names[i], " is in memory")
-    paths[i] <- write_graph(graphs[[i]], names[i], file.path(inputs$folder, i))
+    paths[i] <- write_graph(graphs[[i]], names[i], file.path(inputs$folder, i), !is.null(format))
+    inputs$in_memory <- TRUE
   }
   inputs$names <- stats::setNames(names, paths)
   entries <- data.frame(path = utf8(paths), name = names)
   write_text(jsonlite::toJSON(entries), file.path(inputs$folder, "graphs.specgrid-list.json"))
 }
 
-write_graph <- function(graph, name, stem) {
+write_graph <- function(graph, name, stem, bipartite) {
   if (inherits(graph, "igraph")) {
     return(write_node_link(graph, paste0(stem, ".json")))
   }
-  if (is.data.frame(graph) && !setequal(rownames(graph), colnames(graph))) {
+  if (is.data.frame(graph) && !bipartite && is.integer(attr(graph, "row.names")) && !setequal(rownames(graph), colnames(graph))) {
     refuse(
-      name, ": a data frame needs the same vertices as row and as column names; ",
+      name, ": a data frame needs the vertices as row and as column names; ",
       "pass as.matrix() of it, or for a list of edges igraph::graph_from_data_frame()"
     )
   }
-  if (is.data.frame(graph) || inherits(graph, "denseMatrix")) graph <- as.matrix(graph)
+  if (is.data.frame(graph)) graph <- as.matrix(graph, rownames.force = TRUE)
+  if (inherits(graph, "denseMatrix")) graph <- as.matrix(graph)
   if (!inherits(graph, "sparseMatrix") && !(is.matrix(graph) && (is.numeric(graph) || is.logical(graph)))) {
     refuse(name, " is no igraph graph, matrix of real numbers or path")
   }
-  rows <- rownames(graph)
-  if (!is.null(rows) && nrow(graph) == ncol(graph) && !anyDuplicated(rows) && setequal(rows, colnames(graph))) {
-    graph <- graph[, match(rows, colnames(graph)), drop = FALSE]
+  if (!bipartite && !is.null(rownames(graph)) && !is.null(colnames(graph))) {
+    return(write_labelled(graph, name, stem))
   }
   if (is.matrix(graph)) write_npy(graph, paste0(stem, ".npy")) else write_market(graph, paste0(stem, ".mtx"))
+}
+
+most_densified_cells <- 1e6
+
+# Writes a matrix with its names, by which the program matches rows to columns.
+write_labelled <- function(matrix, name, stem) {
+  rows <- rownames(matrix)
+  # The program takes A and a for one name, and then goes by position.
+  if (nrow(matrix) == ncol(matrix) && !anyDuplicated(rows) && setequal(rows, colnames(matrix))) {
+    matrix <- matrix[, match(rows, colnames(matrix)), drop = FALSE]
+  }
+  columns <- colnames(matrix)
+  if (!is.matrix(matrix) && prod(dim(matrix)) > most_densified_cells) {
+    # No sparse format holds the names of both sides.
+    if (!identical(unname(rows), unname(columns))) {
+      refuse(name, ": the rows and the columns have different names; mend them, or unname() the matrix to match them in order")
+    }
+    return(write_market(matrix, paste0(stem, ".mtx")))
+  }
+  # Names that are numbers, or just two such as T and F, could pass for a list of edges.
+  prefix <- if (length(rows) > 2 && any(grepl("^\\p{L}", utf8(c(rows, columns)), perl = TRUE))) "" else "vertex "
+  label <- function(names) quote_csv(paste0(prefix, utf8(names)))
+  values <- as.double(as.matrix(matrix))
+  distinct <- unique(values)
+  cells <- array(sprintf("%.17g", distinct)[match(values, distinct)], dim(matrix))
+  lines <- c(paste(label(columns), collapse = ","), apply(cells, 1, paste, collapse = ","))
+  write_text(paste0(c('""', label(rows)), ",", lines), paste0(stem, ".csv"))
 }
 
 # Keeps the vertices' names and the edges' attributes, so that the program reads the graph as it would its file.
@@ -82,7 +111,8 @@ write_node_link <- function(graph, path) {
   ends <- igraph::as_edgelist(graph, names = FALSE)
   links <- lapply(Filter(is.atomic, igraph::edge_attr(graph)), spell)
   links[c("source", "target")] <- list(ids[ends[, 1]], ids[ends[, 2]])
-  write_text(jsonlite::toJSON(list(nodes = data.frame(id = ids), links = list2DF(links)), na = "string"), path)
+  directed <- jsonlite::unbox(igraph::is_directed(graph))
+  write_text(jsonlite::toJSON(list(directed = directed, nodes = data.frame(id = ids), links = list2DF(links)), na = "string"), path)
 }
 
 write_npy <- function(matrix, path) {
@@ -100,38 +130,6 @@ write_market <- function(matrix, path) {
   entries <- Matrix::mat2triplet(methods::as(methods::as(matrix, "dMatrix"), "generalMatrix"))
   size <- sprintf("%d %d %d", nrow(matrix), ncol(matrix), length(entries$x))
   write_text(c("%%MatrixMarket matrix coordinate real general", size, sprintf("%d %d %.17g", entries$i, entries$j, entries$x)), path)
-}
-
-is_table_file <- function(subjects) is_paths(subjects) && length(subjects) == 1
-
-# Returns the options with a file in place of their `subjects`. A vector holds the group of each network.
-write_subjects <- function(inputs, options) {
-  table <- options[["subjects"]]
-  if (is.null(table)) {
-    return(options)
-  } else if (is_table_file(table)) {
-    return(utils::modifyList(options, list(subjects = path.expand(table))))
-  } else if (is.atomic(table) && is.null(dim(table))) {
-    if (is.null(names(table)) && is.null(options[["match"]])) options$match <- "order"
-    table <- c(list(group = factor(unname(table))), if (!is.null(names(table))) list(row_id = names(table)))
-  } else {
-    table <- as.data.frame(table, check.names = FALSE)
-    table <- c(as.list(table), if (is.character(attr(table, "row.names"))) list(row_id = rownames(table)))
-    table <- Filter(function(column) is.atomic(column) && NCOL(column) == 1, table)
-  }
-  factors <- setdiff(names(Filter(is.factor, table)), options[["numbers"]])
-  if (length(factors) > 0) options$groups <- c(unlist(options[["groups"]]), factors)
-  # The column of row numbers makes sure of a comma on each line, so that the separator is beyond doubt.
-  columns <- Map(c, c("", utf8(names(table))), lapply(c(list(seq_along(table[[1]])), table), spell_column))
-  options$subjects <- write_text(do.call(paste, c(unname(lapply(columns, quote_csv)), sep = ",")), file.path(inputs$folder, "subjects.csv"))
-  options
-}
-
-spell_column <- function(column) {
-  text <- spell(column)
-  # Beside 1200, the point in 1.125 could part thousands.
-  if (is.double(column) && !is.object(column) && any(column != round(column), na.rm = TRUE)) text <- sub("^(-?\\d+)$", "\\1.0", text)
-  replace(text, is.na(column), "")
 }
 
 # Writes JSON, which is YAML that leaves no text open to another reading.

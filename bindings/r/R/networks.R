@@ -1,28 +1,29 @@
 # The commands that take networks, and the one that draws one.
 
-call_on_graphs <- function(command, inputs, graphs, options, quiet) {
-  call_program(c(command, write_graphs(inputs, graphs, options[["format"]]), flags(options)), inputs, quiet)
+call_for_frames <- function(command, inputs, graphs, options, quiet) {
+  networks <- write_graphs(inputs, graphs, options[["format"]])
+  output <- call_program(c(command, networks, flags(options), "--json", "--frames"), inputs, quiet)
+  c(read_frames(output$lines), output["notes"])
 }
 
 graph_table <- function(command, graphs, options, figures, quiet) {
   inputs <- temporary_inputs()
   plots <- if (figures) file.path(inputs$folder, paste0(command, c(".svg", ".pdf")))
-  output <- call_on_graphs(command, inputs, graphs, c(options, list(json = TRUE, plot = plots)), quiet)
-  table <- as_rows(lapply(output$lines, jsonlite::parse_json))
+  table <- call_for_frames(command, inputs, graphs, c(options, list(plot = plots)), quiet)$tables[[1]]
   if (figures) structure(table, figures = read_figures(inputs$folder), class = c("specgrid_table", "specgrid", "data.frame")) else table
 }
 
-sg_spectrum <- function(graphs, ..., matrix = "adjacency", spectrum = NULL, figures = TRUE, quiet = FALSE) {
-  graph_table("spectrum", graphs, list(..., matrix = matrix, spectrum = spectrum), figures, quiet)
+sg_spectrum <- function(graphs, ..., matrix = "adjacency", spectrum = NULL, seed = NULL, figures = TRUE, quiet = FALSE) {
+  graph_table("spectrum", graphs, list(..., matrix = matrix, spectrum = spectrum, seed = seed), figures, quiet)
 }
 
 sg_dimension <- function(graphs, ..., cutoff = NULL, figures = TRUE, quiet = FALSE) {
   graph_table("dimension", graphs, list(..., cutoff = cutoff), figures, quiet)
 }
 
-sg_distance <- function(graphs, ..., dist = NULL, matrix = "adjacency", spectrum = NULL, quiet = FALSE) {
+sg_distance <- function(graphs, ..., dist = NULL, matrix = "adjacency", spectrum = NULL, seed = NULL, quiet = FALSE) {
   if (!is.null(dist)) dist <- match.arg(dist, c("l1-cdf", "l1-density", "jensen-shannon"))
-  pairs <- graph_table("distance", graphs, list(..., matrix = matrix, spectrum = spectrum), FALSE, quiet)
+  pairs <- graph_table("distance", graphs, list(..., matrix = matrix, spectrum = spectrum, seed = seed), FALSE, quiet)
   if (is.null(dist)) {
     return(pairs)
   }
@@ -34,17 +35,17 @@ sg_distance <- function(graphs, ..., dist = NULL, matrix = "adjacency", spectrum
 }
 
 sg_fit <- function(graphs, models = NULL, ..., criterion = "l1-cdf", resamples = NULL, penalty = 0, seed = 1,
-                   matrix = "adjacency", spectrum = NULL, figures = TRUE, quiet = FALSE) {
+                   matrix = "adjacency", spectrum = NULL, figures = TRUE, out = NULL, quiet = FALSE) {
   inputs <- temporary_inputs()
+  if (!is.null(out)) out <- path.expand(out)
   folder <- file.path(inputs$folder, "figures")
   options <- list(
     ...,
     candidate = vapply(if (is_mapping(models)) list(models) else models, as_yaml, ""), criterion = criterion, resamples = resamples,
-    penalty = penalty, seed = seed, matrix = matrix, spectrum = spectrum, json = TRUE, summary = TRUE, plot = if (figures) folder
+    penalty = penalty, seed = seed, matrix = matrix, spectrum = spectrum, out = out, summary = TRUE, plot = if (figures) folder
   )
-  output <- call_on_graphs("fit", inputs, graphs, options, quiet)
-  gap <- match("", output$lines)
-  tables <- fit_tables(lapply(output$lines[seq_len(gap - 1)], jsonlite::parse_json))
+  output <- call_for_frames("fit", inputs, graphs, options, quiet)
+  tables <- output$tables
   selected <- tables$models[tables$models$selected, ]
   tests <- for_rows(selected, selected$network, function(row) {
     own <- tables$parameters[tables$parameters$network == row$network & tables$parameters$candidate == row$candidate, ]
@@ -53,45 +54,21 @@ sg_fit <- function(graphs, models = NULL, ..., criterion = "l1-cdf", resamples =
       statistic = c(misfit = row$misfit), p.value = row$p_value, estimate = if (nrow(own) > 0) stats::setNames(own$estimate, own$parameter)
     )
   })
-  new_results(tables, read_figures(folder), output$lines[-seq_len(gap)], output$notes, tests = tests)
-}
-
-fit_tables <- function(networks) {
-  without <- function(object, keys) object[setdiff(names(object), keys)]
-  models <- list()
-  parameters <- list(data.frame(
-    network = character(), candidate = character(), parameter = character(), estimate = numeric(), ci_low = numeric(), ci_high = numeric()
-  ))
-  for (network in networks) {
-    for (model in network$models) {
-      key <- list(network = network$file, candidate = model$name)
-      models[[length(models) + 1]] <- c(
-        key,
-        selected = model$name == network$selected, without(model, c("name", "parameters", "intervals", "off")), list(off = model[["off"]])
-      )
-      for (name in names(model$parameters)) {
-        interval <- c(as.numeric(model$intervals[[name]]), NA, NA)
-        parameters[[length(parameters) + 1]] <- data.frame(
-          key,
-          parameter = name, estimate = model$parameters[[name]], ci_low = interval[1], ci_high = interval[2]
-        )
-      }
-    }
-  }
-  list(networks = as_rows(lapply(networks, without, "models")), models = as_rows(models), parameters = do.call(rbind, parameters))
+  new_results(tables, read_figures(folder), output$text, output$notes, if (!is.null(out)) normalizePath(out), tests = tests)
 }
 
 sg_compare <- function(graphs, subjects = NULL, term = NULL, ..., adjust = NULL, within = NULL, permutations = 9999, seed = 1,
                        clusters = NULL, clustering = "ward", matrix = "adjacency", spectrum = NULL, out = NULL, quiet = FALSE) {
   inputs <- temporary_inputs()
-  if (is.null(term) && is.atomic(subjects) && is.null(dim(subjects)) && length(subjects) > 1) term <- "group"
+  if (is.null(term) && is_vector(subjects) && length(subjects) > 1) term <- "group"
   folder <- if (is.null(out)) file.path(inputs$folder, "results") else path.expand(out)
-  options <- write_subjects(inputs, list(
+  networks <- write_graphs(inputs, graphs, list(...)[["format"]])
+  options <- write_subjects(inputs, graphs, list(
     ...,
     subjects = subjects, term = term, adjust = adjust, within = within, permutations = permutations, seed = seed,
     clusters = clusters, clustering = clustering, matrix = matrix, spectrum = spectrum, out = folder
   ))
-  output <- call_on_graphs("compare", inputs, graphs, options, quiet)
+  output <- call_program(c("compare", networks, flags(options)), inputs, quiet)
   results <- read_folder(folder, output, kept = !is.null(out))
   test <- results[["htests"]][[1]]
   if (!is.null(test)) {

@@ -1,11 +1,5 @@
 # Reads the program's tables and figures, and makes R's tests of them.
 
-# These columns can hold the user's names, so 007 and NA are text in them.
-text_columns <- c(
-  "model", "parameters", "parameter", "group", "selected", "candidate", "curve", "network", "subject", "fixed", "off",
-  "term", "adjust", "within", "first", "second", "statistic", "between", "order", "direction", "message", "written"
-)
-
 # The program puts an apostrophe before text that a spreadsheet would run as a formula.
 unguard <- function(text) sub("^'(?='*[\\s\\p{Z}]*[-=+@])", "", text, perl = TRUE)
 
@@ -13,31 +7,22 @@ read_cells <- function(path) {
   utils::read.csv(path, colClasses = "character", na.strings = character(), check.names = FALSE, encoding = "UTF-8")
 }
 
-convert <- function(cells) {
-  values <- utils::type.convert(cells, na.strings = "", as.is = TRUE)
-  if (is.double(values) || all(is.na(values))) read_numbers(cells) else if (is.character(values)) cells else values
-}
-
-read_table <- function(path) {
-  table <- read_cells(path)
-  if (basename(path) == "distances.csv") {
+read_table <- function(description, folder) {
+  table <- read_cells(file.path(folder, paste0(description$name, ".csv")))
+  if (isTRUE(description$square)) {
     names <- unguard(table[[1]])
     return(matrix(read_numbers(unlist(table[-1], use.names = FALSE)), nrow(table), dimnames = list(names, names)))
   }
-  text <- names(table) %in% setdiff(text_columns, if (basename(path) == "fits.csv") "selected")
-  table[text] <- lapply(table[text], unguard)
-  table[!text] <- lapply(table[!text], convert)
+  readers <- list(text = unguard, integer = as.integer, number = read_numbers, boolean = as.logical)
+  table[] <- Map(function(cells, type) readers[[type]](cells), table, description$types)
   table
 }
 
-# Reads those of the program's CSV files that have rows.
+# Reads the CSV files that the program lists as its own.
 read_tables <- function(folder) {
-  has_own_rows <- function(path) {
-    head <- readLines(path, 2, warn = FALSE)
-    length(head) == 2 && grepl("^(l1-cdf distance,|[a-z0-9_,]+,spectrum(,|$))", head[1], useBytes = TRUE)
-  }
-  paths <- Filter(has_own_rows, list.files(folder, "[.]csv$", full.names = TRUE))
-  stats::setNames(lapply(paths, read_table), gsub("-", "_", tools::file_path_sans_ext(basename(paths))))
+  inputs <- temporary_inputs()
+  descriptions <- jsonlite::parse_json(call_program(c("tables", "--", folder), inputs, quiet = TRUE)$lines)
+  stats::setNames(lapply(descriptions, read_table, folder), gsub("-", "_", vapply(descriptions, `[[`, "", "name")))
 }
 
 # Reads the figures, in the order of their captions where there are any.
@@ -55,22 +40,19 @@ read_figures <- function(folder) {
   stats::setNames(figures, vapply(figures, `[[`, "", "name"))
 }
 
-# Makes a data frame of JSON objects, whose keys may differ.
-as_rows <- function(objects, keys = unique(unlist(lapply(objects, names)))) {
-  columns <- lapply(keys, function(key) {
-    cells <- lapply(objects, `[[`, key)
-    if (key == "eigenvalues") {
-      lapply(cells, as.numeric)
-    } else if (key %in% c("notes", "reference_notes", "off")) {
-      vapply(cells, paste, "", collapse = "; ")
-    } else {
-      unlist(replace(cells, lengths(cells) == 0, NA), use.names = FALSE)
+# Reads the tables and the summary that a command prints with --frames.
+read_frames <- function(printed) {
+  answer <- jsonlite::parse_json(printed)
+  by_name <- function(items, make) stats::setNames(lapply(items, make), vapply(items, `[[`, "", "name"))
+  modes <- c(text = "character", integer = "integer", number = "double", boolean = "logical")
+  read_column <- function(column) {
+    if (column$type == "numbers") {
+      return(lapply(column$values, as.numeric))
     }
-  })
-  table <- list2DF(stats::setNames(columns, sub("^file$", "network", gsub("-", "_", keys))))
-  first <- intersect(c("network", "reference", "candidate"), names(table))
-  last <- intersect(c("matrix", "approximate", "notes", "reference_notes"), names(table))
-  table[c(first, setdiff(names(table), c(first, last, "format", "table")), last)]
+    as.vector(unlist(replace(column$values, lengths(column$values) == 0, NA)), modes[[column$type]])
+  }
+  tables <- by_name(answer$frames, function(frame) list2DF(by_name(frame$columns, read_column)))
+  list(tables = tables, text = strsplit(answer$text, "\n", fixed = TRUE)[[1]])
 }
 
 new_results <- function(tables, figures, text, notes, folder = NULL, tests = tests_of(tables)) {

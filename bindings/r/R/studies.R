@@ -32,7 +32,7 @@ with_files <- function(study, inputs) {
   } else if (!is.null(networks)) {
     study$networks <- write_graphs(inputs, networks, study[["format"]])
   }
-  if (identical(tolower(study[["kind"]]), "cohort")) write_subjects(inputs, study) else study
+  if (identical(tolower(study[["kind"]]), "cohort")) write_subjects(inputs, networks, study) else study
 }
 
 # Tells one study from another by its text and all that was written for it.

@@ -12,7 +12,7 @@ sg_compare(graphs, subjects = NULL, term = NULL, ..., adjust = NULL,
   \item{graphs}{Three or more \link[=specgrid-package]{graphs}. With weights they need \code{weights = "keep"} or \code{"ignore"}.}
   \item{subjects}{A data frame or file with a row for each network, or a vector with the group of each. Rows are matched
     to named networks by the column or row names that hold their names, and to unnamed ones in order. Factors are groups.
-    Without subjects, the networks are only clustered.}
+    Where the pairing is in doubt, \code{match} must settle it. Without subjects, the networks are only clustered.}
   \item{term}{The column to test.}
   \item{\dots}{\link[=specgrid-package]{Options for reading graphs}, and those below.}
   \item{adjust}{Covariates: columns, or \code{"density"}, \code{"edges"} or \code{"vertices"}.}
@@ -29,6 +29,8 @@ sg_compare(graphs, subjects = NULL, term = NULL, ..., adjust = NULL,
   \describe{
     \item{\code{match}}{The columns that match rows to networks, or \code{"order"}.}
     \item{\code{groups}, \code{numbers}}{Columns to take as groups, or as numbers.}
+    \item{\code{missing}}{The codes for a missing value in the table, such as \code{c(-9999, "n/a")}, in place of the usual ones.}
+    \item{\code{missing_regions}}{\code{"drop"} takes regions that some networks lack out of all, and \code{"isolate"} keeps them as isolated vertices.}
     \item{\code{drop_incomplete}}{Leave out, and name, the subjects that lack a network, a row or a value.}
     \item{\code{correlate}, \code{between}, \code{pairs}}{A statistic such as \code{"largest"}, the column with the two
       lists between which it is correlated, and the column that pairs their networks.}

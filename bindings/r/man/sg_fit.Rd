@@ -5,7 +5,7 @@
 \usage{
 sg_fit(graphs, models = NULL, ..., criterion = "l1-cdf", resamples = NULL,
        penalty = 0, seed = 1, matrix = "adjacency", spectrum = NULL,
-       figures = TRUE, quiet = FALSE)
+       figures = TRUE, out = NULL, quiet = FALSE)
 }
 \arguments{
   \item{graphs}{One or more \link[=specgrid-package]{graphs}.}
@@ -19,6 +19,7 @@ sg_fit(graphs, models = NULL, ..., criterion = "l1-cdf", resamples = NULL,
   \item{matrix}{\code{"adjacency"}, \code{"laplacian"} or \code{"normalized-laplacian"}.}
   \item{spectrum}{\code{"exact"}, or the approximate \code{"lanczos"}. The default is exact up to 2,500 vertices.}
   \item{figures}{Whether to draw the \link[=sg_figures]{figures}.}
+  \item{out}{A folder in which to store the results, so that the same call resumes after an interrupt.}
   \item{quiet}{Whether to hide notes and progress.}
 }
 \value{

@@ -8,10 +8,10 @@
   dimension of each one's largest component, which needs 50 vertices.
 }
 \usage{
-sg_spectrum(graphs, ..., matrix = "adjacency", spectrum = NULL, figures = TRUE,
-            quiet = FALSE)
+sg_spectrum(graphs, ..., matrix = "adjacency", spectrum = NULL, seed = NULL,
+            figures = TRUE, quiet = FALSE)
 sg_distance(graphs, ..., dist = NULL, matrix = "adjacency", spectrum = NULL,
-            quiet = FALSE)
+            seed = NULL, quiet = FALSE)
 sg_dimension(graphs, ..., cutoff = NULL, figures = TRUE, quiet = FALSE)
 }
 \arguments{
@@ -19,6 +19,7 @@ sg_dimension(graphs, ..., cutoff = NULL, figures = TRUE, quiet = FALSE)
   \item{\dots}{\link[=specgrid-package]{Options for reading graphs}, such as \code{weights = "keep"}.}
   \item{matrix}{\code{"adjacency"}, \code{"laplacian"} or \code{"normalized-laplacian"}.}
   \item{spectrum}{\code{"exact"}, or the approximate \code{"lanczos"}. The default is exact up to 10,000 vertices.}
+  \item{seed}{The seed of an approximate spectrum.}
   \item{dist}{\code{"l1-cdf"}, \code{"l1-density"} or \code{"jensen-shannon"}, to get that distance as a \code{\link{dist}} object.}
   \item{cutoff}{The share of the eigenvalues to which the line is fitted.}
   \item{figures}{Whether to draw the \link[=sg_figures]{figure}.}

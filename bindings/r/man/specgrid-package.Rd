@@ -16,7 +16,7 @@
 }
 \section{Graphs}{
   \code{graphs} is an \pkg{igraph} graph, an adjacency matrix of base R or \pkg{Matrix}, or the path of a file or
-  folder; a list of these, whose names are kept; or a three-dimensional array of matrices. Graphs are made simple and
+  folder; a list of these, whose names are kept; or a three-dimensional array of matrices, named by its \code{dimnames}. Graphs are made simple and
   undirected, and a message says what that took.
 }
 \section{Options for reading graphs}{
@@ -29,8 +29,11 @@
     \item{\code{columns}}{The ends of an edge in a table, and its weight. \code{c("source", "target", NAME)} takes the
       weights of a graph from the edge attribute NAME, in place of \code{weight}.}
     \item{\code{format}}{The format of files, where it is not detected. \code{"bipartite"} also applies to matrices.}
+    \item{\code{variable}}{The array, sheet or key to read from each file.}
     \item{\code{threads}}{Threads that compute. The default is all cores.}
+    \item{\code{memory}}{The most memory to use, such as \code{"8GiB"}.}
   }
+  Any other argument goes to the program as a flag.
 }
 \section{Conditions}{
   Notes and progress are messages, and the program's warnings have the class \code{specgrid_warning}. Errors have the

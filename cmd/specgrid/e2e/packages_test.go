@@ -1,9 +1,17 @@
 package e2e
 
 import (
+	"archive/zip"
+	"encoding/json"
+	"errors"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"specgrid/report"
 )
 
 // These test what the packages in bindings rely on, for machines that have neither language.
@@ -21,7 +29,9 @@ func TestAListNamesItsFiles(t *testing.T) {
 	prints(`"file":"-z/é"`, "distance", list, "--json")
 	prints(`"reference":"0.txt"`, "distance", list, "--json")
 	prints("]}\n\n", "fit", list, "--models=er", "--json", "--summary")
-	prints(`"interface":1`, "interface")
+	prints(`{"name":"network","type":"text","values":["-z/é","0.txt"]},{"name":"vertices","type":"integer","values":[4,4]}`, "spectrum", list, "--json", "--frames")
+	prints(`{"name":"ci_low","type":"number","values":[null,null]}`, "fit", list, "--models=er", "--json", "--summary", "--frames")
+	prints(`"interface":2`, "interface")
 	specgrid(t, dir, "spectrum", list, "--plot=a.svg", "--plot=a.pdf").expect(t, 0)
 	if !strings.Contains(readFile(t, dir, "a.svg"), "-z/é") || !strings.HasPrefix(readFile(t, dir, "a.pdf"), "%PDF") {
 		t.Error("the figure lacks the name, or one of its formats")
@@ -33,7 +43,33 @@ func TestAListNamesItsFiles(t *testing.T) {
 	if values := readFile(t, dir, "out", "values.csv"); !strings.Contains(values, `"'-z/é"`) {
 		t.Errorf("the study lacks the name:\n%s", values)
 	}
+	prints(`"value","spectrum","run"],"types":["text","integer","text",`, "tables", "out")
 
 	writeFile(t, dir, "a.specgrid-list.json", `[{"path": "0.txt", "name": "a"}, {"path": "0.txt", "name": "a"}]`)
 	specgrid(t, dir, "spectrum", list).expect(t, 2, `two networks have the name "a"`)
+}
+
+func TestEveryReleasedTableIsDescribedWithoutItsStore(t *testing.T) {
+	archives, _ := filepath.Glob(filepath.Join(filepath.Dir(format1), "format[12]", "*.tables.zip"))
+	if len(archives) == 0 {
+		t.Fatal("no released tables")
+	}
+	for _, path := range archives {
+		dir := t.TempDir()
+		archive, err := zip.OpenReader(path)
+		mustDo(t, err)
+		mustDo(t, errors.Join(os.CopyFS(dir, archive), archive.Close()))
+		var described []report.Description
+		mustDo(t, json.Unmarshal([]byte(specgrid(t, dir, "tables", ".").expect(t, 0).stdout), &described))
+		files, _ := filepath.Glob(filepath.Join(dir, "*.csv"))
+		for _, file := range files {
+			rows := parseCSV(t, readFile(t, file))
+			found := slices.ContainsFunc(described, func(d report.Description) bool {
+				return d.Name+".csv" == filepath.Base(file) && (d.Square || slices.Equal(d.Columns, rows[0]) && len(d.Types) == len(rows[0]))
+			})
+			if found != (len(rows) > 1) {
+				t.Errorf("%s: %s has %d lines, and the description is %v", path, filepath.Base(file), len(rows), described)
+			}
+		}
+	}
 }

@@ -26,7 +26,7 @@ test_that("a comparison is an htest with the numbers of the command line, and th
 test_that("arrays, vectors of groups and row names are matched to the right networks", {
   stack <- simplify2array(unname(cohort[c(1:12, 1)]))
   expected <- compare(cohort, data.frame(group = groups, row.names = odd_names)[12:1, , drop = FALSE], "group")$statistic
-  expect_equal(compare(cohort, rep(1:2, each = 6))$statistic, expected)
+  expect_equal(compare(unname(cohort), rep(1:2, each = 6))$statistic, expected)
   expect_equal(compare(cohort, rev(stats::setNames(groups, odd_names)))$statistic, expected)
   expect_equal(compare(unname(cohort), data.frame(group = groups), "group")$statistic, expected)
   series <- compare(stack, autocorrelate = "largest", lags = 2)
@@ -34,4 +34,54 @@ test_that("arrays, vectors of groups and row names are matched to the right netw
   expect_equal(series$p.value, Box.test(largest, 2, "Ljung-Box")$p.value)
   paired <- compare(unname(cohort), data.frame(side = groups, pair = 1:6), correlate = "largest", between = "side", pairs = "pair")
   expect_equal(unname(paired$estimate), cor(largest[1:6], largest[7:12], method = "spearman"))
+})
+
+r_squared <- function(...) unname(compare(..., term = "group")$estimate)
+# The share of the variation that lies between the groups. The test takes l1-cdf as a squared distance.
+squares <- as.matrix(sg_distance(cohort, dist = "l1-cdf", quiet = TRUE))
+between_groups <- 1 - 2 * (sum(squares[1:6, 1:6]) + sum(squares[7:12, 7:12])) / sum(squares)
+
+test_that("no order of rows, files or named graphs changes the result", {
+  for (seed in 1:2) {
+    set.seed(seed)
+    ids <- sample(12)
+    table <- data.frame(id = paste0("sub-", ids), group = groups)
+    named <- stats::setNames(cohort, table$id)
+    rows <- function(table) table[sample(12), , drop = FALSE]
+    results <- in_new_folder({
+      files <- paste0(table$id, ".csv")
+      Map(write.table, cohort, files, sep = ",", row.names = FALSE, col.names = FALSE)
+      study <- list(kind = "cohort", networks = sample(named), subjects = rows(table), tests = "group", permutations = 19)
+      c(
+        r_squared(sample(named), rows(table)),
+        r_squared(simplify2array(sample(c(named, spare = cohort[1]))), rows(table), drop_incomplete = TRUE),
+        r_squared(sample(named), sample(stats::setNames(factor(groups), table$id))),
+        r_squared(sample(named), tapply(groups, table$id, identity)),
+        r_squared(sample(files), rows(table)),
+        r_squared(sample(stats::setNames(cohort, ids)), rows(data.frame(group = groups, row.names = ids))),
+        sg_run(study, quiet = TRUE)$comparisons$r_squared
+      )
+    })
+    expect_equal(results, rep(between_groups, 7))
+  }
+})
+
+test_that("a pairing in doubt is refused until match settles it", {
+  refused <- function(code, message) expect_error(code, message, class = "specgrid_input_error")
+  shuffled <- c(8, 3, 12, 1, 10, 5, 2, 11, 6, 9, 4, 7)
+  table <- data.frame(group = groups, animal = shuffled)
+  numbered <- stats::setNames(cohort, 1:12)
+  refused(r_squared(cohort, factor(groups)), "their groups have none")
+  refused(r_squared(numbered, table["group"]), "no column")
+  refused(r_squared(unname(cohort), table[shuffled, ]), "out of order")
+  refused(r_squared(unname(cohort), stats::setNames(groups, shuffled)), "out of order")
+  refused(r_squared(numbered, table[shuffled, ]), "column animal both hold")
+  expect_equal(r_squared(numbered, table[shuffled, ], match = "row_id"), between_groups)
+  expect_equal(r_squared(cohort, groups, match = "order"), between_groups)
+  expect_equal(r_squared(unname(cohort)[shuffled], table[shuffled, ], match = "order"), between_groups)
+})
+
+test_that("a missing value is no group, and the text None is one", {
+  arms <- data.frame(arm = addNA(c(rep("None", 6), rep("b", 5), NA)))
+  expect_output(print(compare(unname(cohort), arms, "arm", drop_incomplete = TRUE)), "b \\(5\\), None \\(6\\)")
 })

@@ -17,6 +17,29 @@ test_that("each kind of graph keeps its weights and isolated vertices to the las
   expect_equal(eigenvalues(igraph::make_empty_graph(3)), c(0, 0, 0))
 })
 
+test_that("rows are matched to columns by name, and never by position where the names differ", {
+  skip_if_not_installed("Matrix")
+  label <- function(matrix, rows, columns = rows) `dimnames<-`(matrix, list(rows, columns))
+  sparse <- methods::as(Matrix::Matrix(weighted, sparse = TRUE), "generalMatrix")
+  for (matrix in list(weighted, sparse)) {
+    for (names in list(c(9, 1, 7, 3, 5), c("A", "a", "B", "b", "#c,\"d\""))) {
+      expect_identical(eigenvalues(label(matrix, names)[, 5:1], weights = "keep"), eigenvalues(weighted, weights = "keep"))
+    }
+    expect_error(eigenvalues(label(matrix, letters[1:5], letters[2:6])), "^graph: no column is left for the row")
+    expect_error(eigenvalues(label(matrix, 1:5, 2:6)), "^graph: no column is left for the row")
+  }
+  expect_equal(eigenvalues(label(replace(weighted, upper.tri(weighted), NA), letters[1:5]), weights = "keep"), exact(weighted))
+  expect_equal(max(eigenvalues(label(matrix(1, 3, 2), 1:3, c("x", "y")), format = "bipartite")), sqrt(6))
+  large <- Matrix::sparseMatrix(1:2, 2:3, dims = c(1e5, 1e5))
+  expect_equal(eigenvalues(label(large, 1:1e5)[, 1e5:1], drop_isolated = TRUE), c(-sqrt(2), 0, sqrt(2)))
+  expect_error(eigenvalues(label(large, 1:1e5, 1:1e5 + 1)), "different names")
+})
+
+test_that("a vector is repeated flags or a row of CSV", {
+  spelled <- specgrid:::flags(list(density = c(0.1, 0.2), missing = c(-9999, "n,a"), memory = NULL))
+  expect_identical(spelled, c("--density=0.1", "--density=0.2", '--missing="-9999","n,a"'))
+})
+
 test_that("parallel edges add up, opposite arcs average, and the notes say so", {
   skip_if_not_installed("igraph")
   twice <- function(directed) igraph::set_edge_attr(igraph::make_graph(c(1, 2, 2, 1, 2, 2), directed = directed), "weight", value = c(1, 3, 9))
@@ -47,6 +70,8 @@ test_that("a fit has the numbers of the command line", {
   expect_identical(fit$networks$network, c("graph#1", "-a b.mtx"))
   expect_identical(fit$models$distance, rep(printed$models$distance, 2))
   expect_identical(fit$parameters$estimate[1], printed$models$parameters$p[1])
+  expect_named(Filter(is.integer, fit$models), c("rung", "vertices"))
+  expect_identical(unique(fit$parameters$ci_low), NA_real_)
   expect_s3_class(fit$htests[[1]], "htest")
   expect_identical(fit$htests[[1]]$p.value, printed$p_value)
   expect_output(print(fit), "graph#1.*Tables")

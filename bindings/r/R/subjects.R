@@ -1,0 +1,64 @@
+# Writes a subject table from memory, and refuses where its rows could be paired with the networks in two ways.
+
+is_one_path <- function(x) is_paths(x) && length(x) == 1
+
+is_vector <- function(x) is.atomic(x) && length(dim(x)) <= 1
+
+# Returns the options with a file in place of their `subjects`. The graphs that are in memory must have been written.
+write_subjects <- function(inputs, graphs, options) {
+  table <- options[["subjects"]]
+  chosen <- options[["match"]]
+  if (is.null(table)) {
+    return(options)
+  } else if (is_one_path(table)) {
+    return(utils::modifyList(options, list(subjects = path.expand(table))))
+  } else if (is_vector(table)) {
+    ids <- names(table)
+    if (is.null(ids) && is.null(chosen) && inputs$named) {
+      refuse('the networks have names and their groups have none: name the groups, or pass match = "order" if they are in the order of the networks')
+    }
+    # Only the program knows whether the networks of a file or folder have names.
+    if (is.null(ids) && is.null(chosen) && !is_one_path(graphs)) options$match <- "order"
+    table <- list(group = factor(unname(c(table))))
+  } else {
+    table <- as.data.frame(table, check.names = FALSE)
+    ids <- attr(table, "row.names")
+    table <- Filter(function(column) is.atomic(column) && NCOL(column) == 1, as.list(table))
+  }
+  if (is.null(chosen) && inputs$in_memory && !inputs$named && all(grepl("^[0-9]+$", ids)) && is.unsorted(as.numeric(ids))) {
+    refuse(
+      "the subjects are numbered out of order, and the networks have no names: name the networks, sort the subjects ",
+      'by these numbers, or pass match = "order" if they are in the order of the networks'
+    )
+  }
+  if (is.character(ids) || "row_id" %in% chosen || numbers_are_ids(inputs, ids, table, chosen)) table <- c(table, list(row_id = ids))
+  factors <- setdiff(names(Filter(is.factor, table)), options[["numbers"]])
+  if (length(factors) > 0) options$groups <- c(unlist(options[["groups"]]), factors)
+  # The column of row numbers makes sure of a comma on each line, so that the separator is beyond doubt.
+  columns <- Map(c, c("", utf8(names(table))), lapply(c(list(seq_along(table[[1]])), table), spell_column))
+  options$subjects <- write_text(do.call(paste, c(unname(lapply(columns, quote_csv)), sep = ",")), file.path(inputs$folder, "subjects.csv"))
+  options
+}
+
+# Tells whether row names that are integers hold the subjects' ids, or only the places of their rows.
+numbers_are_ids <- function(inputs, ids, table, chosen) {
+  # Every data frame starts with 1, 2, 3, ..., so these are no evidence.
+  if (!inputs$named || identical(ids, seq_along(ids)) || !setequal(ids, inputs$names)) {
+    return(FALSE)
+  }
+  rivals <- names(Filter(function(column) setequal(spell(column), ids) && any(spell(column) != ids), table))
+  if (is.null(chosen) && length(rivals) > 0) {
+    refuse(
+      "the row names of the subjects and their column ", rivals[1], " both hold the networks' names: ",
+      'choose with match = "row_id" or match = "', rivals[1], '"'
+    )
+  }
+  TRUE
+}
+
+spell_column <- function(column) {
+  text <- spell(column)
+  # Beside 1200, the point in 1.125 could part thousands.
+  if (is.double(column) && !is.object(column) && any(column != round(column), na.rm = TRUE)) text <- sub("^(-?\\d+)$", "\\1.0", text)
+  replace(text, is.na(column) | is.na(text), "")
+}
