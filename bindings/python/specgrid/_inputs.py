@@ -134,8 +134,10 @@ def _write_labelled(path: Path, name: str, frame: pd.DataFrame) -> None:
         values, columns = values[:, pd.Index(columns).get_indexer(pd.Index(rows))], rows
     elif has_row_numbers(frame):
         raise InputError(f"{name}: {_NO_MATRIX}")
-    # Names that are numbers, or just two such as T and F, could pass for a list of edges.
-    prefix = "" if len(rows) > 2 and any(label[:1].isalpha() for label in rows + columns) else "vertex "
+    elif rows != columns and len(set(columns)) < len(columns):
+        raise InputError(f"{name}: names repeat, so rows cannot be matched to columns; pass .to_numpy() to match them in order")
+    # The program may take names such as 1, V1 or T for no names, or for the ends of edges.
+    prefix = "" if rows == columns and len(rows) > 2 and any(label[:1].isalpha() for label in rows) else "vertex "
     distinct, places = np.unique(values, return_inverse=True)
     cells = np.array(["NA" if x != x else repr(x) for x in distinct.tolist()], object)[places.reshape(values.shape)]
     with path.open("w", encoding="utf-8", newline="") as file:

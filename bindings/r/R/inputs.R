@@ -86,15 +86,17 @@ write_labelled <- function(matrix, name, stem) {
     matrix <- matrix[, match(rows, colnames(matrix)), drop = FALSE]
   }
   columns <- colnames(matrix)
-  if (!is.matrix(matrix) && prod(dim(matrix)) > most_densified_cells) {
-    # No sparse format holds the names of both sides.
-    if (!identical(unname(rows), unname(columns))) {
-      refuse(name, ": the rows and the columns have different names; mend them, or unname() the matrix to match them in order")
-    }
+  same <- identical(unname(rows), unname(columns))
+  large <- !is.matrix(matrix) && prod(dim(matrix)) > most_densified_cells
+  # The program cannot tell: no sparse format holds names, and names that repeat match no row.
+  if (!same && (large || anyDuplicated(columns))) {
+    refuse(name, ": the rows and the columns have different names; mend them, or remove them to match in order")
+  }
+  if (large) {
     return(write_market(matrix, paste0(stem, ".mtx")))
   }
-  # Names that are numbers, or just two such as T and F, could pass for a list of edges.
-  prefix <- if (length(rows) > 2 && any(grepl("^\\p{L}", utf8(c(rows, columns)), perl = TRUE))) "" else "vertex "
+  # The program may take names such as 1, V1 or T for no names, or for the ends of edges.
+  prefix <- if (same && length(rows) > 2 && any(grepl("^\\p{L}", utf8(rows), perl = TRUE))) "" else "vertex "
   label <- function(names) quote_csv(paste0(prefix, utf8(names)))
   values <- as.double(as.matrix(matrix))
   distinct <- unique(values)

@@ -27,6 +27,8 @@ test_that("rows are matched to columns by name, and never by position where the 
     }
     expect_error(eigenvalues(label(matrix, letters[1:5], letters[2:6])), "^graph: no column is left for the row")
     expect_error(eigenvalues(label(matrix, 1:5, 2:6)), "^graph: no column is left for the row")
+    expect_error(eigenvalues(label(matrix, 1:5, letters[1:5])), "^graph: no column is left for the row")
+    expect_error(eigenvalues(label(matrix, letters[c(1, 1:4)], letters[c(4:1, 1)])), "different names")
   }
   expect_equal(eigenvalues(label(replace(weighted, upper.tri(weighted), NA), letters[1:5]), weights = "keep"), exact(weighted))
   expect_equal(max(eigenvalues(label(matrix(1, 3, 2), 1:3, c("x", "y")), format = "bipartite")), sqrt(6))
