@@ -84,7 +84,7 @@ def test_parallel_edges_add_up_and_opposite_arcs_average(capsys: pytest.CaptureF
         (pd.DataFrame({"source": [1, 2], "target": [2, 3]}), {}, "from_pandas_edgelist"),
         ({1: WEIGHTED, "1": WEIGHTED}, {}, "two networks have the name"),
         (WEIGHTED, {"format": "edgelist"}, "in memory"),
-        (WEIGHTED, {"weights": "--help"}, "--weights cannot be"),
+        (WEIGHTED, {"weights": "--help"}, '^--weights.*"--help"'),
         (WEIGHTED, {"wieghts": "keep"}, "unknown flag: --wieghts"),
         (pd.DataFrame(WEIGHTED, list("abcde"), list("abcdx")), {}, "^graph: no column is left for the row .*e"),
         (pd.DataFrame(WEIGHTED, list("abcde")), {}, "^graph: no column is left"),
@@ -151,13 +151,14 @@ def test_a_comparison_has_the_numbers_of_the_command_line_and_the_names_as_they_
     subjects = pd.DataFrame({"group": GROUPS, "age, years": [1.125, 1200, *range(10)], "site": [1, 2, 3] * 4}, list(cohort))
     subjects = subjects.astype({"site": "category"}).assign(remark='two\nlines; "quoted"')
     result = specgrid.compare(cohort, subjects[::-1], "group", adjust=["age, years", "site"], permutations=99)
-    assert list(result.positions.network) == list(result.positions.subject) == list(result.distances) == sorted(cohort)
+    names = list(result.positions.network)
+    assert names == list(result.positions.subject) == list(result.distances) and sorted(names) == sorted(cohort)
     assert "site was taken as groups" in repr(result) and result.figures
 
     files = [f"{i:02}.gml" for i in range(12)]
-    for file, name in zip(files, sorted(cohort)):
+    for file, name in zip(files, names):
         nx.write_gml(cohort[name], file)
-    subjects.loc[sorted(cohort)].assign(file=files).to_csv("subjects.csv", index=False)
+    subjects.loc[names].assign(file=files).to_csv("subjects.csv", index=False)
     flags = ["--subjects=subjects.csv", "--term=group", '--adjust="age, years",site', "--groups=site", "--permutations=99"]
     printed = command_line("compare", *files, *flags)
     assert (result.p_value, result.r_squared, result.pseudo_f) == (printed["p_value"], printed["r_squared"], printed["pseudo_f"])

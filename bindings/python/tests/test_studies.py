@@ -43,7 +43,7 @@ def test_a_study_of_graphs_in_memory_is_found_again_and_replaces_no_file(
     study = {"kind": "cohort", "networks": cohort, "subjects": subjects, "tests": "y", "permutations": 99}
     first, again = specgrid.run(study, quiet=True), specgrid.run(study)
     assert re.search(r"graphs=(\d+) stored=\1", capsys.readouterr().err)
-    assert again.comparisons.equals(first.comparisons) and list(first.positions.network) == sorted(cohort)
+    assert again.comparisons.equals(first.comparisons) and sorted(first.positions.network) == sorted(cohort)
     assert specgrid.run(study | {"networks": dict(zip(cohort, reversed(cohort.values())))}).folder != first.folder
     Path("summary.csv").write_text("mine")
     with pytest.raises(specgrid.InputError, match="did not write this file"):
