@@ -156,9 +156,9 @@ def test_a_comparison_has_the_numbers_of_the_command_line_and_the_names_as_they_
     assert "site was taken as groups" in repr(result) and result.figures
 
     files = [f"{i:02}.gml" for i in range(12)]
-    for file, name in zip(files, names):
+    for file, name in zip(files, sorted(cohort)):
         nx.write_gml(cohort[name], file)
-    subjects.loc[names].assign(file=files).to_csv("subjects.csv", index=False)
+    subjects.loc[sorted(cohort)].assign(file=files).to_csv("subjects.csv", index=False)
     flags = ["--subjects=subjects.csv", "--term=group", '--adjust="age, years",site', "--groups=site", "--permutations=99"]
     printed = command_line("compare", *files, *flags)
     assert (result.p_value, result.r_squared, result.pseudo_f) == (printed["p_value"], printed["r_squared"], printed["pseudo_f"])

@@ -11,7 +11,7 @@ test_that("a comparison is an htest with the numbers of the command line, and th
   expect_output(print(test), "pseudo-F = .*site was taken as groups")
 
   printed <- in_new_folder({
-    sorted <- match(test$positions$network, odd_names)
+    sorted <- order(odd_names, method = "radix")
     files <- sprintf("%02d.csv", 1:12)
     Map(write.table, cohort[sorted], files, sep = ",", row.names = FALSE, col.names = FALSE)
     table <- data.frame(group = groups, age = sprintf("%.4f", subjects$age), site = 1:3)
