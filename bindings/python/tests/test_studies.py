@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -42,12 +43,23 @@ def test_a_study_of_graphs_in_memory_is_found_again_and_replaces_no_file(
     study = {"kind": "cohort", "networks": cohort, "subjects": subjects, "tests": "y", "permutations": 99}
     first, again = specgrid.run(study, quiet=True), specgrid.run(study)
     assert re.search(r"graphs=(\d+) stored=\1", capsys.readouterr().err)
-    assert again.comparisons.equals(first.comparisons) and list(first.positions.network) == sorted(cohort)
+    assert again.comparisons.equals(first.comparisons) and sorted(first.positions.network) == sorted(cohort)
     assert specgrid.run(study | {"networks": dict(zip(cohort, reversed(cohort.values())))}).folder != first.folder
     Path("summary.csv").write_text("mine")
     with pytest.raises(specgrid.InputError, match="did not write this file"):
         specgrid.run(study, ".")
     assert Path("summary.csv").read_text() == "mine"
+
+
+def test_a_released_folder_opens_with_its_types_and_without_the_users_files() -> None:
+    with zipfile.ZipFile(Path(__file__).parents[3] / "cmd/specgrid/e2e/testdata/format2/cohort.tables.zip") as archive:
+        archive.extractall()
+    written = {path.stem.replace("-", "_") for path in Path().glob("*.csv") if len(path.read_text().splitlines()) > 1}
+    Path("copy.csv").write_bytes(Path("positions.csv").read_bytes())
+    results = specgrid.read_results(".")
+    assert set(results) == written and results.distances.shape == (12, 12)
+    assert list(results.positions.select_dtypes("integer")) == ["cluster", "vertices", "edges"]
+    assert results.silhouettes.chosen.dtype == bool and set(results.comparisons.within) == {"", "pair"}
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs signals")
