@@ -3,7 +3,9 @@ package option
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -25,17 +27,25 @@ func (u Use) String() string {
 	return strings.TrimSpace("--" + u.Name + " " + strings.Join(u.Values, ","))
 }
 
+var plainYAML = regexp.MustCompile(`^-?[\pL\d_.][\pL\d_./ -]*$`)
+
 // Key spells the option as a study file does.
 func (u Use) Key() string {
+	values := slices.Clone(u.Values)
+	for i, value := range values {
+		if !plainYAML.MatchString(value) || strings.EqualFold(value, "null") {
+			values[i] = strconv.Quote(value)
+		}
+	}
 	switch {
 	case u.Switch:
 		return u.Name + ": true"
 	case len(u.Values) == 0:
 		return "the key " + u.Name
 	case len(u.Values) == 1:
-		return u.Name + ": " + u.Values[0]
+		return u.Name + ": " + values[0]
 	}
-	return u.Name + ": [" + strings.Join(u.Values, ", ") + "]"
+	return u.Name + ": [" + strings.Join(values, ", ") + "]"
 }
 
 // Error is an error whose message names options.

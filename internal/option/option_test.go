@@ -19,6 +19,9 @@ func TestAnErrorIsSpelledForCommandsAndForStudies(t *testing.T) {
 	if got := AsKeys(err); got.Error() != keys || !errors.Is(got, io.EOF) {
 		t.Errorf("as keys: %v", got)
 	}
+	if got := Named("missing", "-9999", "n/a", "-", "null", "#N/A").Key(); got != `missing: [-9999, n/a, "-", "null", "#N/A"]` {
+		t.Errorf("values that YAML would misread: %s", got)
+	}
 	if got := fmt.Sprint(Uses(err)); got != "[--columns 1,2 --match --weights keep --absolute]" {
 		t.Errorf("uses: %s", got)
 	}

@@ -9,7 +9,6 @@ import (
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/study"
-	"specgrid/sim/subjects"
 )
 
 // The defaults and limits of a cohort.
@@ -52,14 +51,6 @@ type Test struct {
 	Term   string   `json:"term"`
 	Adjust []string `json:"adjust,omitzero"`
 	Within string   `json:"within,omitzero"`
-}
-
-// TableOptions say how to read the subject table, if there is one.
-type TableOptions struct {
-	Path                   string
-	Match, Groups, Numbers []string
-
-	read *subjects.Table
 }
 
 // Kind is the cohort study.

@@ -6,18 +6,6 @@ import (
 	"specgrid/sim/study"
 )
 
-// tableKeys say how to read the subject table.
-var tableKeys = study.Fields{
-	{Name: "subjects", Doc: "A cohort's table of subjects, with a row for each network: CSV, TSV or .xlsx.", Schema: study.Text, Arguments: study.Takes("table"),
-		Read: func(p *study.Parser, v document.Value) { options(p.Study).Table.Path = p.ReadPath(v) }},
-	study.NamesKey("match", "columns", "The columns that match rows to networks, or order. The default is to find one.",
-		func(s *design.Study, names []string) { options(s).Table.Match = names }),
-	study.NamesKey("groups", "columns", "Columns to take as groups.", func(s *design.Study, names []string) { options(s).Table.Groups = names }),
-	study.NamesKey("numbers", "columns", "Columns to take as numbers.", func(s *design.Study, names []string) { options(s).Table.Numbers = names }),
-	study.SwitchKey("drop-incomplete", "Leaves out, and names, the subjects that lack a network, a row or a value.",
-		func(s *design.Study, on bool) { options(s).DropIncomplete = on }),
-}
-
 var (
 	testKeys = study.Fields{
 		{Name: "term", Doc: "The column to test.", Schema: study.Text, Arguments: study.Takes("column"), Required: true, Example: "group"},

@@ -3,7 +3,6 @@ package cohort
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,8 +14,11 @@ import (
 
 // Subjects is what the study uses of the subject table, in the order of its cells.
 type Subjects struct {
-	IDs     []string          `json:"ids"`
-	Columns []subjects.Column `json:"columns,omitzero"`
+	IDs []string `json:"ids"`
+	// Owners says who each network belongs to: equal texts are one subject. OwnersBy names the evidence, if there is any.
+	Owners   []string          `json:"owners,omitzero"`
+	OwnersBy string            `json:"owners_by,omitzero"`
+	Columns  []subjects.Column `json:"columns,omitzero"`
 	// ByName says that tests take the networks in the order of their names, so that the order of a list changes no p-value.
 	ByName bool `json:"by_name,omitzero"`
 	// Notes say how the table was read, and who was left out.
@@ -80,68 +82,11 @@ func (o *Options) isProperty(name string) bool {
 	return properties[strings.ToLower(name)] != nil && !o.Table.read.Has(name)
 }
 
-// readTable reads the subject table, and checks that it has the columns that are named.
-func (o *Options) readTable() (err error) {
-	t := &o.Table
-	names, _ := o.used()
-	names = slices.Concat(names, t.Groups, t.Numbers)
-	if t.Path != "" {
-		if t.read, err = subjects.Read(t.Path, filepath.Base(t.Path), slices.Concat(names, t.Match)); err != nil {
-			return err
-		}
-	}
-	for _, name := range names {
-		switch {
-		case slices.ContainsFunc(t.Groups, sameAs(name)) && slices.ContainsFunc(t.Numbers, sameAs(name)):
-			return fmt.Errorf("%s cannot be both groups and numbers", name)
-		case o.isProperty(name) && !slices.ContainsFunc(t.Groups, sameAs(name)):
-		case t.read == nil:
-			return option.Errorf("the column %s needs a table of the subjects; name one with %s", name, option.Named("subjects"))
-		default:
-			if _, err := t.read.Find(name); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (t *TableOptions) matchesInOrder() bool {
-	return t.read != nil && len(t.Match) == 1 && subjects.SameName(t.Match[0], subjects.ByOrder) && !t.read.Has(subjects.ByOrder)
-}
-
 func networkNames(cells []design.Cell) (names []string) {
 	for _, c := range cells {
 		names = append(names, c.Network.Name)
 	}
 	return names
-}
-
-// match gives each cell its row, and takes the cells without one out of the study.
-func (o *Options) match(s *design.Study, found *Subjects) (rows []int, err error) {
-	t := o.Table.read
-	if t == nil {
-		found.IDs = make([]string, len(s.Cells))
-		return nil, nil
-	}
-	m, err := t.Match(networkNames(s.Cells), o.Table.Match)
-	if err != nil {
-		return nil, err
-	}
-	found.Notes = append(found.Notes, fmt.Sprintf("The rows of %s were matched to the networks %s.", t.Name, m.How))
-	if unmatched := strings.Join(m.Unmatched, "; "); unmatched != "" && !o.DropIncomplete {
-		return nil, option.Errorf("%s, matched %s: %s\nMend the table, or leave these out with %s", t.Name, m.How, unmatched, dropIncomplete)
-	} else if unmatched != "" {
-		found.Notes = append(found.Notes, "Left out: "+unmatched+".")
-	}
-	var kept []design.Cell
-	for i, row := range m.Rows {
-		if row >= 0 {
-			kept, rows, found.IDs = append(kept, s.Cells[i]), append(rows, row), append(found.IDs, strings.ToValidUTF8(m.IDs[i], "\uFFFD"))
-		}
-	}
-	s.Cells = kept
-	return rows, nil
 }
 
 // findSubjects follows the last network.
