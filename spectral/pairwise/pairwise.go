@@ -33,6 +33,15 @@ func New(n int, distance func(i, j int) float64) *Matrix {
 // Row returns the distances from i to the items before it, in the matrix's own storage.
 func (m *Matrix) Row(i int) []float64 { return m.lower[i*(i-1)/2:][:i] }
 
+// From sets dst to the distances from i to all N items, and returns it.
+func (m *Matrix) From(dst []float64, i int) []float64 {
+	dst[copy(dst, m.Row(i))] = 0
+	for j, at := i+1, i*(i+1)/2+i; j < m.N; j, at = j+1, at+j {
+		dst[j] = m.lower[at]
+	}
+	return dst
+}
+
 // At returns one distance.
 func (m *Matrix) At(i, j int) float64 {
 	if i == j {

@@ -1,0 +1,127 @@
+package wild
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"specgrid/spectral/pairwise"
+	"specgrid/spectral/vector"
+)
+
+// spread returns each network's distance from its fitted value, to be tested like a feature. Residuals are no
+// independent copies of the errors, and two corrections follow from their covariance when the term changes no spread.
+//
+// The members of a small group lie nearer to their own mean, and quiet networks take on the noise of others in their
+// group. So each distance is scaled by the deviation of its error over that of its residual.
+//
+// Networks that share a mean have correlated distances, which the draws cannot imitate. That raises the ratio of the
+// expected values of the observed statistic's two forms above 1, so the part along the term is shrunk by its root.
+// The correlation of two distances is taken as the square of that of their residuals.
+func (d *Design) spread(distances *pairwise.Matrix) []float64 {
+	n, centres := d.Networks, d.centres(Outliers(distances))
+	spread, errors := d.residualLengths(centres, distances)
+	if errors == nil {
+		return make([]float64, n)
+	}
+	// A network that is fitted exactly says nothing about spread, and keeps the weight 0.
+	weights, counted, row, covariance := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
+	for i := range weights {
+		if centres.row(row, i)[i] > negligible {
+			weights[i], counted[i] = 1/vector.Dot(row, errors.times(covariance, row)), 1
+			spread[i] *= errors.deviations[i] * math.Sqrt(weights[i])
+		}
+	}
+	var term, variance float64
+	rows, mean := d.rows(), stat.Mean(spread, counted)
+	for i, weight := range weights {
+		if weight == 0 {
+			spread[i] = mean
+			continue
+		}
+		correlation := centres.residual(errors.times(covariance, centres.row(row, i)))
+		for j, c := range correlation {
+			correlation[j] = c * c * weight * weights[j]
+		}
+		ofTerm, ofVariance := rows(i)
+		term, variance = term+vector.Dot(ofTerm, correlation), variance+vector.Dot(ofVariance, correlation)
+	}
+	if term <= negligible || variance <= negligible {
+		return make([]float64, n)
+	}
+	for _, q := range d.term {
+		addScaled(spread, (math.Sqrt(variance/term)-1)*vector.Dot(q, spread), q)
+	}
+	return spread
+}
+
+// errorModel is a covariance of the networks: their relative deviations, and one correlation within units.
+type errorModel struct {
+	units       [][]int
+	deviations  []float64
+	correlation float64
+}
+
+// times sets dst to the product of the covariance with x.
+func (e *errorModel) times(dst, x []float64) []float64 {
+	if e.correlation == 0 {
+		for i, deviation := range e.deviations {
+			dst[i] = deviation * deviation * x[i]
+		}
+		return dst
+	}
+	for _, unit := range e.units {
+		shared := e.correlation * dotIn(unit, e.deviations, x)
+		for _, i := range unit {
+			dst[i] = e.deviations[i] * (shared + (1-e.correlation)*e.deviations[i]*x[i])
+		}
+	}
+	return dst
+}
+
+// residualLengths returns the length of what the centres leave of each network, and the errors that those suggest
+// when the nuisance alone sets the spread. The model is nil if nothing is left.
+func (d *Design) residualLengths(centres *span, distances *pairwise.Matrix) ([]float64, *errorModel) {
+	lengths, rounding := make([]float64, d.Networks), 1e-12*slices.Max(distances.From(make([]float64, d.Networks), 0))
+	var shared, most float64
+	centres.gramRows(distances, func(i int, gram []float64) {
+		if gram[i] > rounding {
+			lengths[i] = math.Sqrt(gram[i])
+		}
+		for _, j := range d.units[d.unit[i]] {
+			if j != i {
+				shared, most = shared+gram[j], most+gram[i]
+			}
+		}
+	})
+	mean := stat.Mean(lengths, nil)
+	if mean == 0 {
+		return nil, nil
+	}
+	e := &errorModel{units: d.units, deviations: d.nuisance.residual(slices.Clone(lengths))}
+	for i, residual := range e.deviations {
+		e.deviations[i] = max(0.1, (lengths[i]-residual)/mean) // A linear fit can fall below 0.
+	}
+	if shared > 0 && most > 0 {
+		e.correlation = min(0.99, shared/most)
+	}
+	return lengths, e
+}
+
+// centres returns the model about which spread is measured. An outlier has a mean of its own, so that it cannot pull
+// its group's. Strata and groups that lie inside units have none, since both of a pair are equally far from theirs.
+func (d *Design) centres(outliers []Outlier) *span {
+	stratum := make([]int, d.Networks)
+	if slices.ContainsFunc(d.full.strata, func(networks []int) bool { return !alike(networks, d.unit) }) {
+		stratum = labels(d.Networks, d.full.strata)
+	}
+	for _, o := range outliers {
+		stratum[o.Network] = -1 - o.Network
+	}
+	centres := &span{strata: partition(stratum)}
+	centres.extend(slices.DeleteFunc(slices.Concat(d.covariates, d.effects), func(r regressor) bool {
+		return alike(slices.DeleteFunc(sequence(d.Networks), func(i int) bool { return r.values[i] == 0 }), d.unit)
+	}))
+	return centres
+}
