@@ -10,15 +10,17 @@ import (
 	"specgrid/spectral/vector"
 )
 
-// spread returns each network's distance from its fitted value, to be tested like a feature. Residuals are no
-// independent copies of the errors, and two corrections follow from their covariance when the term changes no spread.
+// spread returns each network's squared distance from its fitted value, to be tested like a feature. Without the
+// square, the error of the fit would count as spread in skewed or clustered data. Two corrections follow from the
+// covariance that the residuals have when the term changes no spread.
 //
 // The members of a small group lie nearer to their own mean, and quiet networks take on the noise of others in their
-// group. So each distance is scaled by the deviation of its error over that of its residual.
+// group. So each square is scaled by the variance of its error over that of its residual.
 //
-// Networks that share a mean have correlated distances, which the draws cannot imitate. That raises the ratio of the
+// Networks that share a mean have correlated squares, which the draws cannot imitate. That raises the ratio of the
 // expected values of the observed statistic's two forms above 1, so the part along the term is shrunk by its root.
-// The correlation of two distances is taken as the square of that of their residuals.
+// Where two residuals have the correlation r, their squares have r² under normal errors and about 2r² under heavy
+// tails. 1.25r² keeps the size of the test near its level on both simulated and real cohorts.
 func (d *Design) spread(distances *pairwise.Matrix) []float64 {
 	n, centres := d.Networks, d.centres(Outliers(distances))
 	spread, errors := d.residualLengths(centres, distances)
@@ -30,7 +32,7 @@ func (d *Design) spread(distances *pairwise.Matrix) []float64 {
 	for i := range weights {
 		if centres.row(row, i)[i] > negligible {
 			weights[i], counted[i] = 1/vector.Dot(row, errors.times(covariance, row)), 1
-			spread[i] *= errors.deviations[i] * math.Sqrt(weights[i])
+			spread[i] *= spread[i] * errors.deviations[i] * errors.deviations[i] * weights[i]
 		}
 	}
 	var term, variance float64
@@ -42,7 +44,7 @@ func (d *Design) spread(distances *pairwise.Matrix) []float64 {
 		}
 		correlation := centres.residual(errors.times(covariance, centres.row(row, i)))
 		for j, c := range correlation {
-			correlation[j] = c * c * weight * weights[j]
+			correlation[j] = min(1, 1.25*c*c*weight*weights[j])
 		}
 		ofTerm, ofVariance := rows(i)
 		term, variance = term+vector.Dot(ofTerm, correlation), variance+vector.Dot(ofVariance, correlation)
