@@ -120,6 +120,7 @@ func (f *keyFlag) items(line int) (items []*yaml.Node, err error) {
 		}
 	}()
 	defer document.Catch("", &err)
+	column := 0
 	for _, text := range f.texts {
 		switch {
 		case strings.TrimSpace(text) == "":
@@ -131,7 +132,12 @@ func (f *keyFlag) items(line int) (items []*yaml.Node, err error) {
 			if err != nil {
 				document.Fail(line, "%v; put a name that holds a comma or a quotation mark in quotation marks, as in CSV", err)
 			}
-			items = append(items, scalars(cells, line)...)
+			// By their columns the parser sees that 0,5 may be one number.
+			column++
+			for _, item := range scalars(cells, line) {
+				item.Column, column = column, column+len(item.Value)+1
+				items = append(items, item)
+			}
 		}
 	}
 	return items, nil

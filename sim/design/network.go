@@ -6,6 +6,8 @@ import "specgrid/spectral/graph/format"
 type Files struct {
 	format.Options `json:"-"`
 	DropIsolated   bool `json:"drop_isolated,omitzero"`
+	// Sweep, if set, has each network read at several values. Options holds the first.
+	Sweep *Sweep `json:"sweep,omitzero"`
 	// Spectrum is "exact", "lanczos", or empty to choose by size.
 	Spectrum string `json:"-"`
 	// Listed holds the files, folders and patterns as the user gave them. Relative ones start from Dir.
@@ -26,6 +28,32 @@ type Network struct {
 	Notes []string `json:"notes,omitzero"`
 	// Hash is the SHA-256 of the graph's binary form.
 	Hash [32]byte `json:"hash"`
+	// Weight is the sum of the weights of a graph that has any.
+	Weight *float64 `json:"weight,omitzero"`
+	// Later holds the network at each value of a sweep after the first.
+	Later []Network `json:"later,omitzero"`
+}
+
+// TotalWeight counts each edge of a graph without weights as 1.
+func (n *Network) TotalWeight() float64 {
+	if n.Weight == nil {
+		return float64(n.Edges)
+	}
+	return *n.Weight
+}
+
+// Sweep is several values of the option threshold or density. They ascend.
+type Sweep struct {
+	Option string    `json:"option"`
+	Values []float64 `json:"values"`
+}
+
+// At returns the cell of the same network at a value of the study's sweep. The cell itself is at the first.
+func (c Cell) At(value int) Cell {
+	if value > 0 {
+		c.Network = &c.Network.Later[value-1]
+	}
+	return c
 }
 
 // Heading starts each JSON object that is printed for a network.

@@ -26,8 +26,8 @@ type Sample struct {
 	Scaled [][]float64
 	// Distances computes the matrix at its first call.
 	Distances func() *pairwise.Matrix
-
-	features func() [][]float64
+	// Features returns each of fit.FeatureNames for each subject.
+	Features func() [][]float64
 }
 
 // New takes ascending, unscaled spectra, and keeps them.
@@ -37,7 +37,7 @@ func New(spectra [][]float64, m graph.Matrix) *Sample {
 		s.Scaled[i] = floats.ScaleTo(make([]float64, len(spectrum)), spectral.Scale(m, len(spectrum)), spectrum)
 	}
 	s.Distances = sync.OnceValue(func() *pairwise.Matrix { return pairwise.New(len(spectra), s.Distance) })
-	s.features = sync.OnceValue(func() [][]float64 { return features(spectra, m) })
+	s.Features = sync.OnceValue(func() [][]float64 { return features(spectra, m) })
 	return s
 }
 
@@ -76,5 +76,5 @@ func features(spectra [][]float64, m graph.Matrix) [][]float64 {
 
 // Test prepares the test of a design whose subjects are the sample's.
 func (s *Sample) Test(d *permanova.Design) *permanova.Test {
-	return permanova.NewTest(d, s.Distances(), s.features())
+	return permanova.NewTest(d, s.Distances(), s.Features())
 }

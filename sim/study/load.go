@@ -6,6 +6,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"specgrid/internal/option"
 	"specgrid/internal/ordered"
@@ -82,7 +85,7 @@ func ReadNetworks(ctx context.Context, s *Study, o ReadOptions) error {
 				}
 				if g.err != nil {
 					refused = append(refused, refusal{g.Name, g.err})
-				} else if err := s.Graphs.Put(g.hash, g.stored); err != nil {
+				} else if err := g.keep(s); err != nil {
 					return err
 				}
 			}
@@ -117,7 +120,7 @@ func AddNetwork(s *Study, g Network) error {
 	if l.err != nil {
 		return l.err
 	}
-	return s.Graphs.Put(l.hash, l.stored)
+	return l.keep(s)
 }
 
 // loaded is a network that is ready to become a cell, unless err says why not. That error starts with its Name.
@@ -129,6 +132,28 @@ type loaded struct {
 	hash        [32]byte
 	approximate bool
 	err         error
+	// later holds the network at the other values of a sweep.
+	later []loaded
+}
+
+// keep stores the graphs with the study.
+func (l *loaded) keep(s *Study) error {
+	err := s.Graphs.Put(l.hash, l.stored)
+	for _, later := range l.later {
+		err = cmp.Or(err, later.keep(s))
+	}
+	return err
+}
+
+func (l *loaded) describe() design.Network {
+	n := design.Network{Name: l.Name, Format: l.Format, Edges: len(l.Graph.Edges), Notes: l.notes, Hash: l.hash}
+	if l.Graph.Weights != nil {
+		n.Weight = new(max(-math.MaxFloat64, min(floats.Sum(l.Graph.Weights), math.MaxFloat64)))
+	}
+	for _, later := range l.later {
+		n.Later = append(n.Later, later.describe())
+	}
+	return n
 }
 
 // read changes nothing in s, so that several files can be read at a time.
@@ -142,6 +167,18 @@ func read(s *Study, from source) (networks []loaded) {
 	}
 	for _, g := range inFile {
 		networks = append(networks, prepare(s, Network{from.Name + g.Name, g}))
+	}
+	for k := 1; s.Files.Sweep != nil && k < len(s.Files.Sweep.Values); k++ {
+		options := s.Files.Options
+		if x := &s.Files.Sweep.Values[k]; s.Files.Sweep.Option == "density" {
+			options.Density = x
+		} else {
+			options.Threshold = x
+		}
+		inFile, _ := format.ReadFile(from.Path, options)
+		for i, g := range inFile {
+			networks[i].later = append(networks[i].later, prepare(s, Network{from.Name + g.Name, g}))
+		}
 	}
 	return networks
 }
@@ -199,8 +236,7 @@ func (l *loaded) chooseSpectrum(s *Study) error {
 }
 
 func addCell(s *Study, g loaded) error {
-	cell := design.Cell{N: g.Graph.N, Replicates: 1, Approximate: g.approximate,
-		Network: &design.Network{Name: g.Name, Format: g.Format, Edges: len(g.Graph.Edges), Notes: g.notes, Hash: g.hash}}
+	cell := design.Cell{N: g.Graph.N, Replicates: 1, Approximate: g.approximate, Network: new(g.describe())}
 	if add := kinds[s.Kind].Loading.Add; add != nil {
 		if err := add(s, g.Network, &cell); err != nil {
 			return fmt.Errorf("%s: %w", g.Name, err)

@@ -2,38 +2,87 @@ package study
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"specgrid/internal/document"
 	"specgrid/internal/spool"
 	"specgrid/sim/design"
+	"specgrid/sim/model"
+	"specgrid/sim/study/number"
 	"specgrid/spectral/graph/format"
 )
 
-// Networks are the keys that name network files and say how to read them. They set Study.Files.
-var Networks = Fields{
-	{Name: "networks", Doc: "Files, folders or patterns, from the study's folder.", Schema: OneOrList(Text),
-		Required: true, Example: "[yeast.txt, graphs/*.gml]", Read: readNetworkList},
-	ChoiceKey("format", "The format of the network files. The default is to detect it.", format.Names(),
-		func(s *Study, name string) { s.Files.Format = name }),
-	{Name: "columns", Doc: "The ends of an edge in a table, and its weight: names, or numbers from 1.", Schema: OneOrList(Text),
-		Arguments: TakesList("A,B[,W]"), Read: readColumns},
-	ChoiceKey("weights", "Whether the matrix holds the weights of the edges.", []string{"keep", "ignore"},
-		func(s *Study, choice string) { s.Files.Weights = choice }),
-	SwitchKey("absolute", "Drops the signs of the weights.", func(s *Study, on bool) { s.Files.Absolute = on }),
-	NumberKey("threshold", "Keeps the edges whose weight is above this.", func(s *Study, x float64) error {
-		s.Files.Threshold = &x
-		return nil
-	}),
-	NumberKey("density", "Keeps this share of all pairs, such as 0.1, the heaviest first.", func(s *Study, x float64) error {
-		if s.Files.Density = &x; x <= 0 || x > 1 {
-			return fmt.Errorf("a share must be above 0 and at most 1, not %v", x)
+const maxSweepValues = 50
+
+var (
+	// Networks are the keys that name network files and say how to read them. They set Study.Files.
+	Networks = networkKeys(false)
+	// SweptNetworks is Networks for a kind that can take several thresholds, or several densities.
+	SweptNetworks = networkKeys(true)
+
+	networkList = &Key{Name: "networks", Doc: "Files, folders or patterns, from the study's folder.", Schema: OneOrList(Text),
+		Required: true, Example: "[yeast.txt, graphs/*.gml]", Read: readNetworkList}
+	readingKeys = Fields{
+		ChoiceKey("format", "The format of the network files. The default is to detect it.", format.Names(),
+			func(s *Study, name string) { s.Files.Format = name }),
+		{Name: "columns", Doc: "The ends of an edge in a table, and its weight: names, or numbers from 1.", Schema: OneOrList(Text),
+			Arguments: TakesList("A,B[,W]"), Read: readColumns},
+		ChoiceKey("weights", "Whether the matrix holds the weights of the edges.", []string{"keep", "ignore"},
+			func(s *Study, choice string) { s.Files.Weights = choice }),
+		SwitchKey("absolute", "Drops the signs of the weights.", func(s *Study, on bool) { s.Files.Absolute = on }),
+		SwitchKey("drop-isolated", "Drops the vertices without an edge.", func(s *Study, on bool) { s.Files.DropIsolated = on }),
+	}
+	// cutKeys choose the edges by their weights.
+	cutKeys = Fields{
+		NumberKey("threshold", "Keeps the edges whose weight is above this.", func(s *Study, x float64) error {
+			s.Files.Threshold = &x
+			return nil
+		}),
+		NumberKey("density", "Keeps this share of all pairs, such as 0.1, the heaviest first.", func(s *Study, x float64) error {
+			if s.Files.Density = &x; x <= 0 || x > 1 {
+				return fmt.Errorf("a share must be above 0 and at most 1, not %v", x)
+			}
+			return nil
+		}),
+	}
+)
+
+func networkKeys(swept bool) Fields {
+	keys := slices.Concat(Fields{networkList}, readingKeys)
+	for _, cut := range cutKeys {
+		if swept {
+			cut = sweepOf(cut)
 		}
-		return nil
-	}),
-	SwitchKey("drop-isolated", "Drops the vertices without an edge.", func(s *Study, on bool) { s.Files.DropIsolated = on }),
+		keys = append(keys, cut)
+	}
+	return keys
+}
+
+// sweepOf returns the form of a key that takes a list or a range as well.
+func sweepOf(cut *Key) *Key {
+	return &Key{Name: cut.Name, Doc: "In a cohort, several values are a sweep.", Schema: Ref("values"),
+		Arguments: []Argument{{Form: List, Placeholder: "numbers", Doc: cut.Doc + " Several values are a sweep, with one corrected p-value."}},
+		Read: func(p *Parser, v document.Value) {
+			spans := number.ReadSpans(v, 0, false)
+			if number.Count(spans) > maxSweepValues {
+				v.Fail("a sweep has at most %d values", maxSweepValues)
+			}
+			values := slices.Compact(slices.Sorted(slices.Values(number.Expand(spans, model.Parameter{Min: -math.MaxFloat64, Max: math.MaxFloat64}))))
+			// Each value is checked, and the first is read last.
+			for _, x := range slices.Backward(values) {
+				cut.Read(p, document.Value{Key: v.Key, Line: v.Line, Node: &yaml.Node{Kind: yaml.ScalarNode, Value: number.Format(x)}})
+			}
+			if files := p.Study.Files; len(values) > 1 && files.Sweep != nil {
+				v.Fail("%s has several values too; sweep only one of the two", files.Sweep.Option)
+			} else if len(values) > 1 {
+				files.Sweep = &design.Sweep{Option: cut.Name, Values: values}
+			}
+		}}
 }
 
 func readNetworkList(p *Parser, list document.Value) {

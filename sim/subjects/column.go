@@ -13,7 +13,7 @@ import (
 	"specgrid/internal/option"
 	"specgrid/internal/text"
 	"specgrid/spectral/graph/format"
-	"specgrid/spectral/permanova"
+	"specgrid/spectral/wild"
 )
 
 // Type says how a column is taken.
@@ -29,7 +29,7 @@ const (
 
 // Column is a variable that some subjects may lack.
 type Column struct {
-	permanova.Variable
+	wild.Variable
 	// Missing lists, in order, the subjects without a value.
 	Missing []int `json:"missing,omitzero"`
 }
@@ -47,7 +47,7 @@ func (t *Table) Column(name string, rows []int, as Type) (Column, error) {
 	if err != nil {
 		return Column{}, err
 	}
-	c := Column{Variable: permanova.Variable{Name: name, Values: make([]float64, len(rows))}}
+	c := Column{Variable: wild.Variable{Name: name, Values: make([]float64, len(rows))}}
 	cells := make([]cell, len(rows))
 	for subject, row := range rows {
 		cells[subject] = cell{subject, t.rows[row].Line, t.cell(row, column)}
@@ -189,8 +189,8 @@ func (c Column) Has(subject int) bool {
 }
 
 // Of returns the variable for some subjects, with only the levels that they have.
-func (c Column) Of(subjects []int) permanova.Variable {
-	v := permanova.Variable{Name: c.Name}
+func (c Column) Of(subjects []int) wild.Variable {
+	v := wild.Variable{Name: c.Name}
 	for _, i := range subjects {
 		v.Values = append(v.Values, c.Values[i])
 	}

@@ -13,6 +13,7 @@ import (
 
 	"specgrid/internal/group"
 	"specgrid/spectral/vector"
+	"specgrid/spectral/wild"
 )
 
 const (
@@ -22,15 +23,8 @@ const (
 	negligible = 1e-7
 )
 
-// Variable has a value for each subject: a number, or the place of its group in Levels. Every level must occur.
-type Variable struct {
-	Name   string    `json:"name"`
-	Levels []string  `json:"levels,omitzero"`
-	Values []float64 `json:"values"`
-}
-
 // columns returns the standardised numbers, or the indicator of each level after the first.
-func (v Variable) columns() (columns [][]float64) {
+func columnsOf(v Variable) (columns [][]float64) {
 	if v.Levels == nil {
 		x := make([]float64, len(v.Values))
 		if mean, sd := stat.MeanStdDev(v.Values, nil); floats.Min(v.Values) < floats.Max(v.Values) {
@@ -50,6 +44,9 @@ func (v Variable) columns() (columns [][]float64) {
 	}
 	return columns
 }
+
+// Variable is that of package wild.
+type Variable = wild.Variable
 
 // Model is a term, the variables that it is adjusted for, and the strata, if any, within which subjects are permuted.
 type Model struct {
@@ -117,7 +114,7 @@ func split(n int, by *Variable) [][]int {
 // extend adds what is new in a variable to the basis, and reports whether all of it was.
 func (d *Design) extend(v Variable) (whole bool) {
 	whole = true
-	for _, x := range v.columns() {
+	for _, x := range columnsOf(v) {
 		length := floats.Norm(x, 2)
 		d.residual(d.residual(x, d.basis), d.basis) // The second pass removes the rounding of the first.
 		if left := floats.Norm(x, 2); left > negligible*length {
@@ -165,7 +162,7 @@ func projectOut(x []float64, basis [][]float64) []float64 {
 
 // unitResidual returns what the reduced model leaves of y, at length 1, or zeros if it leaves nothing.
 func (d *Design) unitResidual(y []float64) []float64 {
-	e := d.residual(Variable{Values: y}.columns()[0], d.basis[:d.adjusted])
+	e := d.residual(columnsOf(Variable{Values: y})[0], d.basis[:d.adjusted])
 	if left := floats.Norm(e, 2); left > negligible*math.Sqrt(float64(len(e))) {
 		floats.Scale(1/left, e)
 	} else {

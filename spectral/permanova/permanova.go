@@ -182,7 +182,7 @@ func (t *Test) Observe() (e Effect) {
 	var shares []float64
 	e.Statistics, shares = t.statistics(basis, forms, make([]float64, 3*(len(t.features)+1)))
 
-	columns, basis := t.term.columns(), basis[t.adjusted:]
+	columns, basis := columnsOf(t.term), basis[t.adjusted:]
 	triangle := mat.NewTriDense(len(basis), mat.Upper, nil)
 	for i, q := range basis {
 		for j := i; j < len(basis); j++ {
@@ -190,7 +190,7 @@ func (t *Test) Observe() (e Effect) {
 		}
 	}
 	for f, y := range t.features {
-		standard, coefficients := Variable{Values: y}.columns()[0], make([]float64, len(basis))
+		standard, coefficients := columnsOf(Variable{Values: y})[0], make([]float64, len(basis))
 		for i, q := range basis {
 			coefficients[i] = vector.Dot(q, standard)
 		}

@@ -41,7 +41,7 @@ func regress(t *testing.T, y []float64, variables ...Variable) (residuals, coeff
 	t.Helper()
 	columns := slices.Repeat([]float64{1}, len(y))
 	for _, v := range variables {
-		columns = append(columns, slices.Concat(v.columns()...)...)
+		columns = append(columns, slices.Concat(columnsOf(v)...)...)
 	}
 	x := mat.NewDense(len(columns)/len(y), len(y), columns).T()
 	var b, fitted mat.VecDense

@@ -97,7 +97,8 @@ var agreements = []agreement{
 
 	{commands: everyCommand, networks: "bad1 plain absent bad2", refusal: "absent: no such file or folder\nbad2:"},
 	{commands: everyCommand, networks: "plain", flags: "--density 2", keys: "density: 2", refusal: "at most 1"},
-	{commands: everyCommand, networks: "plain", flags: "--threshold 0,5", keys: "threshold: '0,5'", refusal: "has a comma"},
+	{commands: "spectrum distance fit dimension", networks: "plain", flags: "--threshold 0,5", keys: "threshold: '0,5'", refusal: "has a comma"},
+	{commands: "compare", networks: "plain", flags: "--threshold 0,5", keys: "threshold: [0,5]", refusal: "one number or two"},
 	{commands: everyCommand, networks: "plain", flags: "--format grapml", keys: "format: grapml", refusal: "did you mean graphml?"},
 	{commands: everyCommand, networks: "plain", flags: "--columns 1", keys: "columns: 1", refusal: "two or three"},
 	{commands: everyCommand, networks: "edgeless plain", flags: "--drop-isolated", keys: "drop-isolated: true", refusal: "leaves nothing"},

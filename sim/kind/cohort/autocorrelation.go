@@ -14,6 +14,7 @@ import (
 
 	"specgrid/internal/option"
 	"specgrid/internal/text"
+	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/subjects"
 	"specgrid/sim/table"
 )
@@ -32,15 +33,15 @@ type timeSeries struct {
 }
 
 func (c *cohort) planAutocorrelation(a Autocorrelation) (err error) {
-	s, members := timeSeries{Autocorrelation: a}, c.Subjects.complete(a.Order)
+	s, members := timeSeries{Autocorrelation: a}, c.Subjects.Complete(a.Order)
 	if len(members) < fewestPairs {
 		return fmt.Errorf("an autocorrelation needs at least %d networks, and has %d", fewestPairs, len(members))
 	}
-	if a.Order == "" && !subjects.IsStack(networkNames(c.Study.Cells)) {
+	if a.Order == "" && !subjects.IsStack(participants.Names(c.Study.Cells)) {
 		return option.Errorf("an autocorrelation of several files needs their times; name a column with %s", option.Named("order"))
 	}
 	if a.Order != "" {
-		column := c.Subjects.column(a.Order)
+		column := c.Subjects.Column(a.Order)
 		if column.Levels != nil {
 			return fmt.Errorf("an autocorrelation needs times, and %s", column.Describe())
 		}

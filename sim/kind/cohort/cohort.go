@@ -2,13 +2,13 @@
 package cohort
 
 import (
-	"fmt"
 	"slices"
 
-	"specgrid/internal/option"
 	"specgrid/sim"
 	"specgrid/sim/design"
+	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/study"
+	"specgrid/sim/subjects"
 )
 
 // The defaults and limits of a cohort.
@@ -19,10 +19,7 @@ const (
 	defaultLags         = 10
 	maxLags             = 1000
 	maxClusters         = 100
-	// maxNetworks keeps the distances, and the copy that clustering takes, within 20 GB.
-	maxNetworks = 50_000
 
-	minNetworks = 3
 	// level is that below which a p-value is stressed, or leads to a note.
 	level = 0.05
 )
@@ -38,12 +35,8 @@ type Options struct {
 	Clustering string `json:"clustering"`
 	// Distances, if set, says whether to write the matrix, whatever its size.
 	Distances *bool `json:"distances,omitzero"`
-	// DropIncomplete leaves out the subjects that lack a network, a row or a value, which are otherwise an error.
-	DropIncomplete bool `json:"drop_incomplete,omitzero"`
 
-	// Table serves only to make Subjects, so that no column which the study does not use is stored or sent to workers.
-	Table    TableOptions `json:"-"`
-	Subjects *Subjects    `json:"subjects,omitzero"`
+	participants.Input
 }
 
 // Test names the columns of one comparison.
@@ -56,27 +49,30 @@ type Test struct {
 // Kind is the cohort study.
 var Kind = &sim.Kind{
 	Kind: study.Kind{
-		Name: "cohort", Keys: slices.Concat(study.Common, study.Networks, tableKeys, analysisKeys),
+		Name: "cohort", Keys: slices.Concat(study.Common, study.SweptNetworks, participants.Keys, analysisKeys),
 		NewOptions: func() any { return &Options{Permutations: defaultPermutations, Clustering: clusterings[0]} },
-		Loading: study.Loading{
-			Start:     func(s *design.Study) error { return options(s).readTable() },
-			UsesOrder: func(s *design.Study) bool { return options(s).Table.matchesInOrder() },
-			Add:       checkNetwork,
-			Finish:    func(s *design.Study) error { return options(s).findSubjects(s) },
-		},
+		Finish:     func(p *study.Parser) { options(p.Study).useColumns() },
+		Loading:    participants.Loading,
 	},
 	Plan: plan,
 }
 
 func options(s *design.Study) *Options { return s.Options.(*Options) }
 
-func checkNetwork(s *design.Study, g study.Network, _ *design.Cell) error {
-	switch {
-	case len(s.Cells) == maxNetworks:
-		return fmt.Errorf("the cohort passes the limit of %d networks", maxNetworks)
-	case g.Weighted && s.Files.Weights == "":
-		return option.Errorf("it carries weights, and the result depends on what is done with them; add %s or %s",
-			option.Named("weights", "keep"), option.Named("weights", "ignore"))
+// useColumns asks for the columns that the analyses name.
+func (o *Options) useColumns() {
+	for _, a := range o.Autocorrelations {
+		o.Use(subjects.Numbers, a.Order)
 	}
-	return nil
+	for _, t := range o.Tests {
+		o.Use(subjects.Unknown, t.Term)
+		o.Use(subjects.Unknown, t.Adjust...)
+	}
+	for _, c := range o.Correlations {
+		o.Use(subjects.Unknown, c.Between)
+		o.Use(subjects.Strata, c.Pairs)
+	}
+	for _, t := range o.Tests {
+		o.Use(subjects.Strata, t.Within)
+	}
 }

@@ -46,7 +46,7 @@ func (t Test) String() string {
 }
 
 func (c *cohort) planTest(t Test) error {
-	members := c.Subjects.complete(append([]string{t.Term, t.Within}, t.Adjust...)...)
+	members := c.Subjects.Complete(append([]string{t.Term, t.Within}, t.Adjust...)...)
 	if cells := c.Study.Cells; c.Subjects.ByName {
 		slices.SortStableFunc(members, func(i, j int) int { return strings.Compare(cells[i].Network.Name, cells[j].Network.Name) })
 	}
@@ -80,7 +80,7 @@ func (c *cohort) loners(m *comparison) (notes []string) {
 		if name == "" {
 			continue
 		}
-		column := c.Subjects.column(name)
+		column := c.Subjects.Column(name)
 		if column.Levels == nil && name != m.Within {
 			continue
 		}
@@ -119,12 +119,12 @@ func (c *cohort) planPairs(whole *comparison) {
 }
 
 func (c *cohort) newComparison(t Test, members []int) (_ *comparison, err error) {
-	m := &comparison{Test: t, members: members, model: permanova.Model{Term: c.Subjects.column(t.Term).Of(members)}}
+	m := &comparison{Test: t, members: members, model: permanova.Model{Term: c.Subjects.Column(t.Term).Of(members)}}
 	for _, name := range t.Adjust {
-		m.model.Adjust = append(m.model.Adjust, c.Subjects.column(name).Of(members))
+		m.model.Adjust = append(m.model.Adjust, c.Subjects.Column(name).Of(members))
 	}
 	if t.Within != "" {
-		m.model.Within = new(c.Subjects.column(t.Within).Of(members))
+		m.model.Within = new(c.Subjects.Column(t.Within).Of(members))
 	}
 	m.design, err = permanova.NewDesign(m.model)
 	return m, err

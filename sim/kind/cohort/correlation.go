@@ -14,6 +14,7 @@ import (
 	"specgrid/internal/option"
 	"specgrid/internal/text"
 	"specgrid/sim/kind/internal/measured"
+	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/subjects"
 	"specgrid/sim/table"
 )
@@ -36,8 +37,8 @@ type pairedLists struct {
 }
 
 func (c *cohort) planCorrelation(r Correlation) (err error) {
-	members := c.Subjects.complete(r.Between, r.Pairs)
-	between, pairs := c.Subjects.column(r.Between), c.Subjects.column(r.Pairs)
+	members := c.Subjects.Complete(r.Between, r.Pairs)
+	between, pairs := c.Subjects.Column(r.Between), c.Subjects.Column(r.Pairs)
 	p := pairedLists{Correlation: r, lists: between.Of(members).Levels}
 	if len(p.lists) != 2 {
 		return fmt.Errorf("a correlation is between two groups, and %s", between.Describe())
@@ -59,7 +60,7 @@ func (c *cohort) planCorrelation(r Correlation) (err error) {
 	if unpaired != nil {
 		problem := fmt.Sprintf("%s does not give one network of each %s to the pairs of %s", r.Pairs, r.Between, subjects.Some(unpaired))
 		if !c.DropIncomplete {
-			return option.Errorf("%s; mend the table, or leave these out with %s", problem, dropIncomplete)
+			return option.Errorf("%s; mend the table, or leave these out with %s", problem, participants.DropIncomplete)
 		}
 		p.notes = []string{"Left out of the correlation: " + problem + "."}
 	}

@@ -61,7 +61,7 @@ func (r *results) groupings(l *layout) (all []*grouping) {
 		for number := range int(slices.Max(l.clusters)) + 1 {
 			names = append(names, "cluster "+strconv.Itoa(number+1))
 		}
-		all = append(all, newGrouping("", names, r.Subjects.complete(), func(k int) int { return int(l.clusters[k]) }))
+		all = append(all, newGrouping("", names, r.Subjects.Complete(), func(k int) int { return int(l.clusters[k]) }))
 	}
 	return all
 }

@@ -64,7 +64,7 @@ func (c *cohort) planLayout() error {
 	}
 	width := 7*n - 1 + len(c.counts())
 	c.layout = c.add(derived{
-		result: "layout", label: "map and clusters", members: c.Subjects.complete(), settings: []any{c.Clustering, c.counts()},
+		result: "layout", label: "map and clusters", members: c.Subjects.Complete(), settings: []any{c.Clustering, c.counts()},
 		count: 1, width: width, passes: 2000, copies: 1,
 		analyse: func(l *loaded, _ int) ([]float64, error) {
 			values := make([]float64, width)
@@ -88,7 +88,7 @@ func (c *cohort) arrange(l *layout, d *pairwise.Matrix) error {
 	}
 	copy(l.x, axes[0].Coordinates)
 	copy(l.y, axes[1].Coordinates)
-	if total := d.Squares(c.Subjects.complete()); total > 0 {
+	if total := d.Squares(c.Subjects.Complete()); total > 0 {
 		l.shares[0], l.shares[1] = axes[0].Squares/total, axes[1].Squares/total
 	}
 	tree := cluster.NewTree(d, linkages[c.Clustering])
@@ -122,7 +122,7 @@ func (l *layout) tree() (tree cluster.Tree) {
 func (r *results) addLayout(l *layout) {
 	var members, tried []int
 	if l != nil {
-		members, tried = r.Subjects.complete(), r.counts()
+		members, tried = r.Subjects.Complete(), r.counts()
 		listing := r.clusterListing(l)
 		r.t.AddListings(listing)
 		r.t.AddFindings(strings.Join(append([]string{fmt.Sprintf("Cut into %d clusters by %s, the %d networks have a mean silhouette of %s.",

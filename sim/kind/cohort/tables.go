@@ -9,6 +9,7 @@ import (
 	"specgrid/internal/group"
 	"specgrid/sim"
 	"specgrid/sim/design"
+	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/sample"
 	"specgrid/sim/subjects"
 	"specgrid/sim/table"
@@ -98,7 +99,7 @@ func (r *results) noteNetworks() {
 	var twins []string
 	for _, alike := range group.Split(r.Study.Cells, func(c design.Cell) sim.Key { return c.Network.Hash }) {
 		if len(alike) > 1 {
-			twins = append(twins, "("+subjects.Some(networkNames(alike))+")")
+			twins = append(twins, "("+subjects.Some(participants.Names(alike))+")")
 		}
 	}
 	if twins != nil {
@@ -115,7 +116,7 @@ func (c *cohort) terms() (first []*comparison) {
 }
 
 func (r *results) addDistances() {
-	sheet, names := table.Distances, networkNames(r.Study.Cells)
+	sheet, names := table.Distances, participants.Names(r.Study.Cells)
 	wanted := len(names) <= mostDistances
 	if r.Distances != nil {
 		wanted = *r.Distances

@@ -11,6 +11,7 @@ import (
 
 	"specgrid/internal/text"
 	"specgrid/sim/fit"
+	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/table"
 	"specgrid/spectral/permanova"
 )
@@ -75,7 +76,7 @@ func (r *results) pairOutcomes(m *comparison) (pairs []*outcome) {
 // noteSizes says when the term goes with the networks' size or density, beyond what the covariates explain, and returns which.
 func (r *results) noteSizes(m *comparison) (confounders []string) {
 	for _, name := range []string{"vertices", "density"} {
-		values := property(name, r.Study.Cells).Of(m.members).Values
+		values := participants.Property(name, r.Study.Cells).Of(m.members).Values
 		if p := m.design.FTest(values); p <= level && !strings.EqualFold(m.Term, name) {
 			remedy := "add vertices to adjust"
 			if name == "density" {

@@ -124,7 +124,8 @@ func refuseSplitNumbers(v document.Value, integer bool) {
 		}
 		pair := !touches(i-1) && !touches(i+1)
 		if len(right) > 1 && right[0] == '0' || pair && !integer {
-			document.Fail(items[i].Line, "%s: %s,%s could be one number or two; write decimals with a point, thousands without a comma, and a space after each comma of a list", v.Key, left, right)
+			v.Line = items[i].Line
+			v.Fail("%s,%s could be one number or two; write decimals with a point, thousands without a comma, and a space after each comma of a list", left, right)
 		}
 	}
 }

@@ -1,0 +1,138 @@
+// Package participants joins the networks of a study with its subject table, for the kinds that compare subjects.
+package participants
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"specgrid/internal/group"
+	"specgrid/internal/option"
+	"specgrid/sim/design"
+	"specgrid/sim/study"
+	"specgrid/sim/subjects"
+)
+
+const (
+	minNetworks = 3
+	// maxNetworks keeps the distances, and the copy that clustering takes, within 20 GB.
+	maxNetworks = 50_000
+)
+
+// DropIncomplete is the option that errors suggest for subjects who lack something.
+var DropIncomplete = option.Switch("drop-incomplete")
+
+// Input is embedded in the Options of a kind that has Keys and Loading.
+type Input struct {
+	// DropIncomplete leaves out the subjects that lack a network, a row or a value, which are otherwise an error.
+	DropIncomplete bool `json:"drop_incomplete,omitzero"`
+	// Table serves only to make Subjects, so that no column which the study does not use is stored or sent to workers.
+	Table TableOptions `json:"-"`
+	// Subjects is set once the networks are read.
+	Subjects *Subjects `json:"subjects,omitzero"`
+
+	// uses lists the columns that the analysis names, each once.
+	uses []use
+	// wantsRegions is set by UseRegions.
+	wantsRegions bool
+	table        *subjects.Table
+}
+
+// TableOptions say how to read the subject table, if there is one.
+type TableOptions struct {
+	Path, Subject                   string
+	Match, Groups, Numbers, Missing []string
+	Levels                          map[string][]string
+}
+
+type use struct {
+	name string
+	as   subjects.Type
+}
+
+func (in *Input) input() *Input { return in }
+
+func inputOf(s *design.Study) *Input { return s.Options.(interface{ input() *Input }).input() }
+
+// Use asks for columns or properties of the networks, before those are read. It passes over empty names. A column is
+// taken as the user says, or else as its first use does.
+func (in *Input) Use(as subjects.Type, names ...string) {
+	for _, name := range names {
+		if name == "" || slices.ContainsFunc(in.uses, func(u use) bool { return subjects.SameName(u.name, name) }) {
+			continue
+		}
+		u := use{name, as}
+		if slices.ContainsFunc(in.Table.Groups, sameAs(name)) {
+			u.as = subjects.Groups
+		} else if slices.ContainsFunc(in.Table.Numbers, sameAs(name)) {
+			u.as = subjects.Numbers
+		}
+		in.uses = append(in.uses, u)
+	}
+}
+
+// UseRegions asks for Subjects.Regions, before the networks are read. They are refused unless their vertices correspond.
+func (in *Input) UseRegions() { in.wantsRegions = true }
+
+func sameAs(name string) func(string) bool {
+	return func(other string) bool { return subjects.SameName(name, other) }
+}
+
+// Loading makes the Subjects of a study whose cells are its networks.
+var Loading = study.Loading{
+	// A mistake in a column's name need not wait for all the networks.
+	Start:     func(s *design.Study) error { return inputOf(s).readTable() },
+	UsesOrder: func(s *design.Study) bool { return inputOf(s).matchesInOrder() },
+	Add:       checkNetwork,
+	Finish:    func(s *design.Study) error { return inputOf(s).findSubjects(s) },
+}
+
+func checkNetwork(s *design.Study, g study.Network, _ *design.Cell) error {
+	switch {
+	case len(s.Cells) == maxNetworks:
+		return fmt.Errorf("the cohort passes the limit of %d networks", maxNetworks)
+	case g.Weighted && s.Files.Weights == "":
+		return option.Errorf("it carries weights, and the result depends on what is done with them; add %s or %s",
+			option.Named("weights", "keep"), option.Named("weights", "ignore"))
+	}
+	return nil
+}
+
+func (in *Input) isProperty(name string) bool {
+	return properties[strings.ToLower(name)] != nil && !in.table.Has(name)
+}
+
+// readTable reads the subject table, and checks that it has the columns that are named.
+func (in *Input) readTable() (err error) {
+	t := &in.Table
+	names := slices.Concat(group.Distinct(in.uses, func(u use) string { return u.name }), t.Groups, t.Numbers, slices.Sorted(maps.Keys(t.Levels)))
+	if t.Path != "" {
+		if in.table, err = subjects.Read(t.Path, filepath.Base(t.Path), slices.Concat(names, t.Match)); err != nil {
+			return err
+		}
+		in.table.Missing, in.table.Subject, in.table.Levels = t.Missing, t.Subject, t.Levels
+	} else if t.Subject != "" {
+		names = append(names, t.Subject)
+	}
+	for _, name := range names {
+		switch {
+		case slices.ContainsFunc(t.Groups, sameAs(name)) && slices.ContainsFunc(t.Numbers, sameAs(name)):
+			return fmt.Errorf("%s cannot be both groups and numbers", name)
+		case in.isProperty(name) && !slices.ContainsFunc(t.Groups, sameAs(name)):
+		case in.table == nil:
+			return option.Errorf("the column %s needs a table of the subjects; name one with %s", name, option.Named("subjects"))
+		default:
+			if _, err := in.table.Find(name); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (in *Input) matchesInOrder() bool {
+	match := in.Table.Match
+	return in.table != nil && len(match) == 1 && subjects.SameName(match[0], subjects.ByOrder) && !in.table.Has(subjects.ByOrder)
+}
