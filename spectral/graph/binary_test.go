@@ -38,8 +38,16 @@ func TestSimplifyKeepsEachEdgeOnceInOrder(t *testing.T) {
 
 func TestDropIsolatedKeepsOrder(t *testing.T) {
 	g := &Graph{N: 7, Edges: []Edge{{4, 5}, {1, 4}}}
-	if dropped := g.DropIsolated(); dropped != 4 || g.N != 3 || !slices.Equal(g.Edges, []Edge{{1, 2}, {0, 1}}) {
-		t.Errorf("dropped %d, leaving %v", dropped, g)
+	if kept := g.DropIsolated(); !slices.Equal(kept, []int{1, 4, 5}) || g.N != 3 || !slices.Equal(g.Edges, []Edge{{1, 2}, {0, 1}}) {
+		t.Errorf("kept %v, leaving %v", kept, g)
+	}
+}
+
+func TestDropKeepsTheWeightsOfTheOtherEdges(t *testing.T) {
+	g := &Graph{N: 5, Edges: []Edge{{0, 1}, {0, 2}, {1, 3}, {2, 3}}, Weights: []float64{2, 3, 5, 7}}
+	kept := g.Drop([]int{1, 1})
+	if !slices.Equal(kept, []int{0, 2, 3, 4}) || g.N != 4 || !slices.Equal(g.Edges, []Edge{{0, 1}, {1, 2}}) || !slices.Equal(g.Weights, []float64{3, 7}) {
+		t.Errorf("kept %v, leaving %v", kept, g)
 	}
 }
 

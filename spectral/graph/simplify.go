@@ -81,20 +81,3 @@ func (g *Graph) InOrder() *Graph {
 	}
 	return g
 }
-
-// DropIsolated removes the vertices without an edge and returns their number. The rest keep their order.
-func (g *Graph) DropIsolated() (dropped int) {
-	renumbered := g.Degrees(nil)
-	kept := int32(0)
-	for v, degree := range renumbered {
-		renumbered[v] = kept
-		if degree > 0 {
-			kept++
-		}
-	}
-	for i, e := range g.Edges {
-		g.Edges[i] = Edge{renumbered[e.U], renumbered[e.V]}
-	}
-	dropped, g.N = g.N-int(kept), int(kept)
-	return dropped
-}

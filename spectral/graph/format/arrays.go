@@ -65,6 +65,10 @@ func (f *arrayFile) isGraph(name string, shape []int) bool {
 // newGraph returns the builder for a matrix, and the first vertex of its columns.
 func (f *arrayFile) newGraph(name string, rows, columns int) (b *builder, offset int, err error) {
 	b = f.in.newBuilder()
+	if b.variable, b.wanted = name, true; f.in.format == "mat" { // the cells of an array are its layers
+		b.variable = matIndex.ReplaceAllString(name, "")
+		b.stacked = b.variable != name
+	}
 	if name != "" {
 		b.remark("read from %s", shown(name))
 	}
@@ -72,7 +76,9 @@ func (f *arrayFile) newGraph(name string, rows, columns int) (b *builder, offset
 		offset = rows
 		b.remarkTwoKinds(rows, columns)
 	}
-	return b, offset, b.declare(0, int64(offset)+int64(columns))
+	err = b.declare(0, int64(offset)+int64(columns))
+	b.checkAsMatrix()
+	return b, offset, err
 }
 
 // full reads a matrix or a stack of them. Of the values, the last index runs fastest unless columnMajor is set.
@@ -131,6 +137,7 @@ func (f *arrayFile) stack(name string, sizes [3]int, stackAxis int, columnMajor 
 			if err != nil {
 				return err
 			}
+			b.stacked = b.stacked || layers > 1
 			matrices, offset = append(matrices, b.newSquareMatrix()), first
 		}
 		if value != 0 && !math.IsNaN(value) {
@@ -208,11 +215,13 @@ func (f *arrayFile) finish() error {
 	switch {
 	case f.otherCount == 0:
 		return nil
-	case len(f.in.networks) > 0 && f.in.asked == "" && all(f.in.networks, func(n Network) bool { return n.Graph.N <= affineRows }):
+	case len(f.in.networks) > 0 && f.in.asked == "" && f.in.options.Variable == "" && all(f.in.networks, func(n Network) bool { return n.Err == nil && n.Graph.N <= affineRows }):
 		return option.Errorf("the only square matrix is as small as an affine, and the network may be among these: %s; use %s if it is not, or save the network as an adjacency matrix", others, asMatrix)
 	case len(f.in.networks) > 0:
 		f.in.remarkOnAll("passed over, as no square matrix of real numbers: " + others)
 		return nil
+	case f.in.options.Variable != "" && !f.rectangular:
+		return option.Errorf("%s names no square matrix of real numbers and no stack of them, but this: %s", option.Named("variable", f.in.options.Variable), others)
 	case f.rectangular:
 		return option.Errorf("the file holds no square matrix, only this: %s; use %s if rows and columns are two kinds of vertices", others, asBipartite)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"specgrid/spectral/graph"
@@ -14,8 +13,19 @@ import (
 type builder struct {
 	Network
 	in *input
-	// arcs takes the place of Graph.Edges until finish, if the options use weights.
-	arcs []arc
+	// entries takes the place of Graph.Edges until finish.
+	entries
+	// direction holds for the entries that come next. hasDirected is set if any was stated to be an arc.
+	direction   direction
+	hasDirected bool
+	// wanted is set for a variable that was chosen before it was read.
+	wanted bool
+	// check is set for a square matrix.
+	check *matrixCheck
+	// weightText is the last weight as the file spells it.
+	weightText string
+	// otherNumbers names attributes of the edges that could be the weight, but are not called so.
+	otherNumbers []string
 	// lightest and heaviest bound the weights, and zeros counts those that are 0. Loops are left out.
 	lightest, heaviest float64
 	zeros              int
@@ -24,7 +34,7 @@ type builder struct {
 }
 
 func (in *input) newBuilder() *builder {
-	network := Network{Graph: new(graph.Graph), Format: in.format, HoldsIsolated: true}
+	network := Network{Graph: new(graph.Graph), Format: in.format, HoldsIsolated: true, variable: in.sheet}
 	return &builder{Network: network, in: in, lightest: math.Inf(1), heaviest: math.Inf(-1)}
 }
 
@@ -56,8 +66,7 @@ func (b *builder) joinWeighted(u, v int, weight float64) error {
 		b.LoopsDropped++
 		return nil
 	}
-	edges := b.Graph.Edges
-	if b.in.edges+len(edges)+len(b.arcs) >= graph.MaxEdges {
+	if b.in.edges+b.size() >= graph.MaxEdges {
 		return tooManyEdges(b.in.line)
 	}
 	if isFinite(weight) {
@@ -67,27 +76,33 @@ func (b *builder) joinWeighted(u, v int, weight float64) error {
 			b.zeros++
 		}
 	}
-	if b.in.options.usesWeights() {
-		if !isFinite(weight) {
-			return errorAt(b.in.line, "the weight of an edge is missing or is no finite number; mend or remove it")
-		}
+	b.hasDirected = b.hasDirected || b.direction == directed
+	switch {
+	case !b.in.options.usesWeights():
+		b.ArcsMerged += b.addPlain(u, v, b.Graph.N, b.direction)
+	case !isFinite(weight):
+		return errorAt(b.in.line, "the weight of an edge is %s, which is no finite number; mend or remove it", shown(b.weightText))
+	case b.direction == undirected:
+		b.edges = append(b.edges, arc{int32(u), int32(v), weight})
+	default:
 		b.arcs = append(b.arcs, arc{int32(u), int32(v), weight})
-		return nil
 	}
-	if full := len(edges) == cap(edges); full && len(edges) > b.Graph.N*b.Graph.N {
-		b.ArcsMerged += b.Graph.Simplify() // most must be repeats
-	} else if full {
-		// Doubling leaves less garbage than the small steps that append takes for large slices.
-		b.Graph.Edges = slices.Grow(edges, len(edges))
-	}
-	b.Graph.Add(u, v)
 	return nil
+}
+
+// weigh is weightOf for the edge that is joined next.
+func (b *builder) weigh(text string) float64 {
+	b.weightText = text
+	return weightOf(text)
 }
 
 // joinIfNonzero takes an entry of a matrix, where zero means that there is no edge.
 func (b *builder) joinIfNonzero(u, v int, value float64) error {
 	if value == 0 {
 		return nil
+	}
+	if b.check != nil {
+		b.check.add(u, v, value)
 	}
 	return b.joinWeighted(u, v, value)
 }
@@ -100,19 +115,29 @@ func (b *builder) remarkTwoKinds(first, second int) {
 // finish adds the graph to the results.
 func (b *builder) finish() error {
 	switch {
+	case !b.wanted && !b.in.wants(b.variable):
+		return nil
 	case b.Graph.N == 0:
 		return errors.New("the file holds a graph without vertices")
 	case len(b.in.networks) == maxGraphs:
 		return errorAt(b.in.line, "this makes more than %d graphs, which is the limit for a file", maxGraphs)
 	}
+	b.in.vertices += b.Graph.N
+	if b.Err != nil {
+		b.Graph = nil
+		b.in.networks = append(b.in.networks, b.Network)
+		return nil
+	}
 	makeEdges := b.ignoreWeights
 	if b.in.options.usesWeights() {
 		makeEdges = b.applyWeights
 	}
-	if err := makeEdges(); err != nil {
-		return err
+	for _, step := range []func() error{b.checkMatrix, b.leaveOut, makeEdges} {
+		if err := step(); err != nil {
+			return err
+		}
 	}
-	b.in.vertices += b.Graph.N
+	b.remarkDirections()
 	b.in.edges += len(b.Graph.Edges)
 	b.in.networks = append(b.in.networks, b.Network)
 	return nil

@@ -76,6 +76,7 @@ func (e *edgeReader) applyCounts(stated statedCounts) error {
 	}
 	if isolated := total - int64(e.Graph.N); isolated > 0 {
 		e.remark("line %d declares vertices without an edge: %d", stated.line, isolated)
+		e.nameUnlisted(int(total))
 	}
 	return e.declare(stated.line, total)
 }

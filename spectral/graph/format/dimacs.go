@@ -8,16 +8,33 @@ import (
 	"specgrid/spectral/graph"
 )
 
-var dimacsProblem = regexp.MustCompile(`(?i)^p\s+(edges?|col|clq|sp|max|min|asn|mat|tw|td|cep|ds)\s+(\d+)\s+(\d+)\s*$`)
+var (
+	// dimacsProblem gives the kind, the vertices, those of a second kind if any, and the edges.
+	dimacsProblem = regexp.MustCompile(`(?i)^p\s+([a-z][\w-]*)\s+(\d+)(?:\s+(\d+))?\s+(\d+)\s*$`)
+	dimacsGraph   = regexp.MustCompile(`(?i)^(edges?|col|clq|sp|max|min|asn|mat|tw|tww|td|tdp|cep|ds|ocr)$`)
+	// dimacsOther are formulas and hypergraphs, whose lines can look like edges.
+	dimacsOther = regexp.MustCompile(`(?i)cnf|sat|^h`)
+	dimacsPair  = regexp.MustCompile(`^([ea]\s+\d+\s+\d+(\s+\S+)?|\d+\s+\d+)$`)
+)
 
 func isDIMACSComment(line string) bool {
 	return line == "" || line[0] == 'c' || line[0] == 'C' || isComment(line)
 }
 
+// isDIMACS takes a problem of an unknown kind if an edge follows it.
 func isDIMACS(s fileStart) bool {
+	var problem []string
 	for line := range strings.Lines(s.head) {
-		if line = strings.TrimSpace(line); !isDIMACSComment(line) {
-			return dimacsProblem.MatchString(line)
+		switch line = strings.TrimSpace(line); {
+		case isDIMACSComment(line):
+		case problem != nil:
+			return dimacsPair.MatchString(line)
+		default:
+			if problem = dimacsProblem.FindStringSubmatch(line); problem == nil || dimacsOther.MatchString(problem[1]) {
+				return false
+			} else if dimacsGraph.MatchString(problem[1]) {
+				return true
+			}
 		}
 	}
 	return false
@@ -35,16 +52,20 @@ func readDIMACS(in *input) error {
 		case len(words) == 0 || isDIMACSComment(words[0]):
 		case problemLine == 0:
 			problem := dimacsProblem.FindStringSubmatch(strings.Join(words, " "))
-			if problem == nil {
+			if problem == nil || problem[3] != "" && problem[1] != "ocr" {
 				return errorAt(in.line, "expected the DIMACS problem line, such as \"p edge 9 19\", found %s", shown(line))
 			}
 			vertices, _ := count(problem[2])
-			if stated, _ = count(problem[3]); stated > graph.MaxEdges {
+			second, _ := count(problem[3])
+			if stated, _ = count(problem[4]); stated > graph.MaxEdges {
 				return tooManyEdges(in.line)
 			}
-			problemLine, err = in.line, b.declare(in.line, vertices)
+			problemLine, err = in.line, b.declare(in.line, vertices+second)
 		case words[0] == "n" || words[0] == "v" || words[0] == "d" || words[0] == "x": // values of vertices, and parameters
 		default:
+			if b.direction = unstated; words[0] == "a" {
+				b.direction = directed
+			}
 			if words[0] == "e" || words[0] == "a" {
 				words = words[1:]
 			}
@@ -60,7 +81,7 @@ func readDIMACS(in *input) error {
 	if problemLine == 0 {
 		return errors.New("the DIMACS file has no problem line")
 	}
-	if err := b.finish(); err != nil {
+	if err := b.finish(); err != nil || len(in.networks) == 0 {
 		return err
 	}
 	// Some files count each edge once and list it in both directions.
@@ -75,7 +96,7 @@ func dimacsEdge(b *builder, words []string) error {
 	switch len(words) {
 	case 2:
 	case 3:
-		weight = weightOf(words[2])
+		weight = b.weigh(words[2])
 	case 5:
 		if b.in.options.usesWeights() {
 			return errorAt(line, "the arc has two bounds and a cost, and any of them could be its weight; save the network as an edge list")

@@ -1,10 +1,10 @@
 package format
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
-	"strings"
 
 	"specgrid/internal/option"
 )
@@ -18,6 +18,8 @@ type edgeReader struct {
 	ends   [2]int
 	weight int
 	named  bool
+	// kind is the column in which Gephi says whether an edge is directed, or -1.
+	kind int
 	// sampled is the sample below the header, and width its usual number of cells.
 	sampled []row
 	width   int
@@ -43,7 +45,7 @@ func (t *table) readEdges() error {
 		return err
 	}
 	e := &edgeReader{table: t, ends: [2]int{0, 1}, weight: -1, sources: newVertexSet()}
-	e.targets = e.sources
+	e.targets, e.direction = e.sources, t.statedDirection()
 	if t.in.asked == bipartite || t.konectKind() == "bip" {
 		e.targets = newVertexSet()
 	}
@@ -57,7 +59,7 @@ func (t *table) readEdges() error {
 		}
 	}
 	if err == nil {
-		err = e.checkNames()
+		err = cmp.Or(e.checkNames(), e.checkUnweighted("call it weight"))
 	}
 	if err != nil {
 		return err
@@ -97,6 +99,7 @@ func (e *edgeReader) layOut() (held []row, err error) {
 		return nil, err
 	}
 	e.remarkColumns()
+	e.kind = columnCalled(e.header, "type")
 	both := slices.Concat(column(e.rows, e.ends[0]), column(e.rows, e.ends[1]))
 	e.numbered = 3*howMany(both, isNumber) > 2*len(both)
 	beyond := column(e.rows, max(e.ends[0], e.ends[1])+1)
@@ -156,7 +159,9 @@ func (e *edgeReader) edge(r row) error {
 			return err
 		}
 	}
-	e.listed++
+	if e.listed++; e.kind >= 0 && isWord(r.cell(e.kind)) {
+		e.direction = directionOf(r.cell(e.kind), unstated)
+	}
 	return e.link(r.line, e.sources, u, e.targets, v, e.weightIn(r))
 }
 
@@ -172,20 +177,6 @@ func (e *edgeReader) checkShape(r row) error {
 		advice = option.Errorf("use %s if the further cells describe the edge", option.Named("columns", "1", "2"))
 	}
 	return e.refuse(r.line, "%s has %d cells where %d belong; %w"+orAdjacencyList, r, width, e.width, advice, asAdjacencyList)
-}
-
-func (e *edgeReader) weightIn(r row) float64 {
-	if _, text, found := strings.Cut(r.attributes, "'weight': "); found {
-		text = text[:strings.IndexAny(text, ",)}")]
-		return weightOf(text[strings.IndexByte(text, '(')+1:]) // NumPy writes np.float64(2.5)
-	}
-	if e.weight < 0 {
-		return 1
-	}
-	if cell := r.cell(e.weight); cell != "" || !e.in.options.usesWeights() {
-		return weightOf(cell)
-	}
-	return weightOf("NA")
 }
 
 func (e *edgeReader) isVertex(id string) bool { return e.sources.has(id) || e.targets.has(id) }

@@ -13,6 +13,10 @@ type squareMatrix struct {
 	above, below int    // missing entries, by triangle
 	// gaps counts the missing entries of each row, and gapLine is where that row stands.
 	gaps, gapLine []int
+	// In a table, written is whether a vertex has a cell off the diagonal that is not empty, and writtenCells counts those.
+	written      []bool
+	writtenCells int
+	anyCell      bool
 }
 
 // newSquareMatrix needs the vertices to be declared.
@@ -44,6 +48,7 @@ func (m *squareMatrix) set(row, column int, value float64) error {
 
 func (m *squareMatrix) finish() error {
 	if m.above+m.below == 0 {
+		m.blanksAsMissing()
 		return m.builder.finish()
 	}
 	n := m.Graph.N
@@ -52,9 +57,11 @@ func (m *squareMatrix) finish() error {
 	ofUnmeasured := whole - int(pairsOf(n-unmeasured))
 	switch fewer, more := min(m.above, m.below), max(m.above, m.below); {
 	case unmeasured == n:
-		return errorAt(m.gapLine[0], "all entries of the matrix are missing")
+		m.Err = ErrAllMissing
+		return m.builder.finish()
 	case fewer == ofUnmeasured && more == whole:
 		m.remark("one triangle of the matrix read as the whole")
+		m.check.mirrored = true
 	case more > ofUnmeasured:
 		row := 0
 		for !m.measured[row] || m.gaps[row] == unmeasured {
@@ -62,8 +69,42 @@ func (m *squareMatrix) finish() error {
 		}
 		return errorAt(m.gapLine[row], "row %d of the matrix has a missing value, such as NA or NaN, outside a whole missing row and column or triangle; write 0 where there is no edge", row+1)
 	}
-	if unmeasured > 0 {
-		m.remark("vertices whose whole row and column are missing, kept as isolated: %d", unmeasured)
-	}
+	m.markMissing(m.measured)
 	return m.builder.finish()
+}
+
+func (m *squareMatrix) markMissing(measured []bool) {
+	for v := range measured {
+		if !measured[v] {
+			m.Missing = append(m.Missing, v)
+		}
+	}
+	if len(m.Missing) > 0 {
+		m.remark("vertices whose whole row and column are missing, kept as isolated: %d", len(m.Missing))
+	}
+}
+
+// noteBlanks takes the cells of a row of a table, which may end early.
+func (m *squareMatrix) noteBlanks(row int, cells []string) {
+	if m.written == nil {
+		m.written = make([]bool, m.Graph.N)
+	}
+	for column, cell := range cells {
+		if m.anyCell = m.anyCell || cell != ""; cell != "" && column != row {
+			m.written[row], m.written[column] = true, true
+			m.writtenCells++
+		}
+	}
+}
+
+// blanksAsMissing finds what pandas and spreadsheets write for NaN. An empty cell is otherwise 0, so
+// it takes a table in which nothing else is empty.
+func (m *squareMatrix) blanksAsMissing() {
+	const fewest = 5 // fewer may be a clique
+	written := howMany(m.written, func(written bool) bool { return written })
+	if m.written != nil && !m.anyCell {
+		m.Err = ErrAllMissing
+	} else if written >= fewest && m.writtenCells == written*(written-1) {
+		m.markMissing(m.written)
+	}
 }

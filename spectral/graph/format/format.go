@@ -15,10 +15,13 @@ import (
 )
 
 // ReadFile reads the graphs of a file, or of standard input if path is "-". The result
-// holds at least one graph, and each graph at least one vertex.
+// holds at least one graph, and each graph at least one vertex. The file of arcs of a TUDataset stands for the whole set.
 func ReadFile(path string, o Options) ([]Network, error) {
 	if path == "-" {
 		return Read(os.Stdin, "standard input", o)
+	}
+	if prefix, ok := tuPrefix(path); ok && o.Format == "" {
+		return readChecked(path, o, func() ([]Network, error) { return readTUDataset(prefix, o) })
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -30,22 +33,30 @@ func ReadFile(path string, o Options) ([]Network, error) {
 
 // Read is ReadFile for a stream. Errors begin with fileName and, where one is at fault, the line.
 func Read(r io.Reader, fileName string, o Options) ([]Network, error) {
+	return readChecked(fileName, o, func() ([]Network, error) { return read(r, fileName, o) })
+}
+
+func readChecked(fileName string, o Options, read func() ([]Network, error)) ([]Network, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	networks, err := read(r, fileName, o)
-	if at := new(lineError); errors.As(err, &at) && at.line > 0 {
-		return nil, fmt.Errorf("%s:%d: %w", fileName, at.line, at.error)
-	}
+	networks, err := read()
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", fileName, err)
+		return nil, inFile(fileName, err)
 	}
-	if len(networks) > 1 {
-		for i := range networks {
-			networks[i].Name = fmt.Sprintf("#%d", i+1)
+	for i, n := range networks {
+		if n.Err != nil {
+			networks[i].Err = fmt.Errorf("%s%s: %w", fileName, n.Name, n.Err)
 		}
 	}
 	return networks, nil
+}
+
+func inFile(fileName string, err error) error {
+	if at, ok := errors.AsType[*lineError](err); ok && at.line > 0 {
+		return fmt.Errorf("%s:%d: %w", fileName, at.line, at.error)
+	}
+	return fmt.Errorf("%s: %w", fileName, err)
 }
 
 func read(r io.Reader, fileName string, o Options) ([]Network, error) {
@@ -64,12 +75,22 @@ func read(r io.Reader, fileName string, o Options) ([]Network, error) {
 		return nil, in.failure()
 	case err != nil:
 		return nil, err
+	}
+	return in.results()
+}
+
+func (in *input) results() ([]Network, error) {
+	switch {
+	case len(in.networks) == 0 && in.options.Variable != "":
+		return nil, in.absentVariable()
 	case len(in.networks) == 0:
 		return nil, errors.New("the file holds no graph")
-	case len(o.Columns) > 0 && !in.columnsUsed:
+	case all(in.networks, func(n Network) bool { return n.Err != nil }):
+		return nil, ErrAllMissing
+	case len(in.options.Columns) > 0 && !in.columnsUsed:
 		return nil, option.Errorf("%s is for tables with one edge a row, and the file was read as %s", option.Named("columns"), in.networks[0].Format)
 	}
-	return in.networks, nil
+	return in.networks, nameNetworks(in.networks)
 }
 
 // lineError is an error that a line of the file is to blame for. Line 0 stands for a file without lines.

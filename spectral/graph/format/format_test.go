@@ -199,7 +199,7 @@ func TestNotesSayWhatWasDone(t *testing.T) {
 func TestFilesOfSeveralGraphs(t *testing.T) {
 	for _, text := range []string{
 		">>graph6<<A_\nB?\n",
-		"*Network a\n*Vertices 2\n*Edges\n1 2\n*Network b\n*Vertices 3\n",
+		"*Network a\n*Vertices 2\n*Edges\n1 2\n*Network a\n*Vertices 3\n",
 		"graph [ node [ id 1 ] node [ id 2 ] ] graph [ node [ id 1 ] node [ id 2 ] node [ id 3 ] ]",
 		`<graphml><graph><node id="a"/><node id="b"/></graph><graph><node id="a"/><node id="b"/><node id="c"/></graph></graphml>`,
 	} {

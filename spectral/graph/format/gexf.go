@@ -8,6 +8,8 @@ import (
 
 var gexfStart = regexp.MustCompile(`^(?s:(<!--.*?-->|<[?!][^>]*>)\s*)*<(\w+:)?gexf[\s>]`)
 
+var gexfTimes = []string{"start", "end", "startopen", "endopen", "timestamp", "timestamps", "intervals"}
+
 // gexfReader follows the elements of a GEXF document of any version. gonum's types fit only 1.2, and
 // cannot tell a weight of 0 from none.
 type gexfReader struct {
@@ -52,10 +54,13 @@ func readGEXF(in *input) error {
 func (r *gexfReader) start(element xml.StartElement) (err error) {
 	line, name, parent := r.in.line, element.Name.Local, &r.open[len(r.open)-1]
 	attribute := func(name string) string { return xmlAttribute(element, name) }
+	timed := some(gexfTimes, func(name string) bool { return attribute(name) != "" })
+	r.dynamic = r.dynamic || timed
 	switch path := parent.name + "/" + name; path {
 	case "document/gexf", "graph/nodes", "graph/edges", "node/edges", "edge/attvalues", "attribute/default":
 	case "gexf/graph":
 		*r = gexfReader{in: r.in, open: r.open, graph: r.in.newAttributedGraph(), titles: map[string]string{}, dynamic: attribute("mode") == "dynamic"}
+		r.graph.usual = directionOf(attribute("defaultedgetype"), unstated)
 	case "graph/attributes":
 		if attribute("class") != "edge" {
 			name = ""
@@ -68,10 +73,12 @@ func (r *gexfReader) start(element xml.StartElement) (err error) {
 	case "nodes/node":
 		parent.nodesAndEdges++
 		err = r.graph.node(line, attribute("id"))
+		r.graph.label(attribute("label"))
 	case "edges/edge":
 		parent.nodesAndEdges++
 		r.edge = r.defaults
 		r.edge.line, r.edge.source, r.edge.target = line, attribute("source"), attribute("target")
+		r.edge.direction = directionOf(attribute("type"), unstated)
 		if weight := attribute("weight"); weight != "" {
 			r.graph.offer(&r.edge, "weight", weight)
 		}
@@ -80,7 +87,6 @@ func (r *gexfReader) start(element xml.StartElement) (err error) {
 		if !declared {
 			title = attribute("for") + attribute("id")
 		}
-		timed := attribute("start")+attribute("end")+attribute("timestamp") != ""
 		if timed && r.graph.rank(title) > 0 && r.in.options.usesWeights() {
 			return errorAt(line, "the weight changes over time; export one moment or interval as a static graph")
 		}

@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"cmp"
+	"html"
 	"regexp"
 	"slices"
 	"strconv"
@@ -47,6 +48,11 @@ func readGML(in *input) error {
 func (r *gmlReader) graph(start gmlToken) error {
 	g := r.in.newAttributedGraph()
 	err := r.list(start, 1, func(key string, item gmlToken) error {
+		if strings.EqualFold(key, "directed") {
+			g.usual = directionOf(item.text, unstated)
+		} else if isLabelName(key) && item.kind != '[' {
+			g.variable = item.text
+		}
 		if !isGMLItem(key, item) {
 			return r.skip(item, 2)
 		}
@@ -66,6 +72,7 @@ func isGMLItem(key string, value gmlToken) bool {
 func (r *gmlReader) item(g *attributedGraph, kind string, start gmlToken) error {
 	e := attributedEdge{line: start.line}
 	var exact, otherCase [3]string
+	var label string
 	err := r.list(start, 2, func(key string, value gmlToken) error {
 		field := slices.Index(gmlIDKeys, strings.ToLower(key))
 		switch {
@@ -73,7 +80,11 @@ func (r *gmlReader) item(g *attributedGraph, kind string, start gmlToken) error 
 			return errorAt(start.line, "the %s lacks its closing ]", kind)
 		case value.kind == '[':
 			return r.skip(value, 3)
-		case field < 0 || (field == 0) != (kind == "node"):
+		case kind == "node" && field != 0:
+			if isLabelName(key) {
+				label = html.UnescapeString(value.text)
+			}
+		case field < 0 || field == 0 && kind == "edge":
 			g.offer(&e, key, value.text)
 		case key != gmlIDKeys[field]:
 			otherCase[field] = value.text
@@ -89,7 +100,9 @@ func (r *gmlReader) item(g *attributedGraph, kind string, start gmlToken) error 
 	}
 	if kind == "node" {
 		// A node needs no id if no edge uses it. No id in a file can hold a quote.
-		return g.node(start.line, cmp.Or(exact[0], otherCase[0], `"`+strconv.Itoa(g.Graph.N)))
+		err := g.node(start.line, cmp.Or(exact[0], otherCase[0], `"`+strconv.Itoa(g.Graph.N)))
+		g.label(label)
+		return err
 	}
 	e.source, e.target = cmp.Or(exact[1], otherCase[1]), cmp.Or(exact[2], otherCase[2])
 	return g.add(e)

@@ -21,6 +21,8 @@ type graphMLReader struct {
 	// names holds the names of the edges' attributes by key, and defaults their names and default values.
 	names    map[string]string
 	defaults [][2]string
+	// labelKey is that of the nodes' names.
+	labelKey string
 	// attribute is the name of the one being read, and text its value so far.
 	attribute string
 	text      []byte
@@ -38,7 +40,7 @@ func readGraphML(in *input) error {
 		case xml.EndElement:
 			return r.end()
 		case xml.CharData:
-			if n := len(r.open); n > 0 && (r.open[n-1] == "data" || r.open[n-1] == "default") && len(r.text) < maxTokenBytes {
+			if n := len(r.open); n > 0 && (r.open[n-1] == "data" || r.open[n-1] == "default" || r.open[n-1] == "label") && len(r.text) < maxTokenBytes {
 				r.text = append(r.text, token...)
 			}
 		}
@@ -59,10 +61,15 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 	case path == "graphml/key" && slices.Contains([]string{"edge", "all", ""}, attribute("for")):
 		r.attribute = cmp.Or(attribute("attr.name"), attribute("id"))
 		r.names[attribute("id")] = r.attribute
+	case path == "graphml/key" && attribute("for") == "node" && isLabelName(attribute("attr.name")):
+		r.labelKey, name = cmp.Or(r.labelKey, attribute("id")), ""
+	case path == "node/data" && attribute("key") == r.labelKey:
+		r.text, name = r.text[:0], "label"
 	case path == "key/default":
 		r.text = r.text[:0]
 	case path == "graphml/graph":
 		r.graph, r.nested, r.defaultEdge = r.in.newAttributedGraph(), false, attributedEdge{}
+		r.graph.variable, r.graph.usual = attribute("id"), directionOf(attribute("edgedefault"), unstated)
 		for _, pair := range r.defaults {
 			r.graph.offer(&r.defaultEdge, pair[0], pair[1])
 		}
@@ -73,6 +80,7 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 	case path == "graph/edge":
 		e := r.defaultEdge
 		e.line, e.source, e.target = line, attribute("source"), attribute("target")
+		e.direction = directionOf(attribute("directed"), unstated)
 		if weight := attribute("weight"); weight != "" {
 			r.graph.offer(&e, "weight", weight)
 		}
@@ -81,7 +89,7 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 		r.attribute, r.text = cmp.Or(r.names[attribute("key")], attribute("key")), r.text[:0]
 	case path == "graph/hyperedge":
 		return errorAt(line, "a hyperedge has no place in a simple graph; replace it with edges")
-	case parent != "" && parent != "data" && parent != "default" && (strings.EqualFold(name, "node") || strings.EqualFold(name, "edge") || name == "nodes" || name == "edges"):
+	case parent != "" && parent != "data" && parent != "label" && parent != "default" && (strings.EqualFold(name, "node") || strings.EqualFold(name, "edge") || name == "nodes" || name == "edges"):
 		return errorAt(line, "GraphML has no <%s> inside <%s>", name, parent)
 	default:
 		name = ""
@@ -97,6 +105,8 @@ func (r *graphMLReader) end() error {
 	switch {
 	case name == "default":
 		r.defaults = append(r.defaults, [2]string{r.attribute, string(r.text)})
+	case name == "label":
+		r.graph.label(string(r.text))
 	case name == "data":
 		r.graph.offer(&r.edges[last], r.attribute, string(r.text))
 	case name == "edge":

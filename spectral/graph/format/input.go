@@ -50,6 +50,10 @@ type input struct {
 	asked       string // the format that the user named, or ""
 	format      string // the format being read
 
+	// sheet is the one being read, and unwanted lists the variables that Options.Variable does not name.
+	sheet    string
+	unwanted []string
+
 	networks        []Network
 	vertices, edges int // of networks
 }

@@ -11,12 +11,13 @@ import (
 	"slices"
 	"strconv"
 
+	"specgrid/internal/option"
 	"specgrid/spectral/graph"
 )
 
-var jsonStart = regexp.MustCompile(`^\{\s*"`)
+var jsonStart = regexp.MustCompile(`^(\[\s*)?\{\s*"`)
 
-var errNotNodeLink = errors.New(`the JSON is not in node-link form, which is an object with the list "nodes" and one list "links" or "edges"; write it with networkx.node_link_data`)
+var errNotNodeLink = errors.New(`the JSON is not in node-link form, which is an object with the list "nodes" and one list "links" or "edges", or a list of links with "source" and "target"; write it with networkx.node_link_data`)
 
 // nodeLinkReader decodes one node or link at a time. It keeps their ids, as the lists come in any order.
 type nodeLinkReader struct {
@@ -31,60 +32,119 @@ type nodeLinkReader struct {
 	numberedNode, namedEnd bool
 }
 
-// readJSON reads the node-link form of NetworkX and D3: one graph, or several in a row.
+// readJSON reads the node-link form of NetworkX and D3, or a bare list of links: one graph, or several in a row.
 func readJSON(in *input) error {
 	r := &nodeLinkReader{in: in, limited: io.LimitedReader{R: in.text, N: maxTokenBytes}}
 	r.decoder = json.NewDecoder(&r.limited)
 	for {
 		start, err := r.decoder.Token()
-		switch {
-		case errors.Is(err, io.EOF) && r.limited.N > 0:
+		if errors.Is(err, io.EOF) && r.limited.N > 0 {
 			return nil
-		case err != nil:
-			return r.malformed(err)
-		case start != json.Delim('{'):
-			return errNotNodeLink
 		}
-		if err := r.object(); err != nil {
+		if err = r.malformed(err); err == nil {
+			err = r.value(start, "")
+		}
+		if err != nil {
 			return err
 		}
 	}
 }
 
-func (r *nodeLinkReader) object() error {
-	r.graph, r.nodes, r.links, r.numberedNode, r.namedEnd = r.in.newAttributedGraph(), nil, nil, false, false
+// value reads the graph that start opens, and that stands under the given key or at the top.
+func (r *nodeLinkReader) value(start json.Token, key string) error {
+	*r = nodeLinkReader{in: r.in, limited: r.limited, decoder: r.decoder, graph: r.in.newAttributedGraph()}
+	r.graph.variable = key
+	switch start {
+	case json.Delim('{'):
+		return r.object(key == "")
+	case json.Delim('['):
+		if err := r.items(r.link); err != nil || len(r.links) == 0 {
+			return cmp.Or(err, errNotNodeLink)
+		}
+		return r.build(false)
+	}
+	return errNotNodeLink
+}
+
+func (r *nodeLinkReader) object(atTop bool) error {
 	var nodeLists, linkLists int
+	var keys []string
 	for r.decoder.More() {
-		key, err := r.decoder.Token()
+		token, err := r.decoder.Token()
 		if err != nil {
 			return r.malformed(err)
 		}
-		switch key {
-		case "nodes":
+		var raw json.RawMessage
+		switch key, _ := token.(string); {
+		case key == "nodes":
 			nodeLists, err = nodeLists+1, r.list(r.node)
-		case "links", "edges":
+		case key == "links" || key == "edges":
 			linkLists, err = linkLists+1, r.list(r.link)
+		case atTop && key != "" && key == r.in.options.Variable:
+			return r.chosenKey(key)
 		default:
+			if err = r.decode(&raw); err == nil {
+				r.describe(key, raw)
+			}
+			if bytes.Contains(raw, []byte(`"source"`)) {
+				keys = append(keys, key)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	switch _, err := r.decoder.Token(); {
+	case err != nil:
+		return r.malformed(err)
+	case nodeLists <= 1 && linkLists == 1:
+		return r.build(nodeLists == 1)
+	case atTop && len(keys) > 0 && linkLists == 0:
+		return option.Errorf("%w; or choose a graph among the keys %s with %s", errNotNodeLink, listed(keys), withVariable)
+	}
+	return errNotNodeLink
+}
+
+// chosenKey reads the graph under a key, and passes over the rest of the object.
+func (r *nodeLinkReader) chosenKey(key string) error {
+	start, err := r.decoder.Token()
+	if err = r.malformed(err); err == nil {
+		err = about(key, r.value(start, key))
+	}
+	for err == nil && r.decoder.More() {
+		if _, err = r.decoder.Token(); err == nil {
 			err = r.decode(new(json.RawMessage))
 		}
-		if err != nil {
-			return err
-		}
 	}
-	if _, err := r.decoder.Token(); err != nil {
-		return r.malformed(err)
+	if err != nil {
+		return err
 	}
-	if nodeLists != 1 || linkLists != 1 {
-		return errNotNodeLink
-	}
-	return r.build()
+	_, err = r.decoder.Token()
+	return r.malformed(err)
 }
 
-// list uses maps, as the fields of a struct would also match attributes such as "Source" and "ID".
+// describe takes what NetworkX and Graphology say of the whole graph.
+func (r *nodeLinkReader) describe(key string, raw json.RawMessage) {
+	var about struct{ Name, Type string }
+	switch {
+	case key == "directed":
+		r.graph.usual = directionOf(string(raw), unstated)
+	case key == "options" && json.Unmarshal(raw, &about) == nil:
+		r.graph.usual = directionOf(about.Type, r.graph.usual)
+	case key == "graph" && json.Unmarshal(raw, &about) == nil:
+		r.graph.variable = cmp.Or(r.graph.variable, about.Name)
+	}
+}
+
 func (r *nodeLinkReader) list(visit func(map[string]json.RawMessage) error) error {
 	if start, err := r.decoder.Token(); err != nil || start != json.Delim('[') {
 		return cmp.Or(r.malformed(err), errNotNodeLink)
 	}
+	return r.items(visit)
+}
+
+// items uses maps, as the fields of a struct would also match attributes such as "Source" and "ID".
+func (r *nodeLinkReader) items(visit func(map[string]json.RawMessage) error) error {
 	item := map[string]json.RawMessage{}
 	for r.decoder.More() {
 		clear(item)
@@ -129,7 +189,7 @@ func (r *nodeLinkReader) link(item map[string]json.RawMessage) error {
 	}
 	for _, attributes := range []map[string]json.RawMessage{nested, item} {
 		for name, raw := range attributes {
-			if r.graph.rank(name) > 0 {
+			if r.graph.rank(name) > 0 || r.in.options.usesWeights() && name != "source" && name != "target" {
 				value, _ := jsonText(raw)
 				r.graph.offer(&e, name, value)
 			}
@@ -140,23 +200,30 @@ func (r *nodeLinkReader) link(item map[string]json.RawMessage) error {
 }
 
 // build takes numbers as places in the list of nodes, as D3 does, if no node has a number as its id.
-func (r *nodeLinkReader) build() error {
-	byPlace := !r.namedEnd && !r.numberedNode && !slices.ContainsFunc(r.nodes, isWhole)
+// Without such a list, the ends of the links are the nodes.
+func (r *nodeLinkReader) build(listsNodes bool) error {
+	r.graph.HoldsIsolated = listsNodes
+	byPlace := listsNodes && !r.namedEnd && !r.numberedNode && !slices.ContainsFunc(r.nodes, isWhole)
 	if byPlace && len(r.links) > 0 {
 		r.graph.remark("the ends of links read as places in the list of nodes, from 0")
 	}
 	for i, id := range r.nodes {
+		label := ""
 		if byPlace {
-			id = strconv.Itoa(i)
+			id, label = strconv.Itoa(i), id
 		}
 		if err := r.graph.node(0, id); err != nil {
 			return fmt.Errorf("node %d: %w", i+1, err)
 		}
+		r.graph.label(label)
 	}
 	for i, e := range r.links {
 		if err := r.graph.add(e); err != nil {
 			return fmt.Errorf("link %d: %w", i+1, err)
 		}
+	}
+	if !listsNodes {
+		clear(r.graph.awaited)
 	}
 	return r.graph.finish()
 }

@@ -64,9 +64,7 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 		return true, nil
 	case m.side < 3 || len(m.body) < 2 || 10*words > cells:
 		return false, nil
-	case m.names == nil && m.side > 4 && distinct(top.cells[1:]) && sameLabels(top.cells[1:], left[1:]) && 2*bits > cells:
-		return false, errorAt(top.line, "the first row and column could be names or weights; empty the top left cell, or use %s for weights", asMatrix)
-	case bits == cells, m.side > widestEdgeList && (square || !t.complete && m.side >= len(m.body)):
+	case bits == cells, square && m.side > 4 && 2*bits > cells && sameLabels(top.cells[1:], left[1:]), m.side > widestEdgeList && (square || !t.complete && m.side >= len(m.body)):
 		return true, nil
 	case hasEnds:
 		return false, nil

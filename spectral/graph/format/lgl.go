@@ -68,7 +68,7 @@ func readLGL(in *input) error {
 		if starts {
 			from = v
 		} else if err == nil {
-			err = b.joinWeighted(from, v, weightOf(strings.Join(words[1:], "")))
+			err = b.joinWeighted(from, v, b.weigh(strings.Join(words[1:], "")))
 		}
 		if err != nil {
 			return err

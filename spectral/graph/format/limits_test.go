@@ -54,7 +54,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		"the file is empty":           strings.NewReader(" \r\n"),
 		"zip archive":                 strings.NewReader("PK\x03\x04"),
 		"NumPy":                       strings.NewReader("\x93NUMPY\x01\x00"),
-		"binary data":                 strings.NewReader("1\x00 \x002\x00"),
+		"UTF-16 without":              strings.NewReader("1\x00 \x002\x00"),
 	} {
 		if _, err := Read(r, "file", Options{}); err == nil || !strings.Contains(err.Error(), phrase) {
 			t.Errorf("got %v, want %q", err, phrase)

@@ -30,7 +30,10 @@ var matNumberTypes = map[uint32]numberType{
 	1: {'i', 1}, 2: {'u', 1}, 3: {'i', 2}, 4: {'u', 2}, 5: {'i', 4}, 6: {'u', 4}, 7: {'f', 4}, 9: {'f', 8}, 12: {'i', 8}, 13: {'u', 8},
 }
 
-var errMATStructure = errors.New("the MAT-file is damaged: its parts do not fit together")
+var (
+	errMATStructure  = errors.New("the MAT-file is damaged: its parts do not fit together")
+	errTooManyArrays = fmt.Errorf("the file has more than the limit of %d arrays; save only the networks", maxArrays)
+)
 
 type matReader struct {
 	arrayFile
@@ -53,11 +56,14 @@ func isMAT(s fileStart) bool {
 }
 
 func readMAT(in *input) error {
+	if head, _ := in.raw.Peek(startBytes); isMAT4(head) {
+		return readMAT4(in)
+	}
 	r := &matReader{arrayFile: arrayFile{in: in}, order: binary.LittleEndian, file: countingReader{Reader: in.raw}}
 	r.packed = &r.file.count
 	header := make([]byte, matHeaderBytes)
 	if _, err := io.ReadFull(&r.file, header); err != nil || !isMAT(fileStart{head: string(header)}) {
-		return errors.New("the file is no MAT-file of MATLAB 5 to 7; in MATLAB or Octave, save it with the option -v7")
+		return errors.New("the file is no MAT-file of MATLAB 4 to 7; in MATLAB or Octave, save it with the option -v7")
 	}
 	if header[126] == 'M' {
 		r.order = binary.BigEndian
@@ -112,7 +118,7 @@ func (r *matReader) array(e *matElement, name string, depth int) error {
 	case e.kind != matArrayType:
 		return errMATStructure
 	case r.arrays > maxArrays:
-		return fmt.Errorf("the file has more than the limit of %d arrays; save only the networks", maxArrays)
+		return errTooManyArrays
 	case depth > maxDepth:
 		return fmt.Errorf("cells and structs are nested deeper than the limit of %d", maxDepth)
 	case e.N == 0:
@@ -137,6 +143,7 @@ func (r *matReader) array(e *matElement, name string, depth int) error {
 	case name == "": // MATLAB's own record of the objects in the file
 	case class == matCell || class == matStruct:
 		return r.container(e, name, class, shape, depth)
+	case !r.in.wants(name):
 	case class == matText:
 		r.passOver(name, "text")
 	case class < matSparse || class > matLastNumeric:

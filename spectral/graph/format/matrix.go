@@ -11,21 +11,32 @@ func (t *table) readMatrix(m matrixLayout) error {
 	t.Format = matrix
 	t.in.expectCells(int64(m.side) * int64(m.side))
 	top, twoKinds := t.rows[0].line, t.in.asked == bipartite
+	if t.hasEmptyFirstColumn(m) && !t.formatNamed() {
+		return t.refuse(top, mayLackDiagonal, asMatrix)
+	}
 	if m.names != nil {
 		t.remark("line %d read as the header", top)
 	}
 	t.rows = m.body
-	columnVertex, err := t.columnVertices(m, top)
+	key := plainLabel
+	if !distinct(plainLabels(m.names)) {
+		key = tidy // CD4+ and CD4- are two names
+	}
+	columnVertex, err := t.columnVertices(m, top, key)
 	if err == nil {
 		err = t.declare(top, int64(m.side))
 	}
 	if err != nil {
 		return err
 	}
-	entries, rows := t.newSquareMatrix(), 0
-	set := entries.set
-	if twoKinds {
-		set = t.joinIfNonzero
+	entries, rows, names := t.newSquareMatrix(), 0, make([]string, m.side)
+	copy(names, m.names)
+	// R changes the names of columns, so those of the rows are preferred unless they only count.
+	byRows := m.labels == 1 && (m.names == nil || columnVertex != nil || !running(column(m.body, 0)))
+	set := t.joinIfNonzero
+	if !twoKinds {
+		t.checkAsMatrix()
+		set = entries.set
 	}
 	err = t.each(func(r row) error {
 		// A workbook does not store the empty cells that end a row.
@@ -39,15 +50,21 @@ func (t *table) readMatrix(m matrixLayout) error {
 				return err
 			}
 		} else if columnVertex != nil {
-			from, known = columnVertex[plainLabel(r.cells[0])]
-			delete(columnVertex, plainLabel(r.cells[0]))
+			from, known = columnVertex[key(r.cells[0])]
+			delete(columnVertex, key(r.cells[0]))
 		} else if from >= m.side {
 			return nil // counted for the message below
 		}
 		if !known {
 			return errorAt(r.line, "no column is left for the row %s; match rows to columns in order with %s, or take them as two kinds of vertices with %s", shown(r.cells[0]), asMatrix, asBipartite)
 		}
-		return matrixRow(r.line, r.cells[m.labels:min(len(r.cells), m.labels+m.side)], !twoKinds, func(to int, value float64) error { return set(from, to, value) })
+		cells := r.cells[m.labels:min(len(r.cells), m.labels+m.side)]
+		if twoKinds {
+			names = append(names, strings.Join(r.cells[:m.labels], ""))
+		} else if entries.noteBlanks(from, cells); byRows {
+			names[from] = r.cells[0]
+		}
+		return matrixRow(r.line, cells, !twoKinds, func(to int, value float64) error { return set(from, to, value) })
 	})
 	switch {
 	case err != nil:
@@ -57,12 +74,15 @@ func (t *table) readMatrix(m matrixLayout) error {
 	case rows != m.side:
 		return t.refuse(top, notSquare+", or %s if each row is an edge", rows, m.side, asBipartite, withEnds)
 	}
+	if m.names != nil || m.labels == 1 {
+		t.nameVertices(names)
+	}
 	return entries.finish()
 }
 
 // columnVertices maps the names of the columns to their vertices, so that rows may come in any order.
 // It returns nil where rows are matched to columns in order.
-func (t *table) columnVertices(m matrixLayout, top int) (map[string]int, error) {
+func (t *table) columnVertices(m matrixLayout, top int, key func(string) string) (map[string]int, error) {
 	if m.labels == 0 || m.names == nil || t.in.asked == bipartite {
 		return nil, nil
 	}
@@ -76,12 +96,13 @@ func (t *table) columnVertices(m matrixLayout, top int) (map[string]int, error) 
 		return nil, errorAt(top, notSquare, len(labels), m.side, asBipartite)
 	}
 	unnamed := running(names) || running(plainLabels(labels))
-	if !distinct(names) || (unnamed || t.formatNamed()) && !sameLabels(m.names, labels) {
+	inOrder := !distinct(m.names) && slices.Equal(names[:min(len(labels), m.side)], plainLabels(labels))
+	if inOrder || (unnamed || t.formatNamed()) && !sameLabels(m.names, labels) {
 		return nil, nil
 	}
 	vertices := make(map[string]int, m.side)
-	for v, name := range names {
-		vertices[name] = v
+	for v, name := range m.names {
+		vertices[key(name)] = v
 	}
 	return vertices, nil
 }

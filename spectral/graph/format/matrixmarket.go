@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"specgrid/internal/option"
 	"specgrid/spectral/graph"
 )
 
@@ -161,7 +160,7 @@ func (r *marketReader) setSize(size []string) error {
 	case r.triangle && (twoKinds || rows != columns):
 		return errorAt(line, "a symmetric matrix must be square, with the same vertices as rows and as columns")
 	case r.skew && r.in.options.usesWeights() && !r.in.options.Absolute:
-		return errorAt(line, "in a skew-symmetric matrix the two weights of each pair cancel; use %s", option.Switch("absolute"))
+		return errorAt(line, "%w", errAntisymmetric)
 	case twoKinds:
 		r.offset = r.rows
 		r.remarkTwoKinds(r.rows, r.columns)
@@ -170,6 +169,9 @@ func (r *marketReader) setSize(size []string) error {
 		}
 	case rows != columns:
 		return errorAt(line, notSquare, r.rows, r.columns, asBipartite)
+	}
+	if r.checkAsMatrix(); r.triangle {
+		r.check.mirrored = true
 	}
 	if !r.array {
 		if r.entries, _ = count(size[2]); r.entries > graph.MaxEdges {
@@ -225,7 +227,7 @@ func (r *marketReader) value(words []string) (float64, error) {
 	case len(words) == 0:
 		return 1, nil
 	case r.pattern && !r.array:
-		return weightOf(words[0]), nil // some collections have weights under this banner
+		return r.weigh(words[0]), nil // some collections have weights under this banner
 	}
 	result := 0.0
 	for i, word := range words[:min(parts, len(words))] {

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"errors"
 	"fmt"
 
 	"specgrid/spectral/graph"
@@ -8,10 +9,17 @@ import (
 
 // Network is one graph of a file, with what was done to make it simple and undirected.
 type Network struct {
-	// Name tells apart the graphs of one file: "#1", "#2", … It is empty if the file holds one graph.
+	// Name tells apart the graphs of one file. It is "" for the only one, "#3" for the third of those without
+	// names, "/sub-01" for one with a name, and "/Z#3" for a layer of one of several stacks.
 	Name  string
 	Graph *graph.Graph
-	// Format is the entry of Names under which the file was read.
+	// Err matches ErrAllMissing for a matrix without a value in a file that has others. Graph is then nil.
+	Err error
+	// Missing lists the vertices whose whole row and column are missing. They have no edges.
+	Missing []int
+	// Columns describe the graph as a row of a subject table would. Only a TUDataset has them.
+	Columns map[string]string
+	// Format is the entry of Names under which the file was read, or "tudataset".
 	Format string
 	// ArcsMerged counts the entries that repeat an earlier one, in either direction.
 	ArcsMerged int
@@ -25,6 +33,23 @@ type Network struct {
 	Remarks []string
 	// weighing says what was done with the weights, step by step.
 	weighing []string
+	// variable is the name that the file gives the graph or, if stacked is set, the stack that holds it.
+	variable string
+	stacked  bool
+	// names spells the vertices' names only when asked, as those of a large graph take more memory than its edges.
+	names func() []string
+}
+
+// ErrAllMissing says that a matrix has no value off its diagonal.
+var ErrAllMissing = errors.New("all entries of the matrix are missing")
+
+// VertexNames returns a new list of the names of the vertices as they were read, or nil if the file gives none.
+// A vertex that an edge list only counts has the name "".
+func (n Network) VertexNames() []string {
+	if n.names == nil {
+		return nil
+	}
+	return n.names()
 }
 
 // Notes says in words what was done to the graph, one short phrase for each thing.

@@ -2,14 +2,13 @@ package format
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
-
-	"codeberg.org/sbinet/npyio/npy"
 )
 
 const (
@@ -20,8 +19,14 @@ const (
 
 var errNPYHeader = errors.New("the NumPy header is damaged, or is not that of a plain array")
 
-// npyArray is an array whose header has been read. npyio reads the header only: it would hold all values
-// in memory, and only as the type in which they are stored.
+// The header is a Python dictionary, which writers in other languages space, quote and order as they like.
+var (
+	npyDescr = regexp.MustCompile(`['"]descr['"]\s*:\s*(?:['"]([^'"]+)['"]|\[)`)
+	npyOrder = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
+	npyShape = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([\d\s,L]*)\)`)
+)
+
+// npyArray is an array whose header has been read.
 type npyArray struct {
 	dataType    string
 	shape       []int
@@ -32,6 +37,9 @@ type npyArray struct {
 func isNPY(s fileStart) bool { return strings.HasPrefix(s.head, npyMagic) }
 
 func readNPY(in *input) error {
+	if !in.wants("") {
+		return nil
+	}
 	f := &arrayFile{in: in}
 	a, err := openNPY(in.raw)
 	if err == nil {
@@ -45,25 +53,37 @@ func readNPY(in *input) error {
 
 func openNPY(r io.Reader) (a npyArray, err error) {
 	a.data = bufio.NewReader(r)
-	// npyio allocates whatever length a header states, and panics on some damaged ones.
-	if start, _ := a.data.Peek(12); len(start) < 12 || start[6] > 1 && binary.LittleEndian.Uint32(start[8:]) > maxNPYHeaderBytes {
+	header, ok := npyHeader(a.data)
+	dataType, order, shape := npyDescr.FindStringSubmatch(header), npyOrder.FindStringSubmatch(header), npyShape.FindStringSubmatch(header)
+	if !ok || dataType == nil || order == nil || shape == nil {
 		return a, errNPYHeader
 	}
-	defer func() {
-		if recover() != nil {
-			err = errNPYHeader
+	a.dataType, a.columnMajor = cmp.Or(dataType[1], "record"), order[1] == "True"
+	for text := range strings.FieldsFuncSeq(shape[1], func(c rune) bool { return c < '0' || c > '9' }) {
+		size, err := strconv.Atoi(text)
+		if a.shape = append(a.shape, size); err != nil || len(a.shape) > maxAxes {
+			return a, errNPYHeader
 		}
-	}()
-	reader, err := npy.NewReader(a.data)
-	if err != nil {
-		return a, errNPYHeader
 	}
-	header := reader.Header.Descr
-	if len(header.Shape) > maxAxes || slices.ContainsFunc(header.Shape, func(size int) bool { return size < 0 }) {
-		return a, errNPYHeader
-	}
-	a.dataType, a.shape, a.columnMajor = strings.Trim(header.Type, "'"), header.Shape, header.Fortran
 	return a, nil
+}
+
+// npyHeader returns the dictionary that follows the version. Its length takes two bytes in version 1, and four later.
+func npyHeader(r *bufio.Reader) (string, bool) {
+	start, _ := r.Peek(12)
+	if len(start) < 12 || !strings.HasPrefix(string(start), npyMagic) || start[6] < 1 || start[6] > 3 {
+		return "", false
+	}
+	at, length := uint32(12), binary.LittleEndian.Uint32(start[8:])
+	if start[6] == 1 {
+		at, length = 10, length&0xffff
+	}
+	if length > maxNPYHeaderBytes {
+		return "", false
+	}
+	header := make([]byte, at+length)
+	_, err := io.ReadFull(r, header)
+	return string(header[at:]), err == nil
 }
 
 // numberType reads a type such as <f8.

@@ -30,15 +30,20 @@ func readNPZ(in *input) error {
 	for _, member := range archive.File {
 		members[member.Name] = member
 	}
-	if members["format.npy"] != nil && members["shape.npy"] != nil && members["data.npy"] != nil {
-		s := scipyMatrix{members: members}
-		if err := s.addTo(f); err != nil {
-			return err
-		}
-		return f.finish()
-	}
 	for _, member := range archive.File {
 		name, isArray := strings.CutSuffix(member.Name, ".npy")
+		if prefix, part := sparsePrefix(members, name); part != "" {
+			name = strings.TrimRight(prefix, "_.-/")
+			if part == "data" && in.wants(name) {
+				if err := (&scipyMatrix{members: members, prefix: prefix}).addTo(f, name); err != nil {
+					return err
+				}
+			}
+			continue
+		}
+		if !in.wants(name) {
+			continue
+		}
 		if !isArray {
 			f.passOver(name, "no NumPy array")
 			continue
@@ -54,6 +59,18 @@ func readNPZ(in *input) error {
 	return f.finish()
 }
 
+// sparsePrefix splits the name of an array of a sparse matrix, such as adj_indptr. The part is "" for any other.
+func sparsePrefix(members map[string]*zip.File, name string) (prefix, part string) {
+	for _, part := range []string{"data", "shape", "format", "indices", "indptr", "row", "col", "offsets", "_is_array"} {
+		prefix, ok := strings.CutSuffix(name, part)
+		has := func(part string) bool { return members[prefix+part+".npy"] != nil }
+		if ok && has("data") && has("shape") && (has("format") || has("indptr") || has("row")) {
+			return prefix, part
+		}
+	}
+	return "", ""
+}
+
 func openMember(member *zip.File) (npyArray, error) {
 	r, err := member.Open() // holds only memory, so it need not be closed
 	if err != nil {
@@ -65,6 +82,7 @@ func openMember(member *zip.File) (npyArray, error) {
 // scipyMatrix reads the arrays of a sparse matrix side by side. After the first failure they are empty.
 type scipyMatrix struct {
 	members map[string]*zip.File
+	prefix  string
 	err     error
 	opened  []scipyPart
 }
@@ -77,7 +95,7 @@ type scipyPart struct {
 var errSciPyParts = errors.New("the sparse matrix is damaged: the sizes of its arrays do not agree")
 
 func (s *scipyMatrix) open(name string) scipyPart {
-	if member := s.members[name+".npy"]; member == nil {
+	if member := s.members[s.prefix+name+".npy"]; member == nil {
 		s.err = cmp.Or(s.err, fmt.Errorf("the sparse matrix lacks its array %q, or has more than two axes", name))
 	} else if a, err := openMember(member); err != nil {
 		s.err = cmp.Or(s.err, about(name, err))
@@ -102,22 +120,36 @@ func (s *scipyMatrix) failure() error {
 	return s.err
 }
 
-func (s *scipyMatrix) addTo(f *arrayFile) error {
-	a, err := openMember(s.members["format.npy"])
+// layout returns SciPy's name for it. Where the file has none, CSC is read as CSR, which transposes the matrix.
+func (s *scipyMatrix) layout() (string, error) {
+	stated := s.members[s.prefix+"format.npy"]
+	if stated == nil && s.members[s.prefix+"indptr.npy"] != nil {
+		return "csr", nil
+	} else if stated == nil {
+		return "coo", nil
+	}
+	a, err := openMember(stated)
 	if err != nil {
-		return err
+		return "", err
 	}
 	text, _ := io.ReadAll(io.LimitReader(a.data, 12))
-	layout := strings.ReplaceAll(string(text), "\x00", "") // older files have it in UTF-32
+	return strings.ReplaceAll(string(text), "\x00", ""), nil // older files have it in UTF-32
+}
+
+func (s *scipyMatrix) addTo(f *arrayFile, name string) error {
+	layout, err := s.layout()
+	if err != nil {
+		return about(name, err)
+	}
 	sizes, data := s.open("shape"), s.open("data")
 	if s.err == nil && sizes.left != 2 {
 		return errors.New("the sparse array is no matrix, as it does not have two axes")
 	}
 	shape := []int{sizes.index(0, math.MaxInt32), sizes.index(0, math.MaxInt32)}
-	if s.failure() != nil || !f.isGraph("", shape) {
-		return s.err
+	if s.failure() != nil || !f.isGraph(name, shape) {
+		return about(name, s.err)
 	}
-	return f.sparse("", shape, data.left, func(add addEntry) error {
+	return f.sparse(name, shape, data.left, func(add addEntry) error {
 		switch layout {
 		case "csr":
 			err = s.compressed(shape[0], shape[1], data, add)

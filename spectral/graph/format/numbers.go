@@ -89,7 +89,7 @@ func (n *numbers) index(low, high int) int {
 	return int(value)
 }
 
-// halfFloat decodes IEEE binary16. The decoder of npyio is wrong for subnormal numbers.
+// halfFloat decodes IEEE binary16.
 func halfFloat(bits uint16) float64 {
 	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
 	switch {

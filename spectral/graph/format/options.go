@@ -21,6 +21,11 @@ type Options struct {
 	Threshold, Density *float64
 	// Absolute takes the absolute value of each weight before all else.
 	Absolute bool
+	// Variable is the array, sheet, key or named graph to read, or "" for all.
+	Variable string
+	// Without, if set, is called for each network with its VertexNames and its number of vertices. It returns
+	// vertices to leave out before Threshold and Density apply.
+	Without func(vertexNames []string, n int) []int
 }
 
 // The options that messages suggest most often.

@@ -13,6 +13,9 @@ type pajekReader struct {
 	section   string
 	// sectionLine is where the section began, and seen counts its vertex lines or matrix cells.
 	sectionLine, seen int
+	// title names the next network, and labels the vertices of this one.
+	title  string
+	labels map[int]string
 }
 
 // otherObject is the section of partitions, vectors and the like. Each has a *Vertices line of its own.
@@ -58,7 +61,7 @@ func (r *pajekReader) begin(words []string) error {
 	keyword, _, _ := strings.Cut(strings.ToLower(words[0]), ":")
 	switch keyword {
 	case "*network":
-		r.section = ""
+		r.section, r.title = "", strings.Trim(strings.Join(words[1:], " "), `"`)
 		return r.endNetwork()
 	case "*partition", "*vector", "*permutation", "*cluster", "*hierarchy":
 		keyword = otherObject
@@ -75,7 +78,10 @@ func (r *pajekReader) begin(words []string) error {
 		if r.network == nil {
 			return errorAt(r.in.line, "%s comes before *Vertices", words[0])
 		}
+		// Lists of neighbours often give each edge at both its ends.
+		r.network.direction = map[string]direction{"*arcs": directed, "*arcslist": directed, "*edges": undirected}[keyword]
 		if keyword == "*matrix" {
+			r.network.checkAsMatrix()
 			r.in.expectCells(int64(r.network.Graph.N) * int64(r.network.Graph.N))
 		}
 	default:
@@ -96,6 +102,7 @@ func (r *pajekReader) beginNetwork(sizes []string) error {
 		return errorAt(r.in.line, "*Vertices needs the number of vertices, and may add how many of them are of the first mode")
 	}
 	r.network, r.firstMode = r.in.newBuilder(), 0
+	r.network.variable, r.title, r.labels = r.title, "", map[int]string{}
 	if 0 < firstMode && firstMode < n {
 		r.firstMode = int(firstMode)
 		r.network.remarkTwoKinds(r.firstMode, int(n-firstMode))
@@ -108,7 +115,13 @@ func (r *pajekReader) endNetwork() error {
 		return nil
 	}
 	finished := r.network
-	r.network = nil
+	if r.network = nil; len(r.labels) == finished.Graph.N {
+		names := make([]string, len(r.labels))
+		for v, label := range r.labels {
+			names[v] = label
+		}
+		finished.nameVertices(names)
+	}
 	return finished.finish()
 }
 
@@ -137,7 +150,13 @@ func (r *pajekReader) entry(words []string) error {
 		if r.seen++; r.seen > r.network.Graph.N {
 			return errorAt(r.in.line, "there are more vertex lines than the %d of *Vertices; is *Edges or *Arcs missing?", r.network.Graph.N)
 		}
-		_, err := position(r.in.line, words[0], r.network.Graph.N)
+		v, err := position(r.in.line, words[0], r.network.Graph.N)
+		if len(words) > 1 {
+			r.labels[v] = words[1]
+			if quoted, ok := strings.CutPrefix(strings.Join(words[1:], " "), `"`); ok {
+				r.labels[v], _, _ = strings.Cut(quoted, `"`)
+			}
+		}
 		return err
 	case "*matrix":
 		return r.matrixCells(words)
@@ -151,7 +170,7 @@ func (r *pajekReader) entry(words []string) error {
 			return errorAt(r.in.line, "an edge needs two vertices, found only %s", shown(words[0]))
 		}
 		if len(words) > 2 && (isNumber(words[2]) || isMissing(words[2])) {
-			weight = weightOf(words[2])
+			weight = r.network.weigh(words[2])
 		}
 		words = words[:2]
 	}

@@ -76,7 +76,7 @@ var formats = []fileFormat{
 	{name: "lgl", signature: isLGL, read: readLGL},
 	{name: "npy", signature: isNPY, read: readNPY, binary: true},
 	{name: "npz", signature: isNPZ, read: readNPZ, binary: true},
-	{name: "mat", signature: isMAT, read: readMAT, binary: true},
+	{name: "mat", signature: func(s fileStart) bool { return isMAT(s) || isMAT4([]byte(s.head)) }, read: readMAT, binary: true},
 	{name: workbook, signature: isWorkbook, read: readWorkbook, binary: true},
 }
 
@@ -98,7 +98,11 @@ var foreign = []struct {
 	{regexp.MustCompile(`^.HDF\n`), "HDF5, which is not read; save it as .npy, or in MATLAB with the option -v7"},
 	{regexp.MustCompile(`^.{1,2}\x11.{1,3}\x1a`), "an .xls workbook, or one with a password; save it as .xlsx without one"},
 	{regexp.MustCompile(`^(BZh\d1AY|.7zXZ|7z..'\x1c)|(?s)^.{200,257}ustar[\x00 ]`), "an archive; unpack it first"},
-	{regexp.MustCompile(`^[^\x00]{0,40}\x00(?s:.){0,40}\x00|^[^\n]*[\x01-\x08]`), "binary data, or UTF-16 without a byte-order mark; save it as UTF-8 text"},
+	{regexp.MustCompile(`^(PAR1[\x00-\x1f]|ARROW1\x00|FEA1\x00)`), "Parquet or Feather, which are not read; save the table as CSV"},
+	{regexp.MustCompile(`^(RD[ABX][23]\n|[BX]\n\x00\x00\x00|A\n[23]\n\d{6}\n)`), "R's own .rds or .RData; pass the object to specgrid in R, or save it with write.csv"},
+	{regexp.MustCompile(`^\x{FFFD}[\x02-\x05]`), "a Python pickle, which is not read; pass the object to specgrid in Python, or save it as .npy or GraphML"},
+	{regexp.MustCompile(`^\x00?([^\x00-\x08]\x00){3}`), "UTF-16 without a byte-order mark; save it as UTF-8 text"},
+	{regexp.MustCompile(`^[^\x00]{0,40}\x00(?s:.){0,40}\x00|^[^\n]*[\x01-\x08]`), "binary data of a format that is not read; export the network as CSV, GraphML or .npy"},
 	{regexp.MustCompile(`^version https://git-lfs`), "a Git LFS pointer; fetch the file that it stands for"},
 	{regexp.MustCompile(`(?i)^(<!doctype html|<html)`), "a web page; download the raw file"},
 	{regexp.MustCompile(`^\[\s*[\[{]`), "a JSON list or a printed array" + saveAsOther},
@@ -112,10 +116,11 @@ var foreign = []struct {
 const saveAsOther = "; save it as GraphML or as an edge list"
 
 var (
-	bannerStart = regexp.MustCompile(`(?i)^%+\s*MatrixMarket`)
-	xmlStart    = regexp.MustCompile(`^<(\?xml|!--|!DOCTYPE\s+[^hH\s]|(\w+:)?graphml)`)
-	pajekStart  = regexp.MustCompile(`(?im)^\s*\*vertices\b`)
-	gmlStart    = regexp.MustCompile(`(?i)^(\w+\s+("[^"]*"|[\w.+-]+)\s+)*graph\s*\[`)
+	bannerStart    = regexp.MustCompile(`(?i)^%+\s*MatrixMarket`)
+	xmlStart       = regexp.MustCompile(`^<(\?xml|!--|!DOCTYPE\s+[^hH\s]|(\w+:)?graphml)`)
+	pajekStart     = regexp.MustCompile(`(?im)^\s*\*vertices\b`)
+	octaveVariable = regexp.MustCompile(`(?m)^# name: .*\n# type: ((?:bool |float )?matrix\n# rows)?`)
+	gmlStart       = regexp.MustCompile(`(?i)^(\w+\s+("[^"]*"|[\w.+-]+)\s+)*graph\s*\[`)
 )
 
 func hasMarketBanner(s fileStart) bool {
@@ -153,6 +158,9 @@ func chooseFormat(in *input, fileName string) (fileFormat, error) {
 		if !formats[i].binary {
 			in.startText()
 		}
+		if in.asked == matrix && hasMarketBanner(fileStart{head: in.head}) {
+			i = slices.Index(Names(), matrixMarket)
+		}
 		return formats[i], nil
 	}
 	in.startText()
@@ -169,6 +177,9 @@ func chooseFormat(in *input, fileName string) (fileFormat, error) {
 		if f.start.MatchString(start.content) {
 			return fileFormat{}, fmt.Errorf("the file is %s", f.what)
 		}
+	}
+	if variables := octaveVariable.FindAllStringSubmatch(in.head, 2); len(variables) > 1 || len(variables) == 1 && variables[0][1] == "" {
+		return fileFormat{}, errors.New("the file is Octave's text, which is read only if it holds one full matrix; save it with the option -v7")
 	}
 	if mayBeLGL(start) {
 		return fileFormat{}, option.Errorf(`the lines "# name" could be comments, or start the lists of LGL; use %s or %s`, asEdgeList, option.Named("format", "lgl"))

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/binary"
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -20,12 +19,7 @@ import (
 )
 
 func TestOtherGraphsInEachFormatReadBack(t *testing.T) {
-	for name, value := range map[string]string{"rapid.seed": "11", "rapid.checks": "25"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			must(t, f.Value.Set(value))
-			t.Cleanup(func() { must(t, f.Value.Set(f.DefValue)) })
-		}
-	}
+	setRapid(t, "25")
 	for name, write := range writers {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			g := drawWeightedGraph(t)

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // maxSheetCells bounds the cells of a file that ReadSheets holds.
@@ -36,7 +39,7 @@ func IsMissing(cell string) bool { return isMissing(cell) }
 // Tidy spells a text as the cells of a Row are spelled.
 func Tidy(text string) string { return tidy(text) }
 
-// ReadSheets reads a text table or a workbook, with the encodings, separators and limits of network files.
+// ReadSheets reads a text table or the visible sheets of a workbook, with the encodings, separators and limits of network files.
 func ReadSheets(path string) ([]Sheet, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -44,10 +47,8 @@ func ReadSheets(path string) ([]Sheet, error) {
 	}
 	defer func() { _ = file.Close() }()
 	sheets, err := readSheets(file)
-	if at, ok := errors.AsType[*lineError](err); ok {
-		return nil, fmt.Errorf("%s:%d: %w", path, at.line, at.error)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if err != nil {
+		return nil, inFile(path, err)
 	}
 	return sheets, nil
 }
@@ -78,8 +79,9 @@ func workbookSheets(in *input, room *int) (sheets []Sheet, err error) {
 		return nil, err
 	}
 	defer func() { _ = book.Close() }()
-	for _, name := range book.GetSheetList() {
-		err := withRows(book, name, func(next func() ([]string, error)) error {
+	visible, _ := book.visibleSheets()
+	for _, name := range visible {
+		err := withShownRows(book, name, func(next func() ([]string, error)) error {
 			in.line = 0
 			rows, err := allRows(&rowReader{in: in, presplit: next}, room)
 			sheets = append(sheets, Sheet{Name: name, Rows: rows})
@@ -90,6 +92,36 @@ func workbookSheets(in *input, room *int) (sheets []Sheet, err error) {
 		}
 	}
 	return sheets, nil
+}
+
+// paddedID is a whole number as the format 00 or "sub-"00 shows it.
+var paddedID = regexp.MustCompile(`^(?:\pL[\pL_-]*)?0*(\d+)$`)
+
+// withShownRows is withRows, but gives an id as the sheet shows it. Other numbers keep all their digits.
+func withShownRows(book *openBook, sheet string, use func(next func() ([]string, error)) error) error {
+	if !book.padsNumbers {
+		return withRows(book, sheet, use)
+	}
+	formatted, err := book.Rows(sheet)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = formatted.Close() }()
+	return withRows(book, sheet, func(next func() ([]string, error)) error {
+		return use(func() ([]string, error) {
+			cells, err := next()
+			if err != nil || !formatted.Next() {
+				return cells, err
+			}
+			texts, err := formatted.Columns(excelize.Options{})
+			for i, text := range texts[:min(len(texts), len(cells))] {
+				if match := paddedID.FindStringSubmatch(text); match != nil && match[1] == cells[i] {
+					cells[i] = text
+				}
+			}
+			return cells, err
+		})
+	})
 }
 
 func allRows(reader *rowReader, room *int) (rows []Row, err error) {

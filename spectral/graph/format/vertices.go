@@ -1,11 +1,12 @@
 package format
 
 import (
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
-
-	"specgrid/spectral/graph"
 )
 
 // vertexSet gives consecutive indexes to the names and numbers by which a file knows its vertices.
@@ -66,34 +67,90 @@ func (b *builder) link(line int, from *vertexSet, u string, to *vertexSet, v str
 }
 
 // sortVertices renumbers the vertices set by set, numbers before names and each ascending, so that the
-// graph does not depend on the order of the file's rows and columns.
-func (b *builder) sortVertices(sets ...*vertexSet) {
+// graph does not depend on the order of the file's rows and columns. It returns the new number of each.
+func (b *builder) sortVertices(sets ...*vertexSet) []int32 {
 	total := 0
 	for _, s := range sets {
 		total += s.len()
 	}
 	rank, next := make([]int32, total), int32(0)
-	for _, s := range sets {
-		for _, value := range slices.Sorted(maps.Keys(s.numbers)) {
+	numbers, texts := make([][]int64, len(sets)), make([][]string, len(sets))
+	for i, s := range sets {
+		numbers[i] = slices.AppendSeq(make([]int64, 0, len(s.numbers)), maps.Keys(s.numbers))
+		slices.Sort(numbers[i])
+		for _, value := range numbers[i] {
 			rank[s.numbers[value]] = next
 			next++
 		}
-		for _, name := range slices.Sorted(maps.Keys(s.names)) {
+		texts[i] = slices.Sorted(maps.Keys(s.names))
+		for _, name := range texts[i] {
 			rank[s.names[name]] = next
 			next++
 		}
 	}
 	b.renumber(rank)
+	b.names = func() (names []string) {
+		for i := range numbers {
+			for _, value := range numbers[i] {
+				names = append(names, strconv.FormatInt(value, 10))
+			}
+			names = append(names, texts[i]...)
+		}
+		return names
+	}
+	return rank
 }
 
-func (b *builder) renumber(rank []int32) {
-	for i, a := range b.arcs {
-		b.arcs[i] = arc{rank[a.from], rank[a.to], a.weight}
+// nameVertices takes a name for each vertex.
+func (b *builder) nameVertices(names []string) {
+	b.names = func() []string { return slices.Clone(names) }
+}
+
+// nameUnlisted gives the name "" to the vertices that a file counts but does not list.
+func (b *builder) nameUnlisted(n int) {
+	listed := b.names
+	b.names = func() []string {
+		names := listed()
+		return append(names, make([]string, n-len(names))...)
 	}
-	for i, e := range b.Graph.Edges {
-		u, v := rank[e.U], rank[e.V]
-		b.Graph.Edges[i] = graph.Edge{U: min(u, v), V: max(u, v)}
+}
+
+// leaveOut drops the vertices that Options.Without asks for.
+func (b *builder) leaveOut() error {
+	if b.in.options.Without == nil {
+		return nil
 	}
+	n := b.Graph.N
+	dropped := b.in.options.Without(b.VertexNames(), n)
+	if len(dropped) == 0 {
+		return nil
+	}
+	if slices.Min(dropped) < 0 || slices.Max(dropped) >= n {
+		return fmt.Errorf("a vertex to leave out is not among the %d of the network", n)
+	}
+	kept, rank := b.Graph.Drop(dropped), slices.Repeat([]int32{-1}, n)
+	if len(kept) == 0 {
+		return errors.New("all vertices of the network are left out")
+	}
+	for i, v := range kept {
+		rank[v] = int32(i)
+	}
+	b.renumber(rank)
+	b.firstKind, _ = slices.BinarySearch(kept, b.firstKind)
+	missing := b.Missing
+	b.Missing = nil
+	for _, v := range missing {
+		if rank[v] >= 0 {
+			b.Missing = append(b.Missing, int(rank[v]))
+		}
+	}
+	if names := b.VertexNames(); names != nil {
+		for i, v := range kept {
+			names[i] = names[v]
+		}
+		b.nameVertices(names[:len(kept)])
+	}
+	return nil
 }
 
 // declaredGraph builds a graph whose file declares each node, before or after the edges that use it.
@@ -102,6 +159,9 @@ type declaredGraph struct {
 	ids *vertexSet
 	// awaited holds, by index, the first use of each node that is not declared yet.
 	awaited map[int]mention
+	// labels holds the nodes' names by index, where they have more than an id. last is the latest node.
+	labels map[int]string
+	last   int
 }
 
 type mention struct {
@@ -110,7 +170,7 @@ type mention struct {
 }
 
 func (in *input) newDeclaredGraph() *declaredGraph {
-	return &declaredGraph{in.newBuilder(), newVertexSet(), map[int]mention{}}
+	return &declaredGraph{builder: in.newBuilder(), ids: newVertexSet(), awaited: map[int]mention{}, labels: map[int]string{}}
 }
 
 func (d *declaredGraph) node(line int, id string) error {
@@ -123,7 +183,15 @@ func (d *declaredGraph) node(line int, id string) error {
 		return errorAt(line, "a second node has the id %s", shown(id))
 	}
 	delete(d.awaited, index)
+	d.last = index
 	return err
+}
+
+// label names the latest node.
+func (d *declaredGraph) label(name string) {
+	if name = tidy(name); name != "" {
+		d.labels[d.last] = name
+	}
 }
 
 func (d *declaredGraph) edge(line int, source, target string, weight float64) error {
@@ -149,6 +217,15 @@ func (d *declaredGraph) finish() error {
 		first := d.awaited[slices.Min(slices.Collect(maps.Keys(d.awaited)))]
 		return errorAt(first.line, "the edge uses %s, but no node has that id", shown(first.id))
 	}
-	d.sortVertices(d.ids)
+	// Ids are often no more than places, so labels are preferred if they tell all vertices apart.
+	if rank := d.sortVertices(d.ids); len(d.labels) == len(rank) {
+		names := make([]string, len(rank))
+		for index, label := range d.labels {
+			names[rank[index]] = label
+		}
+		if distinct(names) {
+			d.nameVertices(names)
+		}
+	}
 	return d.builder.finish()
 }

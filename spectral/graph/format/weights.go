@@ -1,7 +1,6 @@
 package format
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -57,7 +56,9 @@ func (b *builder) nearlyComplete() (pairs float64, nearly bool) {
 
 // ignoreWeights makes the graph simple, unless the weights are all that it says.
 func (b *builder) ignoreWeights() error {
-	b.ArcsMerged += b.Graph.Simplify()
+	listed := b.size()
+	b.Graph.Edges = b.mergePlain(b.Graph.N)
+	b.ArcsMerged += listed - len(b.Graph.Edges)
 	if pairs, nearly := b.nearlyComplete(); nearly && b.in.options.Weights == "" {
 		return option.Errorf(`%d of the %.0f pairs of vertices have a weight, from %.4g to %.4g, so without weights the graph is complete or nearly so. Choose:
   %-17s keep the edges whose weight is above T; 0 drops zeros and negative weights
@@ -76,48 +77,16 @@ With the first three, %s drops the signs beforehand`, len(b.Graph.Edges), pairs,
 	return nil
 }
 
-// arc is an entry of the file, from one vertex to another.
-type arc struct {
-	from, to int32
-	weight   float64
-}
-
-func (a arc) edge() graph.Edge { return graph.Edge{U: min(a.from, a.to), V: max(a.from, a.to)} }
-
-// mergeArcs leaves one arc for each pair, in the order of Simplify. Repeats of an arc add up, and two
-// opposite arcs give their mean.
-func mergeArcs(arcs []arc) []arc {
-	// Sorting by weight too makes the rounding of a sum independent of the order of the rows.
-	slices.SortFunc(arcs, func(a, b arc) int {
-		if x, y := a.edge(), b.edge(); x != y {
-			return cmp.Or(cmp.Compare(x.U, y.U), cmp.Compare(x.V, y.V))
-		}
-		return cmp.Compare(a.weight, b.weight)
-	})
-	merged := arcs[:0]
-	for i := 0; i < len(arcs); {
-		edge := arcs[i].edge()
-		var forward, backward float64
-		var hasForward, hasBackward bool
-		for ; i < len(arcs) && arcs[i].edge() == edge; i++ {
-			if arcs[i].from == edge.U {
-				forward, hasForward = forward+arcs[i].weight, true
-			} else {
-				backward, hasBackward = backward+arcs[i].weight, true
-			}
-		}
-		if hasForward && hasBackward {
-			forward, backward = forward/2, backward/2
-		}
-		merged = append(merged, arc{edge.U, edge.V, forward + backward})
-	}
-	return merged
-}
+var errAntisymmetric = option.Errorf("the weights are antisymmetric, so the two of each pair cancel; use %s for their sizes", option.Switch("absolute"))
 
 // applyWeights makes the edges from the arcs: absolute values, threshold, density, then keep or ignore.
 func (b *builder) applyWeights() error {
-	options, arcs := b.in.options, mergeArcs(b.arcs)
-	b.ArcsMerged += len(b.arcs) - len(arcs)
+	options, listed := b.in.options, b.size()
+	arcs := b.mergeWeighted(options.Absolute)
+	b.ArcsMerged += listed - len(arcs)
+	if b.cancelled == len(arcs) && b.cancelled > 0 && !options.Absolute {
+		return errAntisymmetric
+	}
 	say := func(text string, args ...any) { b.weighing = append(b.weighing, fmt.Sprintf(text, args...)) }
 	keep := func(test func(weight float64) bool) string {
 		before := len(arcs)

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"specgrid/internal/option"
 )
 
 var (
@@ -22,17 +24,39 @@ func isWorkbook(s fileStart) bool {
 	return workbookPart.MatchString(first) || first != "" && (s.extension == ".xlsx" || s.extension == ".xlsm")
 }
 
-func openWorkbook(in *input) (*excelize.File, error) {
-	archive, err := openZip(in)
-	if err == nil {
-		err = checkWorkbook(archive)
+// openBook is a workbook with what its check has found.
+type openBook struct {
+	*excelize.File
+	*workbookCheck
+}
+
+// visibleSheets returns all sheets if none is visible.
+func (b *openBook) visibleSheets() (visible, hidden []string) {
+	for _, sheet := range b.GetSheetList() {
+		if b.hidden[sheet] {
+			hidden = append(hidden, sheet)
+		} else {
+			visible = append(visible, sheet)
+		}
 	}
+	if visible == nil {
+		return hidden, nil
+	}
+	return visible, hidden
+}
+
+func openWorkbook(in *input) (*openBook, error) {
+	archive, err := openZip(in)
+	if err != nil {
+		return nil, err
+	}
+	check, err := checkWorkbook(archive)
 	if err != nil {
 		return nil, err
 	}
 	book, err := excelize.OpenReader(archive.whole, excelize.Options{RawCellValue: true})
 	if err == nil {
-		return book, nil
+		return &openBook{book, check}, nil
 	}
 	if book != nil {
 		_ = book.Close() // It may have made temporary files.
@@ -51,9 +75,17 @@ func readWorkbook(in *input) error {
 	if !slices.Contains([]string{edgeList, edgeListHeader, matrix, bipartite, adjacencyList, sif}, in.asked) {
 		in.asked = ""
 	}
-	sheets := book.GetSheetList()
+	sheets, hidden := book.visibleSheets()
+	if in.options.Variable != "" {
+		if sheets, hidden = slices.DeleteFunc(book.GetSheetList(), func(sheet string) bool { return !in.wants(sheet) }), nil; len(sheets) == 0 {
+			return nil
+		}
+	}
 	hasEdgeSheet := slices.ContainsFunc(sheets, edgeSheetName.MatchString)
 	var others []string
+	for _, sheet := range hidden {
+		others = append(others, shown(sheet)+", which is hidden")
+	}
 	for _, sheet := range sheets {
 		if hasEdgeSheet && !edgeSheetName.MatchString(sheet) {
 			others = append(others, shown(sheet))
@@ -74,7 +106,7 @@ func readWorkbook(in *input) error {
 			place, err = fmt.Sprintf("%s, row %d", place, max(at.line, 1)), at.error
 		}
 		if len(sheets) > 1 && !hasEdgeSheet {
-			place += ` (each sheet is read as a graph, unless one is named "edges")`
+			return option.Errorf(`%s (each sheet is read as a graph, unless one is named "edges" or is chosen with %s): %w`, place, withVariable, err)
 		}
 		return fmt.Errorf("%s: %w", place, err)
 	}
@@ -88,7 +120,7 @@ func readWorkbook(in *input) error {
 }
 
 // sheetWidth counts the cells with content in the widest row, but stops at a row with two.
-func sheetWidth(book *excelize.File, sheet string) (width int, err error) {
+func sheetWidth(book *openBook, sheet string) (width int, err error) {
 	err = withRows(book, sheet, func(next func() ([]string, error)) error {
 		for width < 2 {
 			row, err := next()
@@ -105,8 +137,8 @@ func sheetWidth(book *excelize.File, sheet string) (width int, err error) {
 	return width, err
 }
 
-func readSheet(in *input, book *excelize.File, sheet string) error {
-	in.line, in.format = 0, in.asked
+func readSheet(in *input, book *openBook, sheet string) error {
+	in.line, in.format, in.sheet = 0, in.asked, sheet
 	if in.asked == bipartite {
 		in.format = ""
 	}
@@ -119,7 +151,10 @@ func readSheet(in *input, book *excelize.File, sheet string) error {
 	return nil
 }
 
-func withRows(book *excelize.File, sheet string, use func(next func() ([]string, error)) error) error {
+func withRows(book *openBook, sheet string, use func(next func() ([]string, error)) error) error {
+	if err := book.checkFormulas(sheet); err != nil {
+		return err
+	}
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return err

@@ -2,9 +2,12 @@ package format
 
 import (
 	"archive/zip"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -33,9 +36,58 @@ type workbookCheck struct {
 	sharedBytes []int
 	sharedUses  map[int64]int
 	inShared    bool
+
+	// part is the base name of the one being read. parts holds those of the relations by id, and relations the id of each sheet.
+	part             string
+	parts, relations map[string]string
+	hidden           map[string]bool
+	// uncomputed and zero hold, by part, the first formula without a value and the first whose value is 0 or empty.
+	uncomputed, zero        map[string]string
+	hasValueElement, isZero bool
+	// stale is set if the writer asks that all formulas be computed on loading.
+	stale bool
+	// padsNumbers is set if a number format shows 1 as 01.
+	padsNumbers bool
 }
 
-func checkWorkbook(archive *zipFile) error {
+var paddedFormat = regexp.MustCompile(`^("[^"]*"|\\.)*00+$`)
+
+// checkFormulas refuses a sheet with a formula whose value is none, or the 0 that a writer stores in its place.
+func (c *workbookCheck) checkFormulas(sheet string) error {
+	part := c.parts[c.relations[sheet]]
+	cell := c.uncomputed[part]
+	if c.stale {
+		cell = cmp.Or(cell, c.zero[part])
+	}
+	if cell == "" {
+		return nil
+	}
+	return fmt.Errorf("the formula in cell %s was never computed; open the workbook in a spreadsheet program, recalculate it and save it", cell)
+}
+
+// describe takes what the workbook says of its sheets and formats.
+func (c *workbookCheck) describe(element xml.StartElement) {
+	attribute := func(name string) string { return xmlAttribute(element, name) }
+	switch {
+	case c.open == "sheet":
+		c.hidden[attribute("name")] = attribute("state") == "hidden" || attribute("state") == "veryHidden"
+		for _, a := range element.Attr {
+			if a.Name.Local == "id" {
+				c.relations[attribute("name")] = a.Value
+			}
+		}
+	case c.open == "Relationship" && c.part == "workbook.xml.rels":
+		c.parts[attribute("Id")] = path.Base(attribute("Target"))
+	case c.open == "calcPr":
+		c.stale = attribute("fullCalcOnLoad") == "1" || attribute("fullCalcOnLoad") == "true"
+	case c.open == "numFmt":
+		c.padsNumbers = c.padsNumbers || paddedFormat.MatchString(attribute("formatCode"))
+	case c.open == "v":
+		c.hasValueElement = true
+	}
+}
+
+func checkWorkbook(archive *zipFile) (*workbookCheck, error) {
 	packed, unpacked := float64(archive.whole.Size()), 0.0
 	for _, part := range archive.File {
 		unpacked += float64(part.UncompressedSize64)
@@ -43,23 +95,24 @@ func checkWorkbook(archive *zipFile) error {
 	unpacked = max(unpacked, packed)
 	switch {
 	case !slices.ContainsFunc(archive.File, func(part *zip.File) bool { return strings.HasSuffix(part.Name, "workbook.xml") }):
-		return errors.New("the file is a zip archive or a document, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
+		return nil, errors.New("the file is a zip archive or a document, but no .xlsx workbook; unpack it, or save it as .xlsx or CSV")
 	case unpacked > maxWorkbookBytes || unpacked > max(freeUnpackedBytes, maxUnpackRatio*packed):
-		return fmt.Errorf("the workbook unpacks to %.0f MiB, where the limit is %d MiB, or %d times its size up to %d MiB; save the sheet as CSV",
+		return nil, fmt.Errorf("the workbook unpacks to %.0f MiB, where the limit is %d MiB, or %d times its size up to %d MiB; save the sheet as CSV",
 			unpacked/(1<<20), freeUnpackedBytes>>20, maxUnpackRatio, maxWorkbookBytes>>20)
 	}
-	c := workbookCheck{sharedUses: map[int64]int{}}
+	c := &workbookCheck{sharedUses: map[int64]int{}, parts: map[string]string{}, relations: map[string]string{},
+		hidden: map[string]bool{}, uncomputed: map[string]string{}, zero: map[string]string{}}
 	for _, part := range archive.File {
 		if !strings.HasSuffix(part.Name, ".xml") && !strings.HasSuffix(part.Name, ".rels") || strings.HasPrefix(part.Name, "customXml/") {
 			continue
 		}
-		c.row, c.column, c.inCell = 0, 0, 0
+		c.row, c.column, c.inCell, c.part = 0, 0, 0, path.Base(part.Name)
 		r, err := part.Open()
 		if err == nil {
 			err = errors.Join(walkXML(r, new(int), c.visit), r.Close())
 		}
 		if err != nil {
-			return fmt.Errorf("in the workbook's part %s: %s", shown(part.Name), err.Error()) // a line of it would mislead
+			return nil, fmt.Errorf("in the workbook's part %s: %s", shown(part.Name), err.Error()) // a line of it would mislead
 		}
 	}
 	shownBytes := 0
@@ -67,18 +120,21 @@ func checkWorkbook(archive *zipFile) error {
 		shownBytes += size * c.sharedUses[int64(i)]
 	}
 	if shownBytes > maxWorkbookBytes {
-		return fmt.Errorf("the cells hold more text than the limit of %d MiB", maxWorkbookBytes>>20)
+		return nil, fmt.Errorf("the cells hold more text than the limit of %d MiB", maxWorkbookBytes>>20)
 	}
-	return nil
+	return c, nil
 }
 
 func (c *workbookCheck) visit(token xml.Token) error {
 	switch token := token.(type) {
 	case xml.StartElement:
 		c.open = token.Name.Local
+		c.describe(token)
 		return c.start(token)
 	case xml.CharData:
-		c.hasValue = c.hasValue || c.open == "v"
+		if c.open == "v" {
+			c.hasValue, c.isZero = true, c.formula && isZero(string(token))
+		}
 		if c.inShared {
 			c.sharedBytes[len(c.sharedBytes)-1] += len(token)
 		} else if c.open == "v" && c.cellType == "s" {
@@ -89,9 +145,14 @@ func (c *workbookCheck) visit(token xml.Token) error {
 		if c.open, c.inShared = "", c.inShared && token.Name.Local != "si"; token.Name.Local != "c" {
 			return nil
 		}
-		if c.inCell = 0; c.formula && !c.hasValue && c.cellType != "str" {
-			name, _ := excelize.CoordinatesToCellName(c.column, c.row)
-			return fmt.Errorf("the formula in cell %s was never computed; open the workbook in a spreadsheet program and save it", name)
+		if c.inCell = 0; c.formula && (c.isZero || !c.hasValue) {
+			cells := c.uncomputed
+			if c.hasValue || c.hasValueElement && c.cellType == "str" {
+				cells = c.zero
+			}
+			if cells[c.part] == "" {
+				cells[c.part], _ = excelize.CoordinatesToCellName(c.column, c.row)
+			}
 		}
 	}
 	return nil
@@ -120,6 +181,7 @@ func (c *workbookCheck) start(element xml.StartElement) error {
 		}
 		c.cells, c.column = c.cells+column-c.column, column
 		c.inCell, c.formula, c.hasValue, c.cellType = 1, false, false, xmlAttribute(element, "t")
+		c.hasValueElement, c.isZero = false, false
 		if c.row == 0 {
 			c.held++
 		}
