@@ -61,8 +61,10 @@ func (e *edgeReader) rivalPair(open []int) (i, j int, found bool) {
 			cleaner := 4*itsFlaws < ownFlaws && (shared > max(own/2, 0.1) || own < 0.1 && weightOf(b[0]) < timestamp && (rises || 2*ownFlaws > len(a)))
 			closer := shared >= max(2*own, 0.4) && values > 3 || oneEach && shared >= 0.5 ||
 				i == open[1] && (likeTime && shared > 0.05 || likeIndex && shared > 0)
+			// Contacts after a time may repeat, but make no loops, as the time and a vertex do.
+			contacts := i == open[1] && rises && shared > 0.05 && (ownFlaws > 0 || shared > 2*own) && !some(e.rows, func(r row) bool { return r.cell(i) == r.cell(j) })
 			byName := overlap(a, names) && (own == 0 || i <= open[1])
-			byNumber := numbered && values > 1 && all(b, isWhole) && (cleaner || closer && itsFlaws <= ownFlaws)
+			byNumber := numbered && values > 1 && all(b, isWhole) && (contacts || cleaner || closer && itsFlaws <= ownFlaws)
 			if byName || byNumber {
 				return i, j, true
 			}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -27,7 +28,8 @@ const memberMark = "\xfe\xff\xfe"
 // fuzzFormat asks that whatever is accepted is a simple graph with finite weights.
 func fuzzFormat(f *testing.F, format, extension string) {
 	paths, _ := filepath.Glob("testdata/written/*." + extension)
-	for _, path := range append(paths, "testdata/metis.graph") {
+	more, _ := filepath.Glob(userFiles + "/*." + extension)
+	for _, path := range slices.Concat(paths, more, []string{"testdata/metis.graph"}) {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			f.Fatal(err)
@@ -37,16 +39,65 @@ func fuzzFormat(f *testing.F, format, extension string) {
 			f.Add([]byte(strings.Join(members, memberMark)), byte(1))
 		}
 	}
-	choices := []Options{{Format: format}, {Format: format, Weights: "keep"}, {}, {Format: bipartite}}
+	choices := []Options{{Format: format}, {Format: format, Weights: "keep"}, {}, {Format: bipartite}, {Variable: "adj"}, {Density: new(0.5), Without: everyThird}}
 	f.Fuzz(func(t *testing.T, data []byte, choice byte) {
 		if members := strings.Split(string(data), memberMark); len(members) > 1 {
 			data = zipped(t, zip.Store, members...)
 		}
 		networks, _ := Read(bytes.NewReader(data), "fuzz."+extension, choices[int(choice)%len(choices)])
-		for _, n := range networks {
-			g := n.Graph
-			if _, err := g.MarshalBinary(); err != nil || g.N == 0 || g.Weights != nil && (len(g.Weights) != len(g.Edges) || !all(g.Weights, isFinite)) {
-				t.Fatalf("invalid graph of %d vertices: %v", g.N, err)
+		checkValid(t, networks)
+	})
+}
+
+func everyThird(_ []string, n int) (vertices []int) {
+	for v := 1; v < min(n, 100); v += 3 {
+		vertices = append(vertices, v)
+	}
+	return vertices
+}
+
+func checkValid(t *testing.T, networks []Network) {
+	for _, n := range networks {
+		g := n.Graph
+		if n.Err != nil {
+			continue
+		}
+		if _, err := g.MarshalBinary(); err != nil || g.N == 0 || g.Weights != nil && (len(g.Weights) != len(g.Edges) || !all(g.Weights, isFinite)) {
+			t.Fatalf("invalid graph of %d vertices: %v", g.N, err)
+		}
+		if names := n.VertexNames(); names != nil && len(names) != g.N {
+			t.Fatalf("%d names for %d vertices", len(names), g.N)
+		}
+	}
+}
+
+func FuzzMAT4(f *testing.F) {
+	f.Add([]byte(mat4Of("A", 0, 2, 2, pair(2)) + mat4Of("S", 2, 2, 3, []float64{1, 2, 2, 2, 3, 0}) + mat4Of("name", 51, 1, 2, []byte("ab"))))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		networks, _ := Read(bytes.NewReader(data), "fuzz", Options{Format: "mat", Weights: "keep"})
+		checkValid(t, networks)
+	})
+}
+
+func FuzzTUDataset(f *testing.F) {
+	d, dir := smallTUDataset, f.TempDir()
+	f.Add(d["D"+tuArcs], d["D"+tuGraphOfVertex], d["D"+tuGraphLabels], d["D"+tuArcAttributes], true)
+	f.Fuzz(func(t *testing.T, arcs, vertices, labels, weights string, weighted bool) {
+		writeFiles(t, dir, map[string]string{"D" + tuArcs: arcs, "D" + tuGraphOfVertex: vertices, "D" + tuGraphLabels: labels, "D" + tuArcAttributes: weights})
+		networks, _ := readPath(dir, map[bool]Options{true: columns("source", "target", "2")}[weighted])
+		checkValid(t, networks)
+	})
+}
+
+func FuzzSheets(f *testing.F) {
+	dir := f.TempDir()
+	f.Add(strings.Join(unzipped(f, paddedWorkbook(f)), memberMark))
+	f.Fuzz(func(t *testing.T, members string) {
+		writeFiles(t, dir, map[string]string{"a.xlsx": string(zipped(t, zip.Store, strings.Split(members, memberMark)...))})
+		sheets, _ := ReadSheets(filepath.Join(dir, "a.xlsx"))
+		for _, sheet := range sheets {
+			if some(sheet.Rows, func(r Row) bool { return len(r.Cells) == 0 }) {
+				t.Fatal("a row is empty")
 			}
 		}
 	})

@@ -10,7 +10,7 @@ import (
 
 func FuzzTable(f *testing.F) {
 	choices := as("", edgeList, edgeListHeader, matrix, bipartite, adjacencyList, sif)
-	choices = append(choices, Options{Weights: "keep"}, Options{Density: new(0.5), Absolute: true},
+	choices = append(choices, Options{Weights: "keep"}, Options{Density: new(0.5), Absolute: true}, Options{Without: everyThird},
 		Options{Columns: []string{"2", "3"}}, Options{Columns: []string{"source", "target", "1"}, Threshold: new(0.0)})
 	fuzzWith(f, choices, ".csv", ".tsv", ".txt", ".konect", ".sif", ".adjlist", ".dat", ".edges", ".tgf")
 }
@@ -34,7 +34,7 @@ func fuzz(f *testing.F, formats []string, extensions ...string) {
 // fuzzWith starts from the test files with the given extensions. Whatever is accepted must be a simple
 // graph that survives being written and read again.
 func fuzzWith(f *testing.F, choices []Options, extensions ...string) {
-	paths, _ := filepath.Glob("testdata/[ars]*/*")
+	paths, _ := filepath.Glob("testdata/[arsu]*/*")
 	for _, path := range paths {
 		if slices.Contains(extensions, filepath.Ext(path)) {
 			data, err := os.ReadFile(path)
@@ -49,12 +49,10 @@ func fuzzWith(f *testing.F, choices []Options, extensions ...string) {
 		if err != nil {
 			return
 		}
+		checkValid(t, networks)
 		g := networks[0].Graph
-		if _, err := g.MarshalBinary(); err != nil || g.N == 0 {
-			t.Fatalf("invalid graph of %d vertices: %v", g.N, err)
-		}
-		if g.Weights != nil && (len(g.Weights) != len(g.Edges) || !all(g.Weights, isFinite)) {
-			t.Fatalf("invalid weights %v for %d edges", g.Weights, len(g.Edges))
+		if g == nil {
+			return
 		}
 		g.Weights = nil
 		var written bytes.Buffer

@@ -236,9 +236,7 @@ func TestShapesOfUserFilesHoldOtherData(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := drawConnected(t)
 		firstID, step := rapid.Int32Range(0, 1).Draw(t, "first id"), rapid.SampledFrom([]int{1, 5, 20}).Draw(t, "time step")
-		for name, text := range userShapes(t, g, firstID, step, rapid.IntRange(1, 6).Draw(t, "contacts at a time")) {
-			must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
-		}
+		writeFiles(t, dir, userShapes(t, g, firstID, step, rapid.IntRange(1, 6).Draw(t, "contacts at a time")))
 		for _, f := range files {
 			path := filepath.Join(dir, f.name)
 			networks, err := readPath(path, f.options)
