@@ -31,7 +31,7 @@ func (t *table) matrixLayout() matrixLayout {
 	case mayBeNames && distinct(left) && len(top) == width-1 && len(t.rows[0].cells) < len(rest[0].cells):
 		return matrixLayout{names: top, labels: 1, side: len(top), body: rest} // R leaves out the corner
 	case mayBeNames && distinct(left) && top[0] == "",
-		hasWords && (sameLabels(top[1:], left) || most(left, isWord) || len(rest) == width-1 && running(left)):
+		hasWords && (sameLabels(top[1:], left) && !some(top, isFraction) || most(left, isWord) || len(rest) == width-1 && running(left)):
 		return matrixLayout{names: top[1:], labels: 1, side: len(top) - 1, body: rest}
 	case hasWords, mayBeNames && numbered(top, column(t.rows, 0), 1, matrixLayout{body: rest}):
 		return matrixLayout{names: top, side: len(top), body: rest}

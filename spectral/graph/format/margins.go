@@ -155,7 +155,7 @@ func (b *builder) checkMatrix() error {
 			return errors.New("the " + place + " row and column of the matrix are the totals of the others, and no vertex; remove them")
 		}
 	}
-	if b.in.asked == matrix {
+	if b.in.asked == matrix || b.Format == pajek { // Pajek declares its vertices
 		return nil
 	}
 	if names := b.VertexNames(); names != nil && marginNames[plainName(names[c.n-1])] {

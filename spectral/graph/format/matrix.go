@@ -11,8 +11,8 @@ func (t *table) readMatrix(m matrixLayout) error {
 	t.Format = matrix
 	t.in.expectCells(int64(m.side) * int64(m.side))
 	top, twoKinds := t.rows[0].line, t.in.asked == bipartite
-	if t.hasEmptyFirstColumn(m) && !t.formatNamed() {
-		return t.refuse(top, mayLackDiagonal, asMatrix)
+	if err := t.checkBlankDiagonal(m); err != nil {
+		return err
 	}
 	if m.names != nil {
 		t.remark("line %d read as the header", top)

@@ -34,7 +34,7 @@ func (t *table) findTriangle() (shape triangle, found bool) {
 		diagonal[i] = r.cell(shape.labels + at)
 	}
 	correlations := len(setOf(diagonal)) == 1 && weightOf(diagonal[0]) == 1 && some(rows, func(r row) bool { return some(r.cells, isFraction) })
-	shape.hasDiagonal = (all(diagonal, isZero) || correlations) && !t.hasEmptyFirstRow(shape)
+	shape.hasDiagonal = (all(diagonal, isZero) || correlations) && !t.mayLackFirstRow(shape)
 	return shape, all(diagonal, isValue) && (shape.lower || !t.complete || len(rows) == side)
 }
 
@@ -76,26 +76,4 @@ func (t *table) readTriangle(shape triangle) error {
 	}
 	t.remark("a triangle with its diagonal read as the whole matrix")
 	return t.finish()
-}
-
-// A triangle with a blank diagonal has an empty row and column, which look like the margins of a smaller one.
-
-// mayLackDiagonal takes asMatrix.
-const mayLackDiagonal = "the rows form a triangle, which may lack its diagonal; use %s if it has one, or else add a diagonal of zeros"
-
-func (t *table) hasEmptyFirstRow(shape triangle) bool {
-	if shape.top == 0 {
-		return shape.lower && t.rows[0].afterGap
-	}
-	above := t.rows[shape.top-1].width()
-	return shape.lower && (above == shape.labels || above == shape.labels+len(t.rows)-shape.top+1)
-}
-
-func (t *table) hasEmptyFirstColumn(m matrixLayout) bool {
-	for i, r := range t.rows {
-		if (row{cells: r.cells[:min(i, len(r.cells))]}).width() > 0 {
-			return false
-		}
-	}
-	return t.margin > 0 && m.labels == 0
 }
