@@ -125,9 +125,14 @@ func (b *builder) finish() error {
 	b.in.vertices += b.Graph.N
 	if b.Err != nil {
 		b.Graph = nil
-		b.in.networks = append(b.in.networks, b.Network)
-		return nil
+	} else if err := b.makeGraph(); err != nil {
+		return err
 	}
+	b.in.networks = append(b.in.networks, b.Network)
+	return nil
+}
+
+func (b *builder) makeGraph() error {
 	makeEdges := b.ignoreWeights
 	if b.in.options.usesWeights() {
 		makeEdges = b.applyWeights
@@ -139,7 +144,6 @@ func (b *builder) finish() error {
 	}
 	b.remarkDirections()
 	b.in.edges += len(b.Graph.Edges)
-	b.in.networks = append(b.in.networks, b.Network)
 	return nil
 }
 

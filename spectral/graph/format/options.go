@@ -19,7 +19,7 @@ type Options struct {
 	// Threshold keeps the edges whose weight is above it. Density then keeps that share of all pairs,
 	// the heaviest first.
 	Threshold, Density *float64
-	// Absolute takes the absolute value of each weight before all else.
+	// Absolute takes the absolute value of the weight in each direction, before Threshold and Density.
 	Absolute bool
 	// Variable is the array, sheet, key or named graph to read, or "" for all.
 	Variable string

@@ -183,7 +183,7 @@ func TestMatricesAndWeightsInDoubtAreRefused(t *testing.T) {
 		{"a.csv", ",a,b,c,d\na,,,,\nb,0,,,\nc,5,0,,\nd,6,7,0,\n", "may lack its diagonal"},
 		{"a.csv", ",7,5,6\n7,,2,7\n5,2,,3\n6,7,3,\n", "the diagonal is blank"},
 		{"a.csv", ",5,6,7\n5,,2,0\n6,2,,3\n7,0,3,\n", "matrix" + path3 + "[2 3]"},
-		{"a.csv", "about 0,.1,.2,.3\n.1,0,.4,.5\n.2,.4,0,.6\n.3,.5,.6,0\n", "3 rows and 4 columns"},
+		{"a.csv", "about 0,.1,.2,.3\n.1,0,.4,.5\n.2,.4,0,.6\n.3,.5,.6,0\n", "not a square matrix"},
 		{"a.csv", ",a,b,c\na,,2,0\nb,,,3\nc,,,\n", "matrix" + path3 + "[2 3]"},
 		{"a.gexf", fmt.Sprintf(gexfWeight, "startopen"), "changes over time"},
 		{"a.gexf", fmt.Sprintf(gexfWeight, "endopen"), "changes over time"},
