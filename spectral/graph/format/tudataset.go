@@ -31,19 +31,21 @@ func tuPrefix(path string) (prefix string, ok bool) {
 }
 
 type tuReader struct {
-	in     *input
-	prefix string
-	graphs []*builder
-	// vertices holds the graph of each vertex of the set, and its number there.
-	vertices []struct{ graph, number int32 }
+	in       *input
+	prefix   string
+	graphs   []*builder
+	vertices []tuVertex
 }
+
+// tuVertex is the graph of a vertex of the set, and its number there.
+type tuVertex struct{ graph, number int32 }
 
 func readTUDataset(prefix string, o Options) ([]Network, error) {
 	r := tuReader{in: &input{options: o, format: "tudataset"}, prefix: prefix}
 	if err := r.lines(tuGraphOfVertex, r.vertex); err != nil {
 		return nil, err
 	}
-	for _, step := range []func() error{r.describeGraphs, r.arcs} {
+	for _, step := range []func() error{r.declareGraphs, r.describeGraphs, r.arcs} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -89,12 +91,22 @@ func (r *tuReader) vertex(cells []string) error {
 	case len(r.vertices) == graph.MaxVertices:
 		return tooManyVertices(0)
 	}
-	for len(r.graphs) < int(number) {
-		r.graphs = append(r.graphs, r.in.newBuilder())
+	r.vertices = append(r.vertices, tuVertex{graph: int32(number - 1)})
+	return nil
+}
+
+func (r *tuReader) declareGraphs() error {
+	for i, v := range r.vertices {
+		if int(v.graph) >= len(r.vertices) {
+			return fmt.Errorf("there is a graph %d, but only %d vertices", v.graph+1, len(r.vertices))
+		}
+		for len(r.graphs) <= int(v.graph) {
+			r.graphs = append(r.graphs, r.in.newBuilder())
+		}
+		g := r.graphs[v.graph].Graph
+		r.vertices[i].number = int32(g.N)
+		g.N++
 	}
-	g := r.graphs[number-1].Graph
-	r.vertices = append(r.vertices, struct{ graph, number int32 }{int32(number - 1), int32(g.N)})
-	g.N++
 	return nil
 }
 

@@ -240,6 +240,7 @@ func TestTUDatasetIsItsGraphs(t *testing.T) {
 		{tuGraphLabels, "a\nb\n", keep, "--columns source,target,1"},
 		{tuGraphLabels, "1\n", Options{}, "D_graph_labels.txt has 1 lines for 2 graphs"},
 		{tuArcs, "1, 3\n1, 2\n", Options{}, "line 2 of D_A.txt: the edge joins graph 1 to graph 2"},
+		{tuGraphOfVertex, "1\n999999\n", Options{}, "only 2 vertices"},
 		{tuArcs, "1, 3\n", weighted, "3 lines for 1 arcs"},
 	} {
 		writeFiles(t, dir, smallTUDataset)
