@@ -127,7 +127,7 @@ func (b *builder) applyWeights() error {
 	case options.Weights != "keep" && b.Weighted:
 		say("weights then ignored")
 	}
-	return nil
+	return graph.Adjacency.Check(b.Graph)
 }
 
 func weightsOf(arcs []arc) []float64 {

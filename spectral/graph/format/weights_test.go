@@ -80,6 +80,7 @@ func TestOptionsThatCannotBeMetAreRefused(t *testing.T) {
 		{"a b 2\nb c NA\nc d 1\n", keep, "file:2: the weight"},
 		{"from,to,weight\na,b,2\nb,c,\n", keep, "file:3: the weight"},
 		{"a b 1e308\na b 1e308\nb c 1\n", keep, "add up"},
+		{"a b 1e115\nb c 1\n", keep, "must lie within"},
 		{"from,to,calls,texts\na,b,1,2\nb,c,3,4\n", keep, "--columns 1,2,W"},
 		{"from,to\na,b\n", columns("from", "whom"), `"whom"`},
 		{"a,b\nb,c\n", columns("1", "3"), "line 2: \"b | c\""},
