@@ -31,7 +31,7 @@ func (t *table) matrixLayout() matrixLayout {
 	case mayBeNames && distinct(left) && len(top) == width-1 && len(t.rows[0].cells) < len(rest[0].cells):
 		return matrixLayout{names: top, labels: 1, side: len(top), body: rest} // R leaves out the corner
 	case mayBeNames && distinct(left) && top[0] == "",
-		hasWords && (sameLabels(top[1:], left) || most(left, isWord) || len(rest) == width-1 && running(left)):
+		hasWords && (sameLabels(top[1:], left) && !some(top, isFraction) || most(left, isWord) || len(rest) == width-1 && running(left)):
 		return matrixLayout{names: top[1:], labels: 1, side: len(top) - 1, body: rest}
 	case hasWords, mayBeNames && numbered(top, column(t.rows, 0), 1, matrixLayout{body: rest}):
 		return matrixLayout{names: top, side: len(top), body: rest}
@@ -64,9 +64,7 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 		return true, nil
 	case m.side < 3 || len(m.body) < 2 || 10*words > cells:
 		return false, nil
-	case m.names == nil && m.side > 4 && distinct(top.cells[1:]) && sameLabels(top.cells[1:], left[1:]) && 2*bits > cells:
-		return false, errorAt(top.line, "the first row and column could be names or weights; empty the top left cell, or use %s for weights", asMatrix)
-	case bits == cells, m.side > widestEdgeList && (square || !t.complete && m.side >= len(m.body)):
+	case bits == cells, square && m.side > 4 && 2*bits > cells && sameLabels(top.cells[1:], left[1:]), m.side > widestEdgeList && (square || !t.complete && m.side >= len(m.body)):
 		return true, nil
 	case hasEnds:
 		return false, nil
