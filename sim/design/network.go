@@ -30,8 +30,6 @@ type Network struct {
 	Hash [32]byte `json:"hash"`
 	// Weight is the sum of the weights of a graph that has any.
 	Weight *float64 `json:"weight,omitzero"`
-	// Later holds the network at each value of a sweep after the first.
-	Later []Network `json:"later,omitzero"`
 }
 
 // TotalWeight counts each edge of a graph without weights as 1.
@@ -51,7 +49,7 @@ type Sweep struct {
 // At returns the cell of the same network at a value of the study's sweep. The cell itself is at the first.
 func (c Cell) At(value int) Cell {
 	if value > 0 {
-		c.Network = &c.Network.Later[value-1]
+		return c.Later[value-1]
 	}
 	return c
 }

@@ -80,8 +80,10 @@ type Cell struct {
 	// Formulas holds the text of each of Values that was written as a formula in n.
 	Formulas map[string]string `json:"formulas,omitzero"`
 	// Network is set instead of Model and Values.
-	Network    *Network `json:"network,omitzero"`
-	Replicates int      `json:"replicates"`
+	Network *Network `json:"network,omitzero"`
+	// Later holds the network at each value of a sweep after the first.
+	Later      []Cell `json:"later,omitzero"`
+	Replicates int    `json:"replicates"`
 	// Approximate asks for Lanczos spectra, here and in the cell's references.
 	Approximate bool `json:"approximate,omitzero"`
 	// Search is the place of the cell's candidates in Study.Searches, in a study that has any.

@@ -94,7 +94,7 @@ func (f *finder) add(name string) {
 		}
 		return
 	case err == nil:
-		paths, skipped, err = inFolder(path)
+		paths, skipped, err = format.InFolder(path)
 	case strings.ContainsAny(name, "*?["):
 		paths, err = matches(f.Dir, name)
 	case errors.Is(err, fs.ErrNotExist):
@@ -118,6 +118,7 @@ func (f *finder) add(name string) {
 	for _, path := range paths {
 		f.sources = append(f.sources, source{Path: path, Name: nameOf(path), found: true})
 	}
+	slices.SortFunc(skipped, compareNaturally)
 	for _, path := range slices.DeleteFunc(skipped, f.isOther) {
 		f.skipped = append(f.skipped, nameOf(path))
 	}
@@ -174,19 +175,4 @@ func (f *finder) addList(path string) error {
 		}
 	}
 	return nil
-}
-
-func inFolder(dir string) (paths, skipped []string, err error) {
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		switch info, err := os.Stat(path); {
-		case strings.HasPrefix(entry.Name(), "."):
-		case err == nil && info.IsDir() || format.IsCompanion(entry.Name()):
-			skipped = append(skipped, path)
-		default:
-			paths = append(paths, path)
-		}
-	}
-	return paths, skipped, err
 }

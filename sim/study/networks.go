@@ -30,6 +30,8 @@ var (
 	readingKeys = Fields{
 		ChoiceKey("format", "The format of the network files. The default is to detect it.", format.Names(),
 			func(s *Study, name string) { s.Files.Format = name }),
+		{Name: "variable", Doc: "The array, sheet or key to read from each file.", Schema: Text, Arguments: Takes("name"),
+			Read: func(p *Parser, v document.Value) { p.Study.Files.Variable = v.Label() }},
 		{Name: "columns", Doc: "The ends of an edge in a table, and its weight: names, or numbers from 1.", Schema: OneOrList(Text),
 			Arguments: TakesList("A,B[,W]"), Read: readColumns},
 		ChoiceKey("weights", "Whether the matrix holds the weights of the edges.", []string{"keep", "ignore"},
@@ -122,4 +124,16 @@ func (p *Parser) ReadPath(v document.Value) string {
 	// BIDS describes a table's columns in a JSON file of the same name.
 	p.Study.Files.Others = append(p.Study.Files.Others, path, strings.TrimSuffix(path, filepath.Ext(path))+".json")
 	return path
+}
+
+// laterCuts returns the threshold and the density at each value of a sweep after the first.
+func laterCuts(files *design.Files) (cuts []format.Cut) {
+	for k := 1; files.Sweep != nil && k < len(files.Sweep.Values); k++ {
+		cut := format.Cut{Threshold: files.Threshold, Density: &files.Sweep.Values[k]}
+		if files.Sweep.Option == "threshold" {
+			cut = format.Cut{Threshold: &files.Sweep.Values[k], Density: files.Density}
+		}
+		cuts = append(cuts, cut)
+	}
+	return cuts
 }

@@ -93,6 +93,8 @@ var agreements = []agreement{
 		keys: "subjects: subjects.csv, tests: {term: group, adjust: [age, edges]}, clusters: 3, clustering: average, seed: 2"},
 	{commands: "compare", networks: "plain", flags: "--subjects subjects.csv --correlate triangles --between group --pairs pair --autocorrelate largest --order age --lags 2",
 		keys: "subjects: subjects.csv, correlate: {statistic: triangles, between: group, pairs: pair}, autocorrelate: {statistic: largest, order: age, lags: 2}"},
+	{commands: "compare", networks: "plain", flags: "--subjects subjects.csv --term group --missing=21.5,x --numbers age --adjust age --drop-incomplete --missing-regions drop --levels {group:\u00a0[b,\u00a0a]}",
+		keys: "subjects: subjects.csv, tests: {term: group, adjust: age}, missing: [21.5, x], numbers: age, drop-incomplete: true, missing-regions: drop, levels: {group: [b, a]}"},
 	{commands: "compare", networks: "plain/t8.txt plain/t3.txt plain/t10.txt plain/t1.txt plain/t6.txt plain/t5.txt plain/t2.txt plain/t7.txt", flags: byOrder, keys: byOrderKeys},
 
 	{commands: everyCommand, networks: "bad1 plain absent bad2", refusal: "absent: no such file or folder\nbad2:"},
@@ -100,6 +102,9 @@ var agreements = []agreement{
 	{commands: "spectrum distance fit dimension", networks: "plain", flags: "--threshold 0,5", keys: "threshold: '0,5'", refusal: "has a comma"},
 	{commands: "compare", networks: "plain", flags: "--threshold 0,5", keys: "threshold: [0,5]", refusal: "one number or two"},
 	{commands: everyCommand, networks: "plain", flags: "--format grapml", keys: "format: grapml", refusal: "did you mean graphml?"},
+	{commands: everyCommand, networks: "plain", flags: "--weights yes", keys: "weights: yes", refusal: "keep, ignore"},
+	{commands: everyCommand, networks: "plain", flags: "--threshold nan", keys: "threshold: nan", refusal: "not a finite number"},
+	{commands: everyCommand, networks: "plain", flags: "--variable fc", keys: "variable: fc", refusal: "no named arrays"},
 	{commands: everyCommand, networks: "plain", flags: "--columns 1", keys: "columns: 1", refusal: "two or three"},
 	{commands: everyCommand, networks: "edgeless plain", flags: "--drop-isolated", keys: "drop-isolated: true", refusal: "leaves nothing"},
 	{commands: withMatrix, networks: "edgeless plain", flags: "--spectrum exact", keys: "spectrum: exact", refusal: "limited to 50000"},

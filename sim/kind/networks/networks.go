@@ -66,7 +66,7 @@ var Kind = &sim.Kind{
 	Plan: measured.After(plan),
 }
 
-func refuseWeights(s *design.Study) error {
+func refuseWeights(s *design.Study, _ []string) error {
 	if s.Files.Weights != "keep" {
 		return nil
 	}

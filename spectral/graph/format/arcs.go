@@ -44,9 +44,8 @@ type entries struct {
 	arcs, edges []arc
 	// Otherwise plain holds the pairs: undirected edges, arcs to a later vertex, and arcs to an earlier one.
 	plain [3]graph.Graph
-	// pairs counts the pairs of vertices that arcs join, mutual those joined both ways, and cancelled those
-	// whose two weights add up to 0.
-	pairs, mutual, cancelled int
+	// pairs counts the pairs of vertices that arcs join, and mutual those joined both ways.
+	pairs, mutual int
 }
 
 func (e *entries) size() int {
@@ -130,25 +129,28 @@ func union(a, b []graph.Edge) []graph.Edge {
 }
 
 // mergeWeighted leaves one arc for each pair, in the order of Simplify. Undirected edges and the repeats
-// of an arc add up, and two opposite arcs give their mean.
-func (e *entries) mergeWeighted(absolute bool) []arc {
+// of an arc add up, and two opposite arcs give their mean. If every pair cancels so, it gives their sizes instead.
+func (e *entries) mergeWeighted() (merged []arc, antisymmetric bool) {
 	const rounding = 1e-6
+	var sizes []float64
 	arcs := mergeByPair(e.arcs, func(forward, backward float64) float64 {
 		if e.mutual++; forward != 0 && math.Abs(forward+backward) <= rounding*math.Abs(forward) {
-			e.cancelled++
-		}
-		if absolute {
-			forward, backward = math.Abs(forward), math.Abs(backward)
+			sizes = append(sizes, math.Abs(forward)/2+math.Abs(backward)/2)
 		}
 		return forward/2 + backward/2
 	})
 	if e.pairs = len(arcs); len(e.edges) == 0 {
-		return arcs
+		if antisymmetric = len(arcs) > 0 && len(sizes) == len(arcs); antisymmetric {
+			for i, size := range sizes {
+				arcs[i].weight = size
+			}
+		}
+		return arcs, antisymmetric
 	}
 	for i, a := range e.edges {
 		e.edges[i] = arc{min(a.from, a.to), max(a.from, a.to), a.weight}
 	}
-	return mergeByPair(append(e.edges, arcs...), nil)
+	return mergeByPair(append(e.edges, arcs...), nil), false
 }
 
 // mergeByPair adds up the repeats of each arc, and calls combine for a pair with arcs in both directions.

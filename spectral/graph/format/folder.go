@@ -9,6 +9,7 @@ import (
 )
 
 var (
+	// companion matches the files that come with published networks and hold none, such as a README.
 	companion = regexp.MustCompile(`(?i)^(readme|licen[cs]e|meta\.|ent\.|thumbs\.db$|desktop\.ini$)|\.(md|html?|pdf|svg|png|jpe?g|ya?ml)$`)
 	// bidsCompanion matches the files of a BIDS dataset that describe it, or hold other data than networks.
 	// Suffixes that a network's name could have too count only after an entity such as sub-01.
@@ -19,10 +20,6 @@ var (
 	inheritedSidecar = regexp.MustCompile(`^(task|atlas|seg|desc|acq|space|meas)-\w.*_\w+\.json$`)
 	tuPart           = regexp.MustCompile(`^(.*)_(graph_indicator|(graph|node|edge)_(labels|attributes))\.txt$`)
 )
-
-// IsCompanion reports whether a file's name is that of the files which come with published networks and hold
-// none, such as a README. They are passed over when a whole folder is read.
-func IsCompanion(name string) bool { return companion.MatchString(name) }
 
 // InFolder returns the paths of a folder's network files, in order of name, and of the visible entries that hold
 // no network: subfolders, READMEs and the like, and the sidecars of BIDS. A TUDataset is the one path of its arcs.
@@ -43,7 +40,7 @@ func InFolder(dir string) (paths, skipped []string, err error) {
 		}
 		info, statErr := os.Stat(path) // follows links
 		mayBeSidecar := filepath.Ext(name) == ".json" && (dataStems[stem(name)] || inheritedSidecar.MatchString(name))
-		if statErr == nil && info.IsDir() || IsCompanion(name) || bidsCompanion.MatchString(name) || mayBeSidecar && isOtherJSON(path) {
+		if statErr == nil && info.IsDir() || companion.MatchString(name) || bidsCompanion.MatchString(name) || mayBeSidecar && isOtherJSON(path) {
 			skipped = append(skipped, path)
 		} else {
 			paths = append(paths, path)

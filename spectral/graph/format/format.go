@@ -21,7 +21,7 @@ func ReadFile(path string, o Options) ([]Network, error) {
 		return Read(os.Stdin, "standard input", o)
 	}
 	if prefix, ok := tuPrefix(path); ok && o.Format == "" {
-		return readChecked(path, o, func() ([]Network, error) { return readTUDataset(prefix, o) })
+		return naming(path, func() ([]Network, error) { return readTUDataset(prefix, o) })
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -33,13 +33,11 @@ func ReadFile(path string, o Options) ([]Network, error) {
 
 // Read is ReadFile for a stream. Errors begin with fileName and, where one is at fault, the line.
 func Read(r io.Reader, fileName string, o Options) ([]Network, error) {
-	return readChecked(fileName, o, func() ([]Network, error) { return read(r, fileName, o) })
+	return naming(fileName, func() ([]Network, error) { return read(r, fileName, o) })
 }
 
-func readChecked(fileName string, o Options, read func() ([]Network, error)) ([]Network, error) {
-	if err := o.Check(); err != nil {
-		return nil, err
-	}
+// naming starts the errors of read with the name of the file.
+func naming(fileName string, read func() ([]Network, error)) ([]Network, error) {
 	networks, err := read()
 	if err != nil {
 		return nil, inFile(fileName, err)

@@ -34,7 +34,7 @@ type matrixLine struct {
 // checkAsMatrix makes the builder take its entries as those of a square matrix. It needs the vertices to be declared.
 func (b *builder) checkAsMatrix() {
 	if b.firstKind == 0 {
-		b.check = &matrixCheck{n: b.Graph.N}
+		b.check, b.IsMatrix = &matrixCheck{n: b.Graph.N}, true
 	}
 }
 

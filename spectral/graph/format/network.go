@@ -15,6 +15,10 @@ type Network struct {
 	Graph *graph.Graph
 	// Err matches ErrAllMissing for a matrix without a value in a file that has others. Graph is then nil.
 	Err error
+	// Later holds the graph under each of Options.LaterCuts.
+	Later []*graph.Graph
+	// IsMatrix is set for a graph that was read from a square matrix.
+	IsMatrix bool
 	// Missing lists the vertices whose whole row and column are missing. They have no edges.
 	Missing []int
 	// Columns describe the graph as a row of a subject table would. Only a TUDataset has them.

@@ -30,6 +30,12 @@ func tuPrefix(path string) (prefix string, ok bool) {
 	return prefix, ok
 }
 
+// IsTUDataset reports whether ReadFile takes the path for a whole TUDataset.
+func IsTUDataset(path string) bool {
+	_, is := tuPrefix(path)
+	return is
+}
+
 type tuReader struct {
 	in       *input
 	prefix   string

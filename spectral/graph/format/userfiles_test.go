@@ -47,6 +47,9 @@ type userFile struct {
 func expectedUserFiles(t *testing.T) (files []userFile) {
 	for _, record := range records(t, contentOfFile(t, userFiles+"/EXPECTED.tsv"), '\t') {
 		words, f := strings.Fields(record[0]), userFile{need: record[1], figures: record[2:6]}
+		if words[0] != "spectrum" {
+			continue
+		}
 		flags := flag.NewFlagSet("", flag.ContinueOnError)
 		flags.StringVar(&f.options.Weights, "weights", "", "")
 		flags.StringVar(&f.options.Variable, "variable", "", "")

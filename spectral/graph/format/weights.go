@@ -79,25 +79,21 @@ With the first three, %s drops the signs beforehand`, len(b.Graph.Edges), pairs,
 
 var errAntisymmetric = option.Errorf("the weights are antisymmetric, so the two of each pair cancel; use %s for their sizes", option.Switch("absolute"))
 
+func isWeighted(a arc) bool { return a.weight != 1 }
+
 // applyWeights makes the edges from the arcs: absolute values, threshold, density, then keep or ignore.
 func (b *builder) applyWeights() error {
 	options, listed := b.in.options, b.size()
-	arcs := b.mergeWeighted(options.Absolute)
+	arcs, antisymmetric := b.mergeWeighted()
 	b.ArcsMerged += listed - len(arcs)
-	if b.cancelled == len(arcs) && b.cancelled > 0 && !options.Absolute {
+	if antisymmetric && !options.Absolute {
 		return errAntisymmetric
 	}
 	say := func(text string, args ...any) { b.weighing = append(b.weighing, fmt.Sprintf(text, args...)) }
-	keep := func(test func(weight float64) bool) string {
-		before := len(arcs)
-		arcs = slices.DeleteFunc(arcs, func(a arc) bool { return !test(a.weight) })
-		return fmt.Sprintf("%d of %s kept", len(arcs), counted(before, "edge"))
-	}
 	if slices.ContainsFunc(arcs, func(a arc) bool { return !isFinite(a.weight) }) {
 		return fmt.Errorf("the weights of a repeated edge add up to more than %.2g", math.MaxFloat64)
 	}
-	weighted := func(a arc) bool { return a.weight != 1 }
-	if !b.Weighted && !slices.ContainsFunc(arcs, weighted) {
+	if !b.Weighted && !slices.ContainsFunc(arcs, isWeighted) {
 		say("the file has no weights, so each edge weighs 1")
 	}
 	if options.Absolute {
@@ -106,28 +102,43 @@ func (b *builder) applyWeights() error {
 		}
 		say("absolute weights taken")
 	}
-	if t := options.Threshold; t != nil {
-		say("threshold %v: %s", *t, keep(func(w float64) bool { return w > *t }))
+	for _, cut := range options.LaterCuts {
+		b.Later = append(b.Later, b.cut(slices.Clone(arcs), cut, func(string, ...any) {}))
 	}
-	if slices.ContainsFunc(arcs, func(a arc) bool { return a.weight == 0 }) {
-		say("a weight of 0 is no edge: %s", keep(func(w float64) bool { return w != 0 }))
-	}
-	if q := options.Density; q != nil {
-		least := lightestOfHeaviest(arcs, int(math.RoundToEven(*q*pairsOf(b.Graph.N))))
-		say("density %v: %s", *q, keep(func(w float64) bool { return w >= least }))
-	}
-	b.Graph.Edges = make([]graph.Edge, len(arcs))
-	for i, a := range arcs {
-		b.Graph.Edges[i] = a.edge()
-	}
-	switch {
-	case options.Weights == "keep" && slices.ContainsFunc(arcs, weighted):
-		b.Graph.Weights = weightsOf(arcs)
+	switch b.Graph = b.cut(arcs, Cut{options.Threshold, options.Density}, say); {
+	case b.Graph.Weights != nil:
 		say("weights kept")
 	case options.Weights != "keep" && b.Weighted:
 		say("weights then ignored")
 	}
 	return graph.Adjacency.Check(b.Graph)
+}
+
+// cut makes a graph of the arcs that pass a threshold and a density. It overwrites arcs.
+func (b *builder) cut(arcs []arc, cut Cut, say func(text string, args ...any)) *graph.Graph {
+	keep := func(test func(weight float64) bool) string {
+		before := len(arcs)
+		arcs = slices.DeleteFunc(arcs, func(a arc) bool { return !test(a.weight) })
+		return fmt.Sprintf("%d of %s kept", len(arcs), counted(before, "edge"))
+	}
+	if t := cut.Threshold; t != nil {
+		say("threshold %v: %s", *t, keep(func(w float64) bool { return w > *t }))
+	}
+	if slices.ContainsFunc(arcs, func(a arc) bool { return a.weight == 0 }) {
+		say("a weight of 0 is no edge: %s", keep(func(w float64) bool { return w != 0 }))
+	}
+	if q := cut.Density; q != nil {
+		least := lightestOfHeaviest(arcs, int(math.RoundToEven(*q*pairsOf(b.Graph.N))))
+		say("density %v: %s", *q, keep(func(w float64) bool { return w >= least }))
+	}
+	g := &graph.Graph{N: b.Graph.N, Edges: make([]graph.Edge, len(arcs))}
+	for i, a := range arcs {
+		g.Edges[i] = a.edge()
+	}
+	if b.in.options.Weights == "keep" && slices.ContainsFunc(arcs, isWeighted) {
+		g.Weights = weightsOf(arcs)
+	}
+	return g
 }
 
 func weightsOf(arcs []arc) []float64 {

@@ -87,11 +87,6 @@ func TestOptionsThatCannotBeMetAreRefused(t *testing.T) {
 		{"*Vertices 2\n*Edges\n1 2\n", columns("1", "2"), "read as pajek"},
 		{"7\n.5 8\n0 2 9\n", Options{}, "--format matrix"},
 		{"0 1 inf\n1 0 1\ninf 1 0\n", Options{Format: matrix}, "infinite"},
-		{"", Options{Weights: "yes"}, "--weights"},
-		{"", Options{Density: new(1.5)}, "--density"},
-		{"", Options{Threshold: new(math.NaN())}, "--threshold"},
-		{"", columns("a"), "--columns"},
-		{"", Options{Format: "csv"}, "--format"},
 	} {
 		if _, err := Read(strings.NewReader(c.text), "file", c.options); err == nil || !strings.Contains(err.Error(), c.phrase) {
 			t.Errorf("%q: got %v, want %q", c.text, err, c.phrase)

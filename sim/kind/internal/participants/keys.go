@@ -26,6 +26,8 @@ var Keys = study.Fields{
 		Read: func(p *study.Parser, v document.Value) {
 			inputOf(p.Study).Table.Subject = strings.Join(study.ReadNames(v), ",")
 		}},
+	study.ChoiceKey("missing-regions", "Whether regions that some networks lack leave every network, or stay as isolated vertices.",
+		[]string{dropRegions, isolateRegions}, func(s *design.Study, choice string) { inputOf(s).missingRegions = choice }),
 	study.SwitchKey("drop-incomplete", "Leaves out, and names, the subjects that lack a network, a row or a value.",
 		func(s *design.Study, on bool) { inputOf(s).DropIncomplete = on }),
 }

@@ -13,6 +13,7 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/study"
 	"specgrid/sim/subjects"
+	"specgrid/spectral/graph/format"
 )
 
 const (
@@ -37,7 +38,15 @@ type Input struct {
 	uses []use
 	// wantsRegions is set by UseRegions.
 	wantsRegions bool
-	table        *subjects.Table
+	// missingRegions is dropRegions, isolateRegions, or empty to refuse networks that lack regions which others have.
+	missingRegions string
+	table          *subjects.Table
+	// labelled says that the networks bring their own rows of the table, which labels gathers.
+	labelled bool
+	labels   []map[string]string
+	vertices vertexLists
+	// droppedNote is set once the networks have been read again without their missing regions.
+	droppedNote string
 }
 
 // TableOptions say how to read the subject table, if there is one.
@@ -83,13 +92,32 @@ func sameAs(name string) func(string) bool {
 // Loading makes the Subjects of a study whose cells are its networks.
 var Loading = study.Loading{
 	// A mistake in a column's name need not wait for all the networks.
-	Start:     func(s *design.Study) error { return inputOf(s).readTable() },
+	Start:     func(s *design.Study, paths []string) error { return inputOf(s).start(s, paths) },
 	UsesOrder: func(s *design.Study) bool { return inputOf(s).matchesInOrder() },
-	Add:       checkNetwork,
+	Add:       func(s *design.Study, g study.Network, c *design.Cell) error { return inputOf(s).add(s, g, c) },
+	AddEmpty:  func(s *design.Study, name string) error { return inputOf(s).addEmpty(s, name) },
 	Finish:    func(s *design.Study) error { return inputOf(s).findSubjects(s) },
 }
 
-func checkNetwork(s *design.Study, g study.Network, _ *design.Cell) error {
+func (in *Input) start(s *design.Study, paths []string) error {
+	if in.wantsRegions && s.Files.DropIsolated {
+		return option.Errorf("a test of regions needs the same vertices in each network, so it cannot use %s", option.Switch("drop-isolated"))
+	}
+	t := &in.Table
+	if in.labelled = t.Path == "" && !slices.ContainsFunc(paths, func(path string) bool { return !format.IsTUDataset(path) }); in.labelled {
+		return nil
+	}
+	if t.Path == "" {
+		return in.checkColumns()
+	}
+	table, err := subjects.Read(t.Path, filepath.Base(t.Path), slices.Concat(in.columnNames(), t.Match))
+	if err != nil {
+		return err
+	}
+	return in.setTable(table)
+}
+
+func (in *Input) add(s *design.Study, g study.Network, c *design.Cell) error {
 	switch {
 	case len(s.Cells) == maxNetworks:
 		return fmt.Errorf("the cohort passes the limit of %d networks", maxNetworks)
@@ -97,23 +125,61 @@ func checkNetwork(s *design.Study, g study.Network, _ *design.Cell) error {
 		return option.Errorf("it carries weights, and the result depends on what is done with them; add %s or %s",
 			option.Named("weights", "keep"), option.Named("weights", "ignore"))
 	}
+	if in.labelled {
+		in.labels = append(in.labels, g.Columns)
+	}
+	if g.IsMatrix || in.wantsRegions {
+		in.vertices.add(c.Network, g)
+	}
 	return nil
 }
 
-func (in *Input) isProperty(name string) bool {
-	return properties[strings.ToLower(name)] != nil && !in.table.Has(name)
+// addEmpty gives a network without data a cell without vertices. That keeps its place until the rows are matched.
+func (in *Input) addEmpty(s *design.Study, name string) error {
+	if !in.DropIncomplete {
+		return option.Errorf("leave it out with %s", DropIncomplete)
+	}
+	s.Cells = append(s.Cells, design.Cell{Network: &design.Network{Name: name}})
+	return nil
 }
 
-// readTable reads the subject table, and checks that it has the columns that are named.
-func (in *Input) readTable() (err error) {
-	t := &in.Table
-	names := slices.Concat(group.Distinct(in.uses, func(u use) string { return u.name }), t.Groups, t.Numbers, slices.Sorted(maps.Keys(t.Levels)))
-	if t.Path != "" {
-		if in.table, err = subjects.Read(t.Path, filepath.Base(t.Path), slices.Concat(names, t.Match)); err != nil {
-			return err
+// useLabels makes the subject table of the labels of a TUDataset.
+func (in *Input) useLabels(cells []design.Cell) error {
+	const label = "label"
+	header := append([]string{"network"}, slices.Sorted(maps.Keys(in.labels[0]))...)
+	rows := make([][]string, len(cells))
+	for i, c := range cells {
+		rows[i] = []string{c.Network.Name}
+		for _, column := range header[1:] {
+			rows[i] = append(rows[i], in.labels[i][column])
 		}
-		in.table.Missing, in.table.Subject, in.table.Levels = t.Missing, t.Subject, t.Levels
-	} else if t.Subject != "" {
+	}
+	// The labels are classes, whatever numbers stand for them.
+	for i, u := range in.uses {
+		if subjects.SameName(u.name, label) && u.as == subjects.Unknown {
+			in.uses[i].as = subjects.Groups
+		}
+	}
+	if in.Table.Missing == nil {
+		in.Table.Missing = []string{}
+	}
+	return in.setTable(subjects.NewTable("the table of the graphs' labels", header, rows))
+}
+
+func (in *Input) setTable(t *subjects.Table) error {
+	in.table, t.Missing, t.Subject, t.Levels = t, in.Table.Missing, in.Table.Subject, in.Table.Levels
+	return in.checkColumns()
+}
+
+// columnNames lists the columns that the study names.
+func (in *Input) columnNames() []string {
+	t := &in.Table
+	return slices.Concat(group.Distinct(in.uses, func(u use) string { return u.name }), t.Groups, t.Numbers, slices.Sorted(maps.Keys(t.Levels)))
+}
+
+func (in *Input) checkColumns() error {
+	t, names := &in.Table, in.columnNames()
+	if in.table == nil && t.Subject != "" {
 		names = append(names, t.Subject)
 	}
 	for _, name := range names {
@@ -130,6 +196,10 @@ func (in *Input) readTable() (err error) {
 		}
 	}
 	return nil
+}
+
+func (in *Input) isProperty(name string) bool {
+	return properties[strings.ToLower(name)] != nil && !in.table.Has(name)
 }
 
 func (in *Input) matchesInOrder() bool {

@@ -52,29 +52,33 @@ func Names(cells []design.Cell) (names []string) {
 	return names
 }
 
-// match gives each cell its row, and takes the cells without one out of the study.
+// match gives each cell its row, and takes the cells without a row or without data out of the study.
 func (in *Input) match(s *design.Study, found *Subjects) (rows []int, err error) {
-	t := in.table
-	if t == nil {
-		found.IDs, found.Owners = make([]string, len(s.Cells)), Names(s.Cells)
-		return nil, nil
-	}
-	m, err := t.Match(Names(s.Cells), in.Table.Match)
-	if err != nil {
-		return nil, err
-	}
-	found.Notes = append(found.Notes, fmt.Sprintf("The rows of %s were matched to the networks %s.", t.Name, m.How))
-	if unmatched := strings.Join(m.Unmatched, "; "); unmatched != "" && !in.DropIncomplete {
-		return nil, option.Errorf("%s, matched %s: %s\nMend the table, or leave these out with %s", t.Name, m.How, unmatched, DropIncomplete)
-	} else if unmatched != "" {
-		found.Notes = append(found.Notes, "Left out: "+unmatched+".")
+	names := Names(s.Cells)
+	m := &subjects.Matching{Rows: make([]int, len(names)), IDs: make([]string, len(names)), Subjects: names}
+	if t := in.table; t != nil {
+		if m, err = t.Match(names, in.Table.Match); err != nil {
+			return nil, err
+		}
+		found.Notes = append(found.Notes, fmt.Sprintf("The rows of %s were matched to the networks %s.", t.Name, m.How))
+		if unmatched := strings.Join(m.Unmatched, "; "); unmatched != "" && !in.DropIncomplete {
+			return nil, option.Errorf("%s, matched %s: %s\nMend the table, or leave these out with %s", t.Name, m.How, unmatched, DropIncomplete)
+		} else if unmatched != "" {
+			found.Notes = append(found.Notes, "Left out: "+unmatched+".")
+		}
 	}
 	var kept []design.Cell
+	var empty []string
 	for i, row := range m.Rows {
-		if row >= 0 {
-			kept, rows, found.IDs = append(kept, s.Cells[i]), append(rows, row), append(found.IDs, strings.ToValidUTF8(m.IDs[i], "\uFFFD"))
-			found.Owners = append(found.Owners, strings.ToValidUTF8(m.Subjects[i], "\uFFFD"))
+		if s.Cells[i].N == 0 {
+			empty = append(empty, names[i])
+		} else if row >= 0 {
+			kept, rows = append(kept, s.Cells[i]), append(rows, row)
+			found.IDs, found.Owners = append(found.IDs, strings.ToValidUTF8(m.IDs[i], "\uFFFD")), append(found.Owners, strings.ToValidUTF8(m.Subjects[i], "\uFFFD"))
 		}
+	}
+	if empty != nil {
+		found.Notes = append(found.Notes, "Left out, as all their entries are missing: "+subjects.Some(empty)+".")
 	}
 	s.Cells, found.OwnersBy = kept, m.SubjectsBy
 	return rows, nil
@@ -82,6 +86,11 @@ func (in *Input) match(s *design.Study, found *Subjects) (rows []int, err error)
 
 // findSubjects follows the last network.
 func (in *Input) findSubjects(s *design.Study) error {
+	if in.labelled {
+		if err := in.useLabels(s.Cells); err != nil {
+			return err
+		}
+	}
 	found := new(Subjects)
 	in.Subjects = found
 	rows, err := in.match(s, found)
@@ -91,8 +100,11 @@ func (in *Input) findSubjects(s *design.Study) error {
 	if len(s.Cells) < minNetworks {
 		return fmt.Errorf("a cohort needs at least %d networks, and has %d", minNetworks, len(s.Cells))
 	}
+	if err := in.settleMissingRegions(s); err != nil {
+		return err
+	}
 	if in.wantsRegions {
-		if found.Regions, err = matchRegions(s.Cells); err != nil {
+		if found.Regions, err = in.matchRegions(s.Cells); err != nil {
 			return err
 		}
 	}
