@@ -23,7 +23,7 @@ func latex(t *table.Tables) []byte {
 	var b bytes.Buffer
 	b.WriteString(latexHead)
 	floats := 0
-	for _, whole := range limited(pageRows, append(slices.Clip(t.Listings), t.Details)...) {
+	for _, whole := range limited(pageRows, append(slices.Clip(t.Listings), t.Details, t.Appendix)...) {
 		for _, part := range split(legible(whole), math.Inf(1)) {
 			caption := strings.TrimSpace(part.Title + ". " + partialNotice(t))
 			for _, l := range pages(part, floatLines-proseLines(caption)-3) {

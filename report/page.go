@@ -101,7 +101,7 @@ func renderResults(run Snapshot, t *table.Tables, drawings []drawing, omitted in
 		},
 		Notes: firstNotes(t.AllNotes(), pageNotes), Omitted: omitted,
 		Listings: tableViews(limited(pageRows, t.Listings...), t.Partial()),
-		Details:  tableViews(limited(pageRows, t.Details), t.Partial()),
+		Details:  tableViews(limited(pageRows, t.Details, t.Appendix), t.Partial()),
 		Failures: tableViews(failureListings(t.Failures, pageFailures), t.Partial()),
 	}
 	if math.IsNaN(run.CoreSeconds) {

@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -29,10 +29,12 @@ func init() {
 	cmd := &cobra.Command{
 		Use:   "compare FILE... --subjects TABLE --term COLUMN",
 		Short: "Test whether the networks of subjects differ by group, or change with a number",
-		Long: "Test by permutation whether the spectra of the subjects' networks depend on a column of the subject\n" +
-			"table, and cluster the networks. Files that carry weights need --weights keep or --weights ignore.",
+		Long: "Test by a wild bootstrap whether the spectra of the subjects' networks depend on a column of the subject\n" +
+			"table, and cluster the networks. A subject may have several networks. Files that carry weights need\n" +
+			"--weights keep or --weights ignore.",
 		Example: "  specgrid compare matrices/ --subjects participants.tsv --term group --adjust age,sex --weights keep\n" +
-			"  specgrid compare scans/ --subjects scans.csv --term session --within subject --out results",
+			"  specgrid compare scans/ --subjects scans.csv --term session --term group:session --regions --out results\n" +
+			"  specgrid compare matrices/ --subjects participants.tsv --term group --weights ignore --density 0.1,0.2,0.3",
 		RunE: c.run,
 	}
 	c.register(cmd, cohort.Kind)
@@ -74,29 +76,26 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	return drafts.Commit()
 }
 
-// printComparison prints the row of comparisons.csv, if there is one, with the rows of the other sheets as lists.
+// printComparison prints the rows of each sheet as a list. The row of a single test also stands at the top.
 func printComparison(w io.Writer, t *table.Tables) error {
 	object := map[string]any{"notes": append([]string{}, t.AllNotes()...)}
-	for _, sheet := range []string{"comparisons", "features", "pairs", "positions", "silhouettes", "paired-correlations", "autocorrelations"} {
+	for _, sheet := range cohort.Lists {
 		records, err := t.Records(sheet)
 		if err != nil {
 			return err
 		}
 		rows := []map[string]any{}
 		for _, record := range records {
-			row, repeated := object, []string{"run"}
-			if sheet != "comparisons" {
-				row, repeated = map[string]any{}, []string{"run", "spectrum", "term", "adjust", "within"}
-			}
+			row := map[string]any{}
 			for name, value := range record {
-				if !slices.Contains(repeated, name) {
+				if name != "run" && (name != "spectrum" || sheet == "comparisons") {
 					row[name] = report.JSONValue(value)
 				}
 			}
 			rows = append(rows, row)
 		}
-		if sheet != "comparisons" {
-			object[strings.ReplaceAll(sheet, "-", "_")] = rows
+		if object[strings.ReplaceAll(sheet, "-", "_")] = rows; sheet == "comparisons" && len(rows) == 1 {
+			maps.Copy(object, rows[0])
 		}
 	}
 	return json.NewEncoder(w).Encode(object)

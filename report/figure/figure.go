@@ -47,6 +47,8 @@ func Pages(f table.Figure) ([]Page, error) {
 		height := panelHeight
 		if p.Counts != nil {
 			whole.Columns, height = min(whole.Columns, int(pageWidth/heatMap(*p.Counts).width())), heatMap(*p.Counts).height()
+		} else if f.Tall {
+			whole.Columns, height = 1, 2*panelHeight
 		} else if len(f.Panels) == 1 {
 			height *= 1.6
 		}
@@ -74,9 +76,13 @@ func Single(f table.Figure) Page {
 func (f Page) Narrow() Page {
 	narrow := Page{Figure: f.Figure, Width: pageWidth / 2}
 	narrow.Columns, narrow.Panels = 1, nil
+	height := panelHeight
+	if f.Tall {
+		height = f.PanelHeight
+	}
 	for _, p := range f.Panels {
 		if p.Counts == nil {
-			narrow.Panels, narrow.PanelHeight = append(narrow.Panels, p), panelHeight
+			narrow.Panels, narrow.PanelHeight = append(narrow.Panels, p), height
 			continue
 		}
 		for _, part := range heatMap(*p.Counts).split(narrow.Width) {

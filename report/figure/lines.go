@@ -26,7 +26,7 @@ func newPlot(panel table.Panel, l typesetter, ruler measurer, room vg.Length) *p
 	if panel.Counts != nil {
 		heatMap(*panel.Counts).addTo(p, l, room)
 	} else {
-		p.Add(chart(panel))
+		p.Add(chart(panel), labels{panel, l})
 	}
 	return p
 }

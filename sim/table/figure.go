@@ -22,6 +22,8 @@ type Figure struct {
 	Panels  []Panel
 	// Columns, if positive, is the most panels side by side.
 	Columns int
+	// Tall gives each panel the width of the page and most of that in height, to make room for Labels.
+	Tall bool
 	// Load, if set, adds the panels just before they are drawn. Most of a large study's figures never are.
 	Load func(*Figure) error
 }
@@ -106,6 +108,8 @@ type Line struct {
 	Open []bool
 	// Band, if set, has an entry for each point too, and is shaded behind the lines.
 	Band []Interval
+	// Labels, if set, has a text for each point, which may be empty. Those that find no room are left out, later ones first.
+	Labels []string
 	// Shift moves the line sideways by so many points, so that the bars of several stay apart.
 	Shift float64
 }

@@ -18,6 +18,8 @@ type Tables struct {
 	Figures  [][]Figure
 	// Details are listings of single inputs. They may have no file, so a terminal shows every one.
 	Details []Listing
+	// Appendix holds listings for looking things up. A page shows them after the figures, and a terminal not at all.
+	Appendix []Listing
 	// Objects are results that are nested, for JSON.
 	Objects  []any
 	Failures []Failure

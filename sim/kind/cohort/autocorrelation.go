@@ -40,6 +40,11 @@ func (c *cohort) planAutocorrelation(a Autocorrelation) (err error) {
 	if a.Order == "" && !subjects.IsStack(participants.Names(c.Study.Cells)) {
 		return option.Errorf("an autocorrelation of several files needs their times; name a column with %s", option.Named("order"))
 	}
+	// Networks of one subject are alike, which would pass for a correlation in time.
+	if count := len(c.bySubject(members)); count > 1 && count < len(members) {
+		return fmt.Errorf("an autocorrelation needs the networks of one subject, or one network of each, but these %d belong to %d subjects; "+
+			"give it those of one subject", len(members), count)
+	}
 	if a.Order != "" {
 		column := c.Subjects.Column(a.Order)
 		if column.Levels != nil {

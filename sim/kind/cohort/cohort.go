@@ -2,13 +2,14 @@
 package cohort
 
 import (
+	"math"
 	"slices"
+	"strings"
 
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/study"
-	"specgrid/sim/subjects"
 )
 
 // The defaults and limits of a cohort.
@@ -24,12 +25,18 @@ const (
 	level = 0.05
 )
 
+// none is a number that does not apply.
+var none = math.NaN()
+
 // Options are the study's own settings.
 type Options struct {
 	Tests            []Test            `json:"tests,omitzero"`
 	Correlations     []Correlation     `json:"correlations,omitzero"`
 	Autocorrelations []Autocorrelation `json:"autocorrelations,omitzero"`
-	Permutations     int               `json:"permutations"`
+	// Permutations is the number of the bootstrap's draws.
+	Permutations int `json:"permutations"`
+	// Regions has each test made at each vertex too.
+	Regions bool `json:"regions,omitzero"`
 	// Clusters is 0 to let the silhouettes choose.
 	Clusters   int    `json:"clusters,omitzero"`
 	Clustering string `json:"clustering"`
@@ -44,6 +51,26 @@ type Test struct {
 	Term   string   `json:"term"`
 	Adjust []string `json:"adjust,omitzero"`
 	Within string   `json:"within,omitzero"`
+	// Interaction holds the columns of a Term that has several.
+	Interaction []string `json:"interaction,omitzero"`
+}
+
+func (t Test) String() string {
+	name := t.Term
+	if len(t.Adjust) > 0 {
+		name += " adjusted for " + strings.Join(t.Adjust, ", ")
+	}
+	if t.Within != "" {
+		name += " within " + t.Within
+	}
+	return name
+}
+
+func (t Test) termColumns() []string {
+	if t.Interaction != nil {
+		return t.Interaction
+	}
+	return []string{t.Term}
 }
 
 // Kind is the cohort study.
@@ -51,28 +78,9 @@ var Kind = &sim.Kind{
 	Kind: study.Kind{
 		Name: "cohort", Keys: slices.Concat(study.Common, study.SweptNetworks, participants.Keys, analysisKeys),
 		NewOptions: func() any { return &Options{Permutations: defaultPermutations, Clustering: clusterings[0]} },
-		Finish:     func(p *study.Parser) { options(p.Study).useColumns() },
-		Loading:    participants.Loading,
+		Loading:    loading(),
 	},
 	Plan: plan,
 }
 
 func options(s *design.Study) *Options { return s.Options.(*Options) }
-
-// useColumns asks for the columns that the analyses name.
-func (o *Options) useColumns() {
-	for _, a := range o.Autocorrelations {
-		o.Use(subjects.Numbers, a.Order)
-	}
-	for _, t := range o.Tests {
-		o.Use(subjects.Unknown, t.Term)
-		o.Use(subjects.Unknown, t.Adjust...)
-	}
-	for _, c := range o.Correlations {
-		o.Use(subjects.Unknown, c.Between)
-		o.Use(subjects.Strata, c.Pairs)
-	}
-	for _, t := range o.Tests {
-		o.Use(subjects.Strata, t.Within)
-	}
-}

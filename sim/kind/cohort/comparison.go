@@ -2,192 +2,223 @@ package cohort
 
 import (
 	"fmt"
-	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
 	"specgrid/internal/group"
-	"specgrid/sim"
 	"specgrid/sim/fit"
+	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/subjects"
-	"specgrid/spectral/permanova"
+	"specgrid/spectral/wild"
 )
 
-const (
-	// block is the number of permutations in one result. Each has three statistics.
-	block = 100
-	// mostPaired is the most groups that are compared pair by pair.
-	mostPaired = 12
-)
+// mostPaired is the most groups that are compared pair by pair.
+const mostPaired = 12
 
-// comparison is a test of some subjects.
+// comparison is a test of some networks.
 type comparison struct {
 	Test
 	members []int
-	model   permanova.Model
-	design  *permanova.Design
+	// tests has one for each cut. They share the draws.
+	tests []cutTest
+	draws wild.Draws
 	// pairs compares each two groups, where there are more.
 	pairs []*comparison
 	notes []string
-
-	effect, permutations *sim.Series
+	// permuted stands in for the designs and their series in a study of revision 0.
+	permuted *permuted
 }
 
-func (t Test) String() string {
-	name := t.Term
-	if len(t.Adjust) > 0 {
-		name += " adjusted for " + strings.Join(t.Adjust, ", ")
+// cutTest is a comparison at one cut.
+type cutTest struct {
+	model            wild.Model
+	design           *wild.Design
+	spectra, regions bootstrap
+}
+
+// levels returns the groups of a term that is one column of groups.
+func (m *comparison) levels() []string {
+	if m.Interaction != nil {
+		return nil
 	}
-	if t.Within != "" {
-		name += " within " + t.Within
-	}
-	return name
+	return m.tests[0].model.Term[0].Levels
 }
 
 func (c *cohort) planTest(t Test) error {
-	members := c.Subjects.Complete(append([]string{t.Term, t.Within}, t.Adjust...)...)
-	if cells := c.Study.Cells; c.Subjects.ByName {
-		slices.SortStableFunc(members, func(i, j int) int { return strings.Compare(cells[i].Network.Name, cells[j].Network.Name) })
-	}
-	whole, err := c.newComparison(t, members)
+	whole, err := c.newComparison(t, c.complete(t))
 	if err != nil {
 		return fmt.Errorf("%s cannot be tested: %w", t, err)
 	}
-	term := whole.model.Term
-	if least := whole.design.LeastP(); least > level+1e-9 {
-		return fmt.Errorf("%s cannot be tested: %d subjects are too few, as no arrangement of them gives a p-value below %.2g", t, len(whole.members), least)
+	whole.notes = append(c.loners(whole), unitNotes(whole)...)
+	if c.addSpectralTests(whole, t.String()); c.Regions {
+		c.addRegionTests(whole)
 	}
-	for _, alike := range group.Split(term.Values, func(level float64) float64 { return level }) {
-		if term.Levels != nil && len(alike) == 1 {
-			return fmt.Errorf("%s cannot be tested: the group %.40q has only one subject", t, term.Levels[int(alike[0])])
-		}
-	}
-	whole.notes = c.loners(whole)
-	c.addSeries(whole, t.String())
 	c.comparisons = append(c.comparisons, whole)
-	if len(term.Levels) > mostPaired {
-		whole.notes = append(whole.notes, fmt.Sprintf("%s has more than %d groups, so they are not compared in pairs.", t.Term, mostPaired))
-	} else if len(term.Levels) > 2 {
-		c.planPairs(whole)
-	}
+	c.planPairs(whole, func(members []int, name string) (*comparison, error) {
+		pair := t
+		pair.Adjust = slices.DeleteFunc(slices.Clone(t.Adjust), func(name string) bool {
+			return slices.ContainsFunc(c.cuts, func(at *cut) bool { return c.variable(name, at, members).Constant() })
+		})
+		m, err := c.newComparison(pair, members)
+		if err == nil {
+			m.Test = t
+			c.addSpectralTests(m, name)
+		}
+		return m, err
+	})
 	return nil
 }
 
-// loners names the subjects whose covariate or stratum gives them a mean of their own, which in effect leaves them out.
-func (c *cohort) loners(m *comparison) (notes []string) {
-	for _, name := range append([]string{m.Within}, m.Adjust...) {
-		if name == "" {
-			continue
-		}
-		column := c.Subjects.Column(name)
-		if column.Levels == nil && name != m.Within {
-			continue
-		}
-		var alone []string
-		for _, alike := range group.Split(m.members, func(i int) float64 { return column.Values[i] }) {
-			if len(alike) == 1 {
-				alone = append(alone, c.Study.Cells[alike[0]].Network.Name)
-			}
-		}
-		if alone != nil {
-			notes = append(notes, fmt.Sprintf("These share their %s with no other subject, and so add nothing to the test of %s: %s.", name, m.Term, subjects.Some(alone)))
-		}
-	}
-	return notes
+// complete lists the networks that have every value that a test needs.
+func (c *cohort) complete(t Test) []int {
+	return c.Subjects.Complete(slices.Concat(t.termColumns(), t.Adjust, []string{t.Within})...)
 }
 
-func (c *cohort) planPairs(whole *comparison) {
-	term := whole.model.Term
-	for first := range term.Levels {
-		for second := first + 1; second < len(term.Levels); second++ {
-			var members []int
-			for k, i := range whole.members {
-				if level := int(term.Values[k]); level == first || level == second {
-					members = append(members, i)
-				}
-			}
-			name := fmt.Sprintf("%s, %s against %s", whole.Test, term.Levels[first], term.Levels[second])
-			if pair, err := c.newComparison(whole.Test, members); err != nil {
+// variable returns a column for some networks. A property of the networks is that at the cut.
+func (c *cohort) variable(name string, at *cut, members []int) wild.Variable {
+	column := c.Subjects.Column(name)
+	// A column of the table may have a property's name, but then not its values.
+	if at.index > 0 && slices.Contains([]string{"density", "edges", "strength"}, strings.ToLower(name)) &&
+		column.Levels == nil && slices.Equal(column.Values, participants.Property(name, c.Study.Cells).Values) {
+		column = participants.Property(column.Name, at.cells)
+	}
+	return column.Of(members)
+}
+
+func (c *cohort) model(t Test, at *cut, members []int) (m wild.Model) {
+	for _, name := range t.termColumns() {
+		m.Term = append(m.Term, c.variable(name, at, members))
+	}
+	for _, name := range t.Adjust {
+		m.Adjust = append(m.Adjust, c.variable(name, at, members))
+	}
+	if t.Within != "" {
+		m.Within = new(c.variable(t.Within, at, members))
+	}
+	// A subject's signs follow its rank, so the order of the files and rows changes no p-value.
+	owners := pick(c.owners, members)
+	sorted := slices.Compact(slices.Sorted(slices.Values(owners)))
+	for _, owner := range owners {
+		rank, _ := slices.BinarySearch(sorted, owner)
+		m.Subjects = append(m.Subjects, rank)
+	}
+	return m
+}
+
+func (c *cohort) newComparison(t Test, members []int) (_ *comparison, err error) {
+	m := &comparison{Test: t, members: members}
+	for k, at := range c.cuts {
+		test := cutTest{model: c.model(t, at, members)}
+		if k > 0 && reflect.DeepEqual(test.model, m.tests[0].model) {
+			test = m.tests[0]
+		} else if test.design, err = wild.NewDesign(test.model); err != nil && k > 0 {
+			return nil, fmt.Errorf("%w%s", err, at)
+		} else if err != nil {
+			return nil, err
+		}
+		m.tests = append(m.tests, test)
+	}
+	m.draws = m.tests[0].design.Draws(c.Study.Seed, c.Permutations)
+	return m, nil
+}
+
+// featureNumbers is about how many numbers a block of draws reads for one feature.
+func (t cutTest) featureNumbers() float64 {
+	return float64(4 * wild.BlockDraws * t.design.Units * (1 + len(t.model.Adjust) + max(1, len(t.design.Groups))))
+}
+
+func (c *cohort) addSpectralTests(m *comparison, name string) {
+	for k, at := range c.cuts {
+		t := &m.tests[k]
+		t.spectra = c.addBootstrap(derived{
+			label: name + at.String(), inputs: pick(at.spectra, m.members), settings: t.model,
+			numbers: wild.BlockDraws*pairsAmong(t.design.Units) + fit.FeatureCount*t.featureNumbers(),
+		}, t.design, m.draws, fit.FeatureCount, func(l *loaded) *wild.Test {
+			return wild.NewTest(t.design, l.sample().Distances(), l.sample().Features())
+		})
+	}
+}
+
+// planPairs calls plan with the networks of each two groups, where there are more.
+func (c *cohort) planPairs(whole *comparison, plan func(members []int, name string) (*comparison, error)) {
+	levels := whole.levels()
+	if len(levels) > mostPaired {
+		whole.notes = append(whole.notes, fmt.Sprintf("%s has more than %d groups, so they are not compared in pairs.", whole.Term, mostPaired))
+	}
+	if len(levels) < 3 || len(levels) > mostPaired {
+		return
+	}
+	groups := groupsOf(whole.tests[0].model.Term[0])
+	for k, first := range groups {
+		for _, second := range groups[k+1:] {
+			places := slices.Concat(first.Networks, second.Networks)
+			slices.Sort(places)
+			name := fmt.Sprintf("%s, %s against %s", whole.Test, first.Name, second.Name)
+			if pair, err := plan(pick(whole.members, places), name); err != nil {
 				whole.notes = append(whole.notes, fmt.Sprintf("%s cannot be tested: %v.", name, err))
 			} else {
-				c.addSeries(pair, name)
 				whole.pairs = append(whole.pairs, pair)
 			}
 		}
 	}
 }
 
-func (c *cohort) newComparison(t Test, members []int) (_ *comparison, err error) {
-	m := &comparison{Test: t, members: members, model: permanova.Model{Term: c.Subjects.Column(t.Term).Of(members)}}
-	for _, name := range t.Adjust {
-		m.model.Adjust = append(m.model.Adjust, c.Subjects.Column(name).Of(members))
+// unreachable says if no pair of groups could pass Holm's correction, whatever their networks.
+func unreachable(whole *comparison) string {
+	if whole.permuted != nil {
+		return ""
 	}
-	if t.Within != "" {
-		m.model.Within = new(c.Subjects.Column(t.Within).Of(members))
+	least, remedy := 1.0, ""
+	for _, pair := range whole.pairs {
+		bySigns, byDraws := pair.tests[0].design.LeastP, 1/float64(pair.draws.Count+1)
+		if least = min(least, max(bySigns, byDraws)); bySigns*float64(len(whole.pairs)) <= level {
+			remedy = " More permutations would lower that."
+		}
 	}
-	m.design, err = permanova.NewDesign(m.model)
-	return m, err
+	if least *= float64(len(whole.pairs)); least <= level {
+		return ""
+	}
+	return fmt.Sprintf("No pair of groups of %s could reach significance: after Holm's correction, no p-value can be below %s.%s",
+		whole.Term, pText(min(1, least)), remedy)
 }
 
-func (c *cohort) addSeries(m *comparison, name string) {
-	test := func(l *loaded) *permanova.Test {
-		prepare, _ := l.tests.LoadOrStore(m, sync.OnceValue(func() *permanova.Test { return l.Test(m.design) }))
-		return prepare.(func() *permanova.Test)()
+// unitNotes say what the design made of the strata and of the subjects' repeated networks.
+func unitNotes(m *comparison) (notes []string) {
+	d := m.tests[0].design
+	if d.WithinSubjects && m.Within == "" {
+		notes = append(notes, fmt.Sprintf("%s varies within subjects, so each subject is compared with itself.", m.Term))
 	}
-	m.effect = c.add(derived{
-		result: "effect", label: "effect of " + name, members: m.members, settings: m.model,
-		count: 1, width: 5 + len(fit.FeatureNames)*m.featureWidth(), passes: c.Study.Cells[0].N,
-		analyse: func(l *loaded, _ int) ([]float64, error) {
-			e := test(l).Observe()
-			values := []float64{e.Distance, e.LargestFeature, e.Spread, e.RSquared, e.Partial}
-			for _, f := range e.Features {
-				values = append(append(values, f.Statistic), f.Coefficients...)
+	if d.Units < d.Subjects {
+		notes = append(notes, fmt.Sprintf("Few networks have the same %s, so the test of %s takes all that share it as one unit, and has %d independent units.",
+			d.JoinedBy, m.Term, d.Units))
+	}
+	return notes
+}
+
+// loners names the networks whose covariate or stratum gives them a mean of their own, which in effect leaves them out.
+func (c *cohort) loners(m *comparison) (notes []string) {
+	check := func(name string, parts [][]int) {
+		var alone []string
+		for _, alike := range parts {
+			if len(alike) == 1 {
+				alone = append(alone, c.Study.Cells[alike[0]].Network.Name)
 			}
-			return values, nil
-		},
-	})
-	m.permutations = c.add(derived{
-		result: "permutations", label: "permutations of " + name, members: m.members, settings: m.model,
-		count: (c.Permutations + block - 1) / block, width: 3 * block, passes: block * m.design.Columns(),
-		analyse: func(l *loaded, index int) (values []float64, _ error) {
-			for _, s := range test(l).Permute(rand.New(rand.NewChaCha8(digest([]uint64{c.Study.Seed, uint64(index)}))), block) {
-				values = append(values, s.Distance, s.LargestFeature, s.Spread)
-			}
-			return values, nil
-		},
-	})
-}
-
-// featureWidth counts a feature's statistic and coefficients.
-func (m *comparison) featureWidth() int { return max(2, len(m.model.Term.Levels)) }
-
-// outcome is a comparison with its results.
-type outcome struct {
-	*comparison
-	permanova.Effect
-	p permanova.PValues
-	// holm is the corrected p-value of a pair.
-	holm float64
-}
-
-// outcome returns nil until all of a comparison is stored.
-func (r *results) outcome(m *comparison) *outcome {
-	effect, values := r.whole(m.effect), r.whole(m.permutations)
-	if effect == nil || values == nil {
-		return nil
+		}
+		if alone != nil {
+			notes = append(notes, fmt.Sprintf("These share their %s with no other network, and so add nothing to the test of %s: %s.", name, m.Term, subjects.Some(alone)))
+		}
 	}
-	statistics := func(v []float64) permanova.Statistics {
-		return permanova.Statistics{Distance: v[0], LargestFeature: v[1], Spread: v[2]}
+	names := m.Adjust
+	if m.tests[0].design.WithinSubjects {
+		check("subject", c.bySubject(m.members))
+	} else if m.Within != "" {
+		names = append([]string{m.Within}, names...)
 	}
-	o := &outcome{comparison: m, Effect: permanova.Effect{Statistics: statistics(effect), RSquared: effect[3], Partial: effect[4]}}
-	for f := range slices.Chunk(effect[5:], m.featureWidth()) {
-		o.Features = append(o.Features, permanova.FeatureEffect{Statistic: f[0], Coefficients: f[1:]})
+	for _, name := range names {
+		if column := c.Subjects.Column(name); column.Levels != nil || name == m.Within {
+			check(name, group.Split(m.members, func(i int) float64 { return column.Values[i] }))
+		}
 	}
-	var permuted []permanova.Statistics
-	for v := range slices.Chunk(values[:3*r.Permutations], 3) {
-		permuted = append(permuted, statistics(v))
-	}
-	o.p = o.Against(permuted)
-	return o
+	return notes
 }

@@ -64,12 +64,28 @@ func (c *cohort) planCorrelation(r Correlation) (err error) {
 		}
 		p.notes = []string{"Left out of the correlation: " + problem + "."}
 	}
+	if err := c.checkPairsIndependent(first, second); err != nil {
+		return err
+	}
 	if len(first) < fewestPairs {
 		return fmt.Errorf("a correlation needs at least %d pairs, and %s gives %d", fewestPairs, r.Pairs, len(first))
 	}
 	p.measure, err = c.planMeasure(r.Statistic, append(first, second...))
 	c.paired = append(c.paired, p)
 	return err
+}
+
+// checkPairsIndependent refuses a subject with networks in several pairs, which would count as more evidence than they are.
+func (c *cohort) checkPairsIndependent(first, second []int) error {
+	pairOf := map[string]int{}
+	for k, i := range slices.Concat(first, second) {
+		owner, pair := c.owners[i], k%len(first)
+		if other, seen := pairOf[owner]; seen && other != pair {
+			return fmt.Errorf("a correlation needs independent pairs, but the subject %.40q is in more than one; keep one pair of each subject", owner)
+		}
+		pairOf[owner] = pair
+	}
+	return nil
 }
 
 // spearmanP is the p-value of a rank correlation by the t approximation, but never below the chance of a perfect order.

@@ -8,8 +8,9 @@ import (
 
 var (
 	testKeys = study.Fields{
-		{Name: "term", Doc: "The column to test.", Schema: study.Text, Arguments: study.Takes("column"), Required: true, Example: "group"},
-		{Name: "adjust", Doc: "Covariates: columns, or density, edges or vertices.", Schema: study.OneOrList(study.Text), Arguments: study.TakesList("columns")},
+		{Name: "term", Doc: "The column to test, or an interaction such as group:session. Each of several is a test of its own.",
+			Schema: study.OneOrList(study.Text), Arguments: study.TakesList("columns"), Required: true, Example: "group"},
+		{Name: "adjust", Doc: "Covariates: columns, or density, edges, strength or vertices.", Schema: study.OneOrList(study.Text), Arguments: study.TakesList("columns")},
 		{Name: "within", Doc: "The column of the pairs or strata within which subjects are compared.", Schema: study.Text, Arguments: study.Takes("column")},
 	}
 	correlationKeys = study.Fields{
@@ -25,8 +26,10 @@ var (
 
 	analysisKeys = study.Fields{
 		{Name: "tests", Doc: "The columns to test.", Schema: study.OneOrList(study.AnyOf(study.Text, testKeys.Schema())), Keys: testKeys, Read: readTests},
-		study.WholeKey("permutations", "Permutations for each test. The default is 9999 in a cohort.", minPermutations, maxPermutations,
+		study.WholeKey("permutations", "Random draws for each test. The default is 9999 in a cohort.", minPermutations, maxPermutations,
 			func(s *design.Study, count int) { options(s).Permutations = count }),
+		study.SwitchKey("regions", "Tests each vertex too. The networks' vertices must correspond.",
+			func(s *design.Study, on bool) { options(s).Regions = on }),
 		study.WholeKey("clusters", "The number of clusters. The default is that with the best silhouettes.", 2, maxClusters,
 			func(s *design.Study, count int) { options(s).Clusters = count }),
 		study.ChoiceKey("clustering", "How clusters are found. The default is ward.", clusterings,
@@ -63,7 +66,9 @@ func readTests(p *study.Parser, list document.Value) {
 			continue
 		}
 		m := testKeys.Read(p, item, "{term: group, adjust: [age]}")
-		o.Tests = append(o.Tests, Test{label(m, "term"), study.ReadNames(m.Get("adjust")), label(m, "within")})
+		for _, term := range study.ReadNames(m.Get("term")) {
+			o.Tests = append(o.Tests, Test{Term: term, Adjust: study.ReadNames(m.Get("adjust")), Within: label(m, "within")})
+		}
 	}
 }
 

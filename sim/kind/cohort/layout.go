@@ -3,15 +3,11 @@ package cohort
 import (
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"specgrid/internal/text"
 	"specgrid/sim"
-	"specgrid/sim/table"
 	"specgrid/spectral/cluster"
 	"specgrid/spectral/pairwise"
 )
@@ -64,11 +60,14 @@ func (c *cohort) planLayout() error {
 	}
 	width := 7*n - 1 + len(c.counts())
 	c.layout = c.add(derived{
-		result: "layout", label: "map and clusters", members: c.Subjects.Complete(), settings: []any{c.Clustering, c.counts()},
-		count: 1, width: width, passes: 2000, copies: 1,
-		analyse: func(l *loaded, _ int) ([]float64, error) {
-			values := make([]float64, width)
-			return values, sim.Failed(c.arrange(c.layoutOf(values), l.Distances()))
+		result: "layout", label: "map and clusters", inputs: c.middle().spectra, settings: []any{c.Clustering, c.counts()},
+		count: 1, width: width, numbers: 2000 * pairsAmong(n),
+		analyse: func(l *loaded) sim.Analysis {
+			return func(sim.Draw) ([]float64, error) {
+				defer l.takeRoom()()
+				values := make([]float64, width)
+				return values, sim.Failed(c.arrange(c.layoutOf(values), l.sample().Distances()))
+			}
 		},
 	})
 	c.layout.Valid = func(values []float64) error {
@@ -116,51 +115,4 @@ func (l *layout) tree() (tree cluster.Tree) {
 		tree = append(tree, cluster.Merge{First: int(l.first[i]), Second: int(l.second[i]), Height: height})
 	}
 	return tree
-}
-
-// addLayout takes a nil layout until it is stored.
-func (r *results) addLayout(l *layout) {
-	var members, tried []int
-	if l != nil {
-		members, tried = r.Subjects.Complete(), r.counts()
-		listing := r.clusterListing(l)
-		r.t.AddListings(listing)
-		r.t.AddFindings(strings.Join(append([]string{fmt.Sprintf("Cut into %d clusters by %s, the %d networks have a mean silhouette of %s.",
-			len(listing.Rows), r.Clustering, len(members), text.RoundedLike(slices.Max(l.means), 1, 3))}, listing.Notes...), " "))
-	}
-	table.AddRows(r.t, table.NewSheet("positions", "network,subject,x,y,cluster,silhouette,vertices,edges"), members, func(i int) table.Row {
-		cell := r.Study.Cells[i]
-		return r.t.End(table.Row{}.Text(cell.Network.Name, r.Subjects.IDs[i]).Number(l.x[i], l.y[i]).Int(int(l.clusters[i])+1).
-			Number(l.silhouettes[i]).Int(cell.N, cell.Network.Edges), r.Row(i))
-	})
-	table.AddRows(r.t, table.NewSheet("silhouettes", "clustering,clusters,silhouette,chosen"), tried, func(k int) table.Row {
-		i := k - tried[0]
-		return r.end(table.Row{}.Text(r.Clustering).Int(k).Number(l.means[i]).Bool(i == floats.MaxIdx(l.means)))
-	})
-}
-
-func (r *results) clusterListing(l *layout) table.Listing {
-	listing := table.Listing{Title: "Clusters by " + r.Clustering, Header: []string{"cluster", "networks", "mean silhouette"}, Labels: 1, Sheet: "positions"}
-	silhouettes := make([][]float64, int(slices.Max(l.clusters))+1)
-	for i, number := range l.clusters {
-		silhouettes[int(number)] = append(silhouettes[int(number)], l.silhouettes[i])
-	}
-	for number, some := range silhouettes {
-		listing.Add(false, strconv.Itoa(number+1), strconv.Itoa(len(some)), text.RoundedLike(stat.Mean(some, nil), 1, 3))
-	}
-	if counts := r.counts(); len(counts) > 1 {
-		listing.Notes = append(listing.Notes, fmt.Sprintf("Of 2 to %d clusters, %d have the best silhouettes. That does not show that there are any.",
-			slices.Max(counts), len(silhouettes)))
-	}
-	for _, m := range r.terms() {
-		if m.model.Term.Levels == nil {
-			continue
-		}
-		var groups, clusters []int
-		for k, i := range m.members {
-			groups, clusters = append(groups, int(m.model.Term.Values[k])), append(clusters, int(l.clusters[i]))
-		}
-		listing.Notes = append(listing.Notes, fmt.Sprintf("Adjusted Rand index against %s: %.2f.", m.Term, cluster.AdjustedRand(groups, clusters)))
-	}
-	return listing
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"specgrid/internal/group"
+	"specgrid/internal/text"
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/kind/internal/participants"
@@ -18,70 +19,92 @@ import (
 // mostDistances is the most networks whose matrix is written unasked. It takes 80 MB.
 const mostDistances = 2000
 
+// Lists names the sheets that `compare` prints as JSON.
+var Lists = []string{
+	"comparisons", "features", "contrasts", "group-means", "pairs", "sweep", "regions", "positions", "silhouettes", "paired-correlations", "autocorrelations",
+}
+
 // results reads what is stored of a cohort into its tables.
 type results struct {
 	*cohort
 	t      *table.Tables
 	stored sim.Results
-	// spectra are unscaled. They and sample are nil until all are stored.
+	// spectra are unscaled, and those of the middle cut. They and sample are nil until all are stored.
 	spectra     [][]float64
 	sample      *sample.Sample
 	approximate bool
-	// read holds the outcome of whole, so that a series counts once. err gathers its errors.
-	read map[*sim.Series][]float64
-	err  error
+	// repeated says that some subject has several networks.
+	repeated bool
+	// counted holds the series that are in the tables' totals. err gathers the errors of reading.
+	counted map[*sim.Series]bool
+	err     error
 }
 
 func (c *cohort) tabulate(ctx context.Context, t *table.Tables, stored sim.Results) error {
-	r := &results{cohort: c, t: t, stored: stored, read: map[*sim.Series][]float64{}}
+	r := &results{cohort: c, t: t, stored: stored, counted: map[*sim.Series]bool{}}
 	r.approximate = slices.ContainsFunc(c.Study.Cells, func(c design.Cell) bool { return c.Approximate })
-	var spectra [][]float64
-	for i := range c.Study.Cells {
-		_, _, err := c.Gather(t, i, stored, func(values []float64) error {
-			spectra = append(spectra, slices.Clone(values))
-			return nil
-		})
-		if err != nil {
+	r.repeated = len(c.bySubject(c.Subjects.Complete())) < len(c.owners)
+	for i, s := range c.SeriesOf {
+		if _, _, err := c.Gather(t, i, stored, func([]float64) error { return nil }); err != nil {
 			return err
 		}
+		r.counted[s] = true
 	}
-	if len(spectra) == len(c.Study.Cells) {
-		r.spectra, r.sample = spectra, sample.New(spectra, c.Study.Matrix)
+	for _, at := range c.cuts {
+		if spectra := r.each(at.spectra); at == c.middle() && spectra != nil {
+			r.spectra, r.sample = spectra, sample.New(spectra, c.Study.Matrix)
+		}
 	}
-	var l *layout
-	if values := r.whole(c.layout); values != nil {
-		l = c.layoutOf(values)
-	}
+	a := r.atlas()
 	t.Notes = append(t.Notes, c.Subjects.Notes...)
 	r.noteNetworks()
-	r.addComparisons()
-	r.addGroups(l)
+	outcomes := r.addComparisons()
+	r.addOutliers(a)
+	r.addFeatures(outcomes)
+	r.addSweeps(outcomes)
+	r.addRegions()
+	groupings := r.groupings(a)
+	r.addGroups(groupings, a)
 	r.addCorrelations(ctx)
 	r.addAutocorrelations(ctx)
-	r.addLayout(l)
+	r.addClusters(groupings, a)
+	r.addPositions(groupings, a)
 	r.addDistances()
 	return r.err
 }
 
 // whole returns the values of a series, joined, or nil if any are missing.
-func (r *results) whole(s *sim.Series) []float64 {
-	values, known := r.read[s]
-	if known {
-		return values
+func (r *results) whole(s *sim.Series) (values []float64) {
+	first := !r.counted[s]
+	if r.counted[s] = true; first {
+		r.t.Wanted += s.Limit()
 	}
-	r.t.Wanted += s.Limit()
 	r.err = errors.Join(r.err, r.stored.Scan(s.Key, s.Limit(), func(index int, result sim.Result) error {
+		if values = append(values, result.Values...); !first {
+			return nil
+		}
 		if r.t.Stored++; result.Failure != "" {
 			r.t.Failures = append(r.t.Failures, table.Failure{Cell: s.Row(), Replicate: index, Message: result.Failure})
 		}
-		values = append(values, result.Values...)
 		return nil
 	}))
 	if len(values) < s.Limit()*s.Width {
-		values = nil
+		return nil
 	}
-	r.read[s] = values
 	return values
+}
+
+// each returns the values of each series, or nil if any are missing.
+func (r *results) each(series []*sim.Series) (all [][]float64) {
+	for _, s := range series {
+		if values := r.whole(s); values != nil {
+			all = append(all, values)
+		}
+	}
+	if len(all) < len(series) {
+		return nil
+	}
+	return all
 }
 
 func (r *results) end(row table.Row) table.Row {
@@ -96,23 +119,22 @@ func (r *results) noteNetworks() {
 	if r.approximate {
 		r.note(table.Approximate)
 	}
+	if all := r.Subjects.Complete(); r.repeated {
+		r.note("The %d networks belong to %s, by %s. Tests take each subject as one independent unit.",
+			len(all), text.Count(len(r.bySubject(all)), "subject"), r.Subjects.OwnersBy)
+	}
+	if r.Study.Files.Sweep != nil {
+		r.note("The map, the clusters, the mean densities and the distances are those%s, the middle of the sweep.", r.middle())
+	}
 	var twins []string
-	for _, alike := range group.Split(r.Study.Cells, func(c design.Cell) sim.Key { return c.Network.Hash }) {
+	for _, alike := range group.Split(r.middle().cells, func(c design.Cell) sim.Key { return c.Network.Hash }) {
 		if len(alike) > 1 {
 			twins = append(twins, "("+subjects.Some(participants.Names(alike))+")")
 		}
 	}
 	if twins != nil {
-		r.note("Some networks are the same graph, and count as separate subjects: %s.", subjects.Some(twins))
+		r.note("Some networks are the same graph, and each counts: %s.", subjects.Some(twins))
 	}
-}
-
-// terms returns the first comparison of each term.
-func (c *cohort) terms() (first []*comparison) {
-	for _, alike := range group.Split(c.comparisons, func(m *comparison) string { return m.model.Term.Name }) {
-		first = append(first, alike[0])
-	}
-	return first
 }
 
 func (r *results) addDistances() {

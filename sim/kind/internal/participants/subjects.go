@@ -19,8 +19,6 @@ type Subjects struct {
 	Owners   []string          `json:"owners,omitzero"`
 	OwnersBy string            `json:"owners_by,omitzero"`
 	Columns  []subjects.Column `json:"columns,omitzero"`
-	// ByName says that tests take the networks in the order of their names, so that the order of a list changes no p-value.
-	ByName bool `json:"by_name,omitzero"`
 	// Regions is set if Input.UseRegions was called.
 	Regions *Regions `json:"regions,omitzero"`
 	// Notes say how the table was read, and who was left out.
@@ -96,7 +94,6 @@ func (in *Input) findSubjects(s *design.Study) error {
 			return err
 		}
 	}
-	found.ByName = !in.matchesInOrder() && !subjects.IsStack(Names(s.Cells))
 	var problems []error
 	for _, u := range in.uses {
 		name := u.name
