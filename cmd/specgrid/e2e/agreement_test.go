@@ -94,6 +94,10 @@ var agreements = []agreement{
 	{commands: "compare", networks: "plain", flags: "--subjects subjects.csv --correlate triangles --between group --pairs pair --autocorrelate largest --order age --lags 2",
 		keys: "subjects: subjects.csv, correlate: {statistic: triangles, between: group, pairs: pair}, autocorrelate: {statistic: largest, order: age, lags: 2}"},
 	{commands: "compare", networks: "plain/t8.txt plain/t3.txt plain/t10.txt plain/t1.txt plain/t6.txt plain/t5.txt plain/t2.txt plain/t7.txt", flags: byOrder, keys: byOrderKeys},
+	{commands: "compare", networks: "plain", flags: "--subjects subjects.csv --term group --term group:age --adjust edges --regions",
+		keys: "subjects: subjects.csv, tests: {term: [group, 'group:age'], adjust: edges}, regions: true"},
+	{commands: "compare", networks: "swept", flags: "--subjects subjects.csv --term group --adjust strength --weights keep --density 0.1,0.05 --regions",
+		keys: "subjects: subjects.csv, tests: {term: group, adjust: strength}, weights: keep, density: [0.1, 0.05], regions: true"},
 
 	{commands: everyCommand, networks: "bad1 plain absent bad2", refusal: "absent: no such file or folder\nbad2:"},
 	{commands: everyCommand, networks: "plain", flags: "--density 2", keys: "density: 2", refusal: "at most 1"},
@@ -112,13 +116,15 @@ var agreements = []agreement{
 	{commands: "compare", networks: "plain", flags: "--subjects subjects.csv --term grop", keys: "subjects: subjects.csv, tests: grop", refusal: "no column"},
 	{commands: "compare", networks: "plain/t1?.txt", flags: "--subjects subjects.csv", keys: "subjects: subjects.csv", refusal: "drop-incomplete"},
 	{commands: "compare", networks: "plain", flags: "--autocorrelate largest", keys: "autocorrelate: {statistic: largest}", refusal: "needs their times"},
+	{commands: "compare", networks: "plain", flags: "--regions", keys: "regions: true", refusal: "needs a term"},
+	{commands: "compare", networks: "swept", flags: "--weights keep --threshold 0.1,0.2", keys: "weights: keep, threshold: [0.1, 0.2]", refusal: "a sweep needs a term"},
 }
 
 // writeAgreementInputs writes rings of 60 vertices with chords: unweighted ones, which also have a vertex with only a
 // loop, and ones with signed weights.
 func writeAgreementInputs(t *testing.T, dir string) {
 	random, table := rand.New(rand.NewPCG(1, 2)), "id,group,age,pair\n"
-	for _, folder := range []string{"plain", "weighted"} {
+	for _, folder := range []string{"plain", "weighted", "swept"} {
 		mustDo(t, os.Mkdir(filepath.Join(dir, folder), 0o755))
 	}
 	for i := 1; i <= 12; i++ {
@@ -132,6 +138,7 @@ func writeAgreementInputs(t *testing.T, dir string) {
 			}
 		}
 		writeFile(t, dir, fmt.Sprintf("plain/t%d.txt", i), plain)
+		writeFile(t, dir, fmt.Sprintf("swept/t%d.txt", i), regexp.MustCompile(`(?m)^(.*),(.*),(.*)$`).ReplaceAllString(strings.TrimPrefix(weighted, "r,from,to\n"), "$2 $3 $1"))
 		if table += fmt.Sprintf("t%d,%c,%d.5,p%d\n", i, "ab"[i%2], 20+i*5%13, (i+1)/2); i <= 5 {
 			writeFile(t, dir, fmt.Sprintf("weighted/t%d.csv", i), weighted)
 		}

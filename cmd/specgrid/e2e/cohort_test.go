@@ -40,12 +40,12 @@ func writeCohort(t *testing.T, dir string, count int) {
 }
 
 type comparison struct {
-	Subjects  int
-	RSquared  float64 `json:"r_squared"`
-	PseudoF   float64 `json:"pseudo_f"`
-	PDistance float64 `json:"p_distance"`
-	PValue    float64 `json:"p_value"`
-	Features  []struct {
+	Subjects, Networks int
+	RSquared           float64 `json:"r_squared"`
+	PseudoF            float64 `json:"pseudo_f"`
+	PDistance          float64 `json:"p_distance"`
+	PValue             float64 `json:"p_value"`
+	Features           []struct {
 		Feature, Direction string
 		PValue             float64 `json:"p_value"`
 	}
@@ -57,7 +57,13 @@ type comparison struct {
 		Subject string
 		Cluster int
 	}
-	Notes []string
+	Regions []struct {
+		Term, Region, Feature string
+		Statistic             float64
+		PValue                float64 `json:"p_value"`
+	}
+	Comparisons []comparison
+	Notes       []string
 }
 
 func compare(t *testing.T, dir, line string) (c comparison) {
@@ -108,13 +114,25 @@ func TestCompareFindsTheDifferenceAndAStudyGivesTheSameBytes(t *testing.T) {
 		t.Error("the store holds a column that the study does not use, or the report lacks the cohort")
 	}
 
-	// A test is its effect and 100 blocks of permutations. A subject is one spectrum, and then the test and the layout.
-	if count := computed(t, runStudy(t, dir, "grid", edited(cohortStudy, "tests: [", "tests: [age, "))); count != 101 {
+	// A test is its effect and 79 blocks of draws. A subject is one spectrum, and then the test, the layout and the outliers.
+	if count := computed(t, runStudy(t, dir, "grid", edited(cohortStudy, "tests: [", "tests: [age, "))); count != 80 {
 		t.Errorf("a new test computed %d results", count)
 	}
 	writeCohort(t, dir, 21)
-	if count := computed(t, runStudy(t, dir, "grid", cohortStudy)); count != 103 || len(parseCSV(t, readFile(t, dir, "grid", "distances.csv"))[0]) != 22 {
+	if count := computed(t, runStudy(t, dir, "grid", cohortStudy)); count != 83 || len(parseCSV(t, readFile(t, dir, "grid", "distances.csv"))[0]) != 22 {
 		t.Errorf("a new subject computed %d results", count)
+	}
+}
+
+func TestSeveralTermsAreAListInTheJSON(t *testing.T) {
+	dir := t.TempDir()
+	writeCohort(t, dir, 20)
+	one, two := compare(t, dir, cohortFiles+"--term group --adjust age"), compare(t, dir, cohortFiles+"--term group --term group:sex --adjust age --regions")
+	if len(one.Comparisons) != 1 || len(two.Comparisons) != 2 || two.Comparisons[0].PValue != one.PValue || two.Subjects != 0 {
+		t.Fatalf("one term gives %+v, and two give %+v", one.Comparisons, two.Comparisons)
+	}
+	if len(two.Regions) != 2*12*4 || two.Regions[0].Term != "group" || two.Regions[48].Term != "group:sex" {
+		t.Errorf("%+v", two.Regions)
 	}
 }
 
@@ -135,16 +153,16 @@ func TestCompareNamesWhatIsWrongAndWhomItLeavesOut(t *testing.T) {
 	table := readFile(t, dir, "participants.tsv")
 	writeFile(t, dir, "gaps.tsv", edited(table, "sub-3\t", "sub-30\t", "sub-4\tcontrol", "sub-4\tn/a"))
 	writeFile(t, dir, "missing.tsv", edited(table, "sub-4\tcontrol", "sub-4\tn/a"))
-	writeFile(t, dir, "few.tsv", strings.Join(strings.Split(table, "\n")[:7], "\n"))
+	writeFile(t, dir, "few.tsv", strings.Join(strings.Split(table, "\n")[:6], "\n"))
 	for line, want := range map[string]string{
 		"matrices --subjects participants.tsv --term group --density 0.3": "add --weights keep or --weights ignore",
 		"matrices --weights keep --term group":                            "name one with --subjects",
 		cohortFiles + "--term grop":                                       `no column "grop"`,
 		bareCohort + "--term group --subjects gaps.tsv":                   `no row for matrices/sub-3.csv; no network for "sub-30" on line 4`,
 		bareCohort + "--term group --subjects missing.tsv":                "no group for matrices/sub-4.csv",
-		bareCohort + "--term group --subjects few.tsv --drop-incomplete":  "no arrangement of them gives a p-value below 0.1",
+		bareCohort + "--term group --subjects few.tsv --drop-incomplete":  "with 5, no p-value can be below 0.062",
 		cohortFiles + "--term group --within group":                       "confounded",
-		cohortFiles + "--term visit --groups visit":                       "too few",
+		cohortFiles + "--term visit --groups visit":                       "only one subject",
 		cohortFiles + "--clusters 12":                                     "too few for 12 clusters",
 		cohortFiles + "--autocorrelate largest":                           "--order",
 		cohortFiles + "--correlate larges --between group --pairs family": "did you mean largest?",
@@ -203,53 +221,6 @@ func TestCorrelationsMatchR(t *testing.T) {
 	} {
 		if got := csvColumn(t, c.column, dir, "out", c.file+".csv"); !slices.EqualFunc(got, c.want, func(text string, x float64) bool { return nearText(text, x, 1e-6) }) {
 			t.Errorf("%s of %s: %v, want %v", c.column, c.file, got, c.want)
-		}
-	}
-}
-
-func TestPowerRisesWithTheDifferenceAndTheGroups(t *testing.T) {
-	const study = "{kind: power, replicates: 150, n: 20, permutations: 99, subjects: [4, 15], compare: {first: {model: er, p: 0.3}, second: {model: er, p: [0.3, 0.36]}}}"
-	out := cleanRun(t, study, "--threads", "1")
-	sameTables(t, out, cleanRun(t, study, "--threads", "2"))
-	rates := csvColumn(t, "rate", out, "power.csv")
-	if !nearText(rates[0], 0.03, 0.03) || !nearText(rates[1], 0.05, 0.04) || !nearText(rates[2], 0.3, 0.25) || !nearText(rates[3], 1, 0.1) {
-		t.Error(rates)
-	}
-	if got := fmt.Sprint(csvColumn(t, "subjects", out, "sample-sizes.csv"), csvColumn(t, "reached", out, "sample-sizes.csv")); got != "[15 15] [FALSE TRUE]" {
-		t.Error(got)
-	}
-	if !strings.Contains(readFile(t, out, "figures", "power-by-parameter.svg"), "15 subjects") {
-		t.Error("no figure against the parameter")
-	}
-	specgrid(t, out, "replay", ".", "--replicate", "7", "p=0.36", "subjects=15").expect(t, 0)
-}
-
-func TestRealCohortsMatchVegan(t *testing.T) {
-	shared := filepath.Join(repository, "..", "shared")
-	if _, err := os.Stat(filepath.Join(shared, "cohorts")); err != nil {
-		t.Skip("no real cohorts")
-	}
-	for _, row := range parseCSV(t, readFile(t, shared, "reference", "cohort.csv"))[1:] {
-		out := t.TempDir()
-		line := fmt.Sprintf("%s --subjects %[1]s-participants.csv --%s --term %s --clusters 4", row[0], strings.ReplaceAll(row[1], " ", " --"), row[2])
-		for covariate := range strings.FieldsSeq(row[3]) {
-			line += " --adjust " + covariate
-		}
-		c := compare(t, filepath.Join(shared, "cohorts"), line+" --out "+out)
-		distance, _ := strconv.ParseFloat(parseCSV(t, readFile(t, out, "distances.csv"))[1][2], 64)
-		if row[3] == "genotype" {
-			// vegan's 0.21 comes from permuting the distances themselves, and not the residuals. Permuting them within
-			// genotype, which is exact, gives this in NumPy.
-			row[7] = "0.057"
-		}
-		if !nearText(row[4], distance, 1e-6) || !nearText(row[5], c.RSquared, 1e-6) || !nearText(row[6], c.PseudoF, 1e-6) || !nearText(row[7], c.PDistance, 0.03) {
-			t.Errorf("%v: %v, %v, %v, %v", row, distance, c.RSquared, c.PseudoF, c.PDistance)
-		}
-		if row[1] == "weights=keep" && row[2] == "genotype" {
-			_, index, _ := strings.Cut(readFile(t, out, "report.html"), "Adjusted Rand index against genotype: ")
-			if !nearText(index[:4], 1, 0.2) || len(c.Pairs) != 6 || c.Pairs[0].PHolm != 6*c.Pairs[0].PValue {
-				t.Errorf("the adjusted Rand index is %.4s, and the pairs are %v", index, c.Pairs)
-			}
 		}
 	}
 }

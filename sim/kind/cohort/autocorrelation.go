@@ -86,7 +86,6 @@ func autocorrelations(values []float64, lags int) (correlations, p []float64) {
 func (r *results) addAutocorrelations(ctx context.Context) {
 	var rows []table.Row
 	var figures []table.Figure
-	var findings []string
 	l := table.Listing{
 		Title: "Autocorrelations", Header: []string{"statistic", "lag", "autocorrelation", "p value"}, Labels: 1, Keys: 2, Sheet: "autocorrelations",
 		Notes: []string{"The p-value is Ljung and Box's, for all lags up to that one."},
@@ -107,8 +106,8 @@ func (r *results) addAutocorrelations(ctx context.Context) {
 			l.Add(k == 0, s.Statistic, strconv.Itoa(k+1), text.RoundedLike(correlation, 1, 3), pText(p[k]))
 		}
 		if last := len(p) - 1; !math.IsNaN(p[last]) {
-			findings = append(findings, fmt.Sprintf("The autocorrelation of %s is %s at lag 1 (p = %s for all lags up to %d).",
-				s.Statistic, text.RoundedLike(correlations[0], 1, 3), pText(p[last]), len(p)))
+			r.findings = append(r.findings, finding{p[last], fmt.Sprintf("The autocorrelation of %s is %s at lag 1 (p = %s for all lags up to %d).",
+				s.Statistic, text.RoundedLike(correlations[0], 1, 3), pText(p[last]), len(p))})
 		}
 		x, band := table.Axis{Label: "lag", High: float64(len(correlations) + 1)}, table.Interval{Low: -bound, High: bound}
 		zero := table.Line{Style: table.Truth, X: []float64{0, x.High}, Y: []float64{0, 0}, Band: []table.Interval{band, band}}
@@ -120,6 +119,5 @@ func (r *results) addAutocorrelations(ctx context.Context) {
 	}
 	table.AddRows(r.t, table.NewSheet(l.Sheet, "statistic,order,count,lag,autocorrelation,bound,p_value"), rows, r.end)
 	r.t.AddListings(l)
-	r.t.AddFindings(findings...)
 	r.t.Figures = append(r.t.Figures, figures)
 }

@@ -27,7 +27,10 @@ func (c *cohort) addBootstrap(d derived, design *wild.Design, draws wild.Draws, 
 	blocks.settings = []any{d.settings, draws.Seed, draws.Every}
 	blocks.analyse = func(l *loaded) sim.Analysis {
 		test := l.test(design, prepare)
-		return func(d sim.Draw) ([]float64, error) { return test.Block(draws, d.Index), nil }
+		return func(d sim.Draw) ([]float64, error) {
+			defer l.collect()
+			return test.Block(draws, d.Index), nil
+		}
 	}
 	return bootstrap{c.add(observed), c.add(blocks)}
 }

@@ -46,6 +46,9 @@ func (m *comparison) levels() []string {
 }
 
 func (c *cohort) planTest(t Test) error {
+	if subjects.SameName(t.Term, t.Within) {
+		return fmt.Errorf("%s cannot be tested: a term is confounded with itself", t)
+	}
 	whole, err := c.newComparison(t, c.complete(t))
 	if err != nil {
 		return fmt.Errorf("%s cannot be tested: %w", t, err)

@@ -100,7 +100,6 @@ func spearmanP(rho float64, pairs int) float64 {
 func (r *results) addCorrelations(ctx context.Context) {
 	var rows []table.Row
 	var figures []table.Figure
-	var findings []string
 	l := table.Listing{
 		Title: "Correlations of paired networks", Labels: 3, Sheet: "paired-correlations",
 		Header: []string{"statistic", "first", "second", "pairs", "Spearman", "95% interval", "p value"},
@@ -117,8 +116,8 @@ func (r *results) addCorrelations(ctx context.Context) {
 		pValue := spearmanP(rho, len(x))
 		rows = append(rows, table.Row{}.Text(p.Statistic, p.Between).Text(p.lists...).Int(len(x)).Number(rho).Interval(interval).Number(pValue))
 		l.Add(false, p.Statistic, first, second, strconv.Itoa(len(x)), places(rho), text.Between(places(interval.Low), places(interval.High)), pText(pValue))
-		findings = append(findings, fmt.Sprintf("Over %d pairs, Spearman's correlation of %s between %s and %s is %s (p = %s).",
-			len(x), p.Statistic, first, second, cmp.Or(places(rho), "undefined"), cmp.Or(pText(pValue), "undefined")))
+		r.findings = append(r.findings, finding{pValue, fmt.Sprintf("Over %d pairs, Spearman's correlation of %s between %s and %s is %s (p = %s).",
+			len(x), p.Statistic, first, second, cmp.Or(places(rho), "undefined"), cmp.Or(pText(pValue), "undefined"))})
 		figures = append(figures, table.Figure{
 			Name: table.FigureName("correlation", p.Statistic), Caption: "The statistic " + p.Statistic + " in each pair of networks.",
 			Panels: []table.Panel{{
@@ -129,6 +128,5 @@ func (r *results) addCorrelations(ctx context.Context) {
 	}
 	table.AddRows(r.t, table.NewSheet(l.Sheet, "statistic,between,first,second,count,spearman,ci_low,ci_high,p_value"), rows, r.end)
 	r.t.AddListings(l)
-	r.t.AddFindings(findings...)
 	r.t.Figures = append(r.t.Figures, figures)
 }

@@ -105,10 +105,15 @@ func (l *loaded) networks() [][]float64 { return pick(l.values, l.places) }
 // work takes turns, and reuses the memory of the last.
 func (l *loaded) takeRoom() (release func()) {
 	l.room.Lock()
-	if l.needs.Memory > 64<<20 {
+	l.collect()
+	return l.room.Unlock
+}
+
+// collect frees garbage beside large inputs. Left alone, the runtime would wait until there was as much again.
+func (l *loaded) collect() {
+	if l.needs.Memory > 256<<20 {
 		runtime.GC()
 	}
-	return l.room.Unlock
 }
 
 // test returns the test of a design, which it prepares unless another task has it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -25,10 +26,25 @@ type effect struct {
 	direction string
 }
 
+// regress is Design.Effect with brackets in the names of an interaction's contrasts, as in (M − F) × (2nd − 1st).
+func regress(d *wild.Design, y []float64) wild.Effect {
+	e := d.Effect(y)
+	for k, c := range e.Contrasts {
+		factors := strings.Split(c.Name, " × ")
+		for i, factor := range factors {
+			if len(factors) > 1 && strings.Contains(factor, " − ") {
+				factors[i] = "(" + factor + ")"
+			}
+		}
+		e.Contrasts[k].Name = strings.Join(factors, " × ")
+	}
+	return e
+}
+
 // newEffect takes the values y of the feature with that place in a test.
 func (m *comparison) newEffect(at *cut, t tested, feature int, y []float64) effect {
 	test := m.tests[at.index]
-	e := effect{Effect: test.design.Effect(y), at: at, statistic: t.Features[feature], p: t.p.Features[feature]}
+	e := effect{Effect: regress(test.design, y), at: at, statistic: t.Features[feature], p: t.p.Features[feature]}
 	if e.statistic == 0 {
 		return e
 	}
@@ -107,7 +123,7 @@ func withContrast(row table.Row, c wild.Contrast) table.Row {
 
 var contrastHeader = []string{"contrast", "estimate", "95% interval", "in SDs", "95% interval"}
 
-const contrastNote = "An estimate is in the feature's own unit, and then in its residual standard deviations. The intervals are not corrected."
+const contrastNote = "An estimate is in the feature's own unit, and then in its residual standard deviations. Each interval is for that estimate alone."
 
 func contrastEntries(c wild.Contrast) []string {
 	entries := []string{c.Name}

@@ -147,7 +147,7 @@ func (r *results) average(g *grouping, x []float64, densities [][]float64) {
 		y := pick(all, g.members)
 		var contrasts []wild.Contrast
 		if g.design != nil {
-			contrasts = g.design.Effect(y).Contrasts
+			contrasts = regress(g.design, y).Contrasts
 		}
 		if g.adjusted() {
 			y = g.design.Adjusted(y)

@@ -130,7 +130,7 @@ func (r *results) noteConfounders(m *comparison) (confounders []string) {
 			p = min(p, t.p.LargestFeature)
 		}
 		if p <= level {
-			r.note("The networks differ in %s with %s (p = %s), which alone moves a spectrum. To look beyond that, %s.", c.name, m.Test, pText(p), c.remedy)
+			r.note("The networks differ in %s with %s (p = %s over %d draws), which alone moves a spectrum. To look beyond that, %s.", c.name, m.Test, pText(p), draws.Count, c.remedy)
 			confounders = append(confounders, c.name)
 		}
 	}

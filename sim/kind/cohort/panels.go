@@ -69,7 +69,7 @@ func (g *grouping) differencePanel(suffix string) table.Panel {
 	var keys []table.Key
 	for k, line := range g.differences {
 		if line.Style = table.Plain(k + 1); ownKeys {
-			line.Colour, line.Dashes = table.Black, k
+			line.Style = table.Plain(len(g.groups) + k)
 			keys = append(keys, table.Key{Label: g.contrasts[k], Style: line.Style})
 		}
 		lines = append(lines, line)

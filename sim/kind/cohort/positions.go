@@ -7,10 +7,12 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"specgrid/internal/group"
 	"specgrid/internal/text"
 	"specgrid/sim"
+	"specgrid/sim/design"
 	"specgrid/sim/table"
 	"specgrid/spectral/wild"
 )
@@ -134,8 +136,12 @@ func (r *results) positionListing(terms []*grouping, a *atlas) table.Listing {
 	l.Labels = len(l.Header)
 	l.Header = append(l.Header, "cluster", "first axis", "second axis", "outlier")
 	span := slices.Max(a.y) - slices.Min(a.y)
+	folder, _ := path.Split(r.Study.Cells[0].Network.Name)
+	if slices.ContainsFunc(r.Study.Cells, func(c design.Cell) bool { return !strings.HasPrefix(c.Network.Name, folder) }) {
+		folder = ""
+	}
 	for i, cell := range r.Study.Cells {
-		entries := []string{strconv.Itoa(i + 1), cell.Network.Name, ""}
+		entries := []string{strconv.Itoa(i + 1), cell.Network.Name[len(folder):], ""}
 		if r.owners[i] != cell.Network.Name {
 			entries[2] = r.owners[i]
 		}
@@ -164,8 +170,8 @@ func (r *results) numberedMaps(groupings []*grouping, a *atlas) (figures []table
 	}
 	for _, g := range groupings {
 		f := r.figure("map", g)
-		f.Caption = "The map by " + g.name() + `, with the numbers of the table "The networks on the map". ` +
-			"Where a number finds no room, the table's positions identify the point on the map that is not adjusted."
+		f.Caption = "The map by " + g.name() + `. The numbers are those of the table "The networks on the map", ` +
+			"whose positions, which are not adjusted, identify any point that has no room for its number."
 		if f.Tall, f.Panels = true, []table.Panel{g.mapPanel(a, false, labels)}; g.adjusted() {
 			f.Panels = append(f.Panels, g.mapPanel(a, true, labels))
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"specgrid/internal/text"
 	"specgrid/sim"
@@ -106,7 +107,6 @@ func (r *results) addRegions() {
 		r.each(at.regions) // A partial run counts them too.
 	}
 	var outcomes []regionOutcome
-	var findings []finding
 	var listings []table.Listing
 	var figures []table.Figure
 	for k := 0; r.Regions && k < len(r.comparisons); k++ {
@@ -121,7 +121,7 @@ func (r *results) addRegions() {
 			}
 		}
 		o.differing = countSignificant(pick(o.effects, o.strongest))
-		outcomes, findings = append(outcomes, o), append(findings, o.finding())
+		outcomes, r.findings = append(outcomes, o), append(r.findings, o.finding())
 		listings, figures = append(listings, r.regionListing(o)), append(figures, r.regionFigure(o))
 	}
 	sheet := table.NewSheet("regions", "term,region,feature,effect,p_value,adjust,within,direction,statistic,"+contrastColumns+",at")
@@ -132,7 +132,6 @@ func (r *results) addRegions() {
 		}
 		return nil
 	})
-	r.addFindings(findings)
 	r.t.AddListings(listings...)
 	r.t.Figures = append(r.t.Figures, figures)
 }
@@ -146,7 +145,7 @@ func (o regionOutcome) finding() finding {
 	for _, place := range o.strongest[:o.differing] {
 		names = append(names, text.Clip(o.name(place), table.LongestKey))
 	}
-	return finding{p, fmt.Sprintf("After correction, %s shows in %d of the %d regions. The strongest first: %s.", o.Test, o.differing, len(o.names), text.Some(names))}
+	return finding{p, fmt.Sprintf("After correction, a difference by %s is found in %d of the %d regions. The strongest first: %s.", o.Test, o.differing, len(o.names), text.Some(names))}
 }
 
 func (r *results) regionListing(o regionOutcome) table.Listing {
@@ -181,14 +180,14 @@ func (r *results) regionFigure(o regionOutcome) table.Figure {
 	lines, labels := make([]table.Line, perRegion), table.Line{}
 	for k, name := range regions.Names {
 		lines[k].Style = dots(k, 0)
-		f.Legend = append(f.Legend, table.Key{Label: name, Style: lines[k].Style})
+		f.Legend = append(f.Legend, table.Key{Label: strings.ReplaceAll(name, "_", " "), Style: lines[k].Style})
 	}
-	title := o.effects[0].Contrasts[0].Name
+	title := "Effect of " + o.effects[0].Contrasts[0].Name
 	for rank, place := range o.strongest[:min(len(o.names), mostDrawn)] {
 		e, line, label := o.effects[place], &lines[place%perRegion], ""
 		x, y := float64(place/perRegion+1), e.largest().Standardised.Estimate
 		if len(e.Contrasts) > 1 {
-			title, y = "The size of the largest contrast of "+o.Term, math.Abs(y) // Regions differ in which that is.
+			title, y = "Size of the largest contrast of "+o.Term, math.Abs(y) // Regions differ in which that is.
 		}
 		if rank < cmp.Or(min(o.differing, mostListed), fewestListed) {
 			label = o.name(place)

@@ -35,6 +35,8 @@ type results struct {
 	approximate bool
 	// repeated says that some subject has several networks.
 	repeated bool
+	// findings has one for each test of any sort.
+	findings []finding
 	// counted holds the series that are in the tables' totals. err gathers the errors of reading.
 	counted map[*sim.Series]bool
 	err     error
@@ -59,14 +61,15 @@ func (c *cohort) tabulate(ctx context.Context, t *table.Tables, stored sim.Resul
 	t.Notes = append(t.Notes, c.Subjects.Notes...)
 	r.noteNetworks()
 	outcomes := r.addComparisons()
-	r.addOutliers(a)
+	groupings := r.groupings(a)
+	r.addGroups(groupings, a)
 	r.addFeatures(outcomes)
 	r.addSweeps(outcomes)
 	r.addRegions()
-	groupings := r.groupings(a)
-	r.addGroups(groupings, a)
 	r.addCorrelations(ctx)
 	r.addAutocorrelations(ctx)
+	r.addFindings()
+	r.addOutliers(a)
 	r.addClusters(groupings, a)
 	r.addPositions(groupings, a)
 	r.addDistances()

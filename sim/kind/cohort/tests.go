@@ -26,10 +26,10 @@ type finding struct {
 }
 
 // addFindings puts the least p-values first, since a report keeps only a few.
-func (r *results) addFindings(findings []finding) {
-	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(a.p, b.p) })
+func (r *results) addFindings() {
+	slices.SortStableFunc(r.findings, func(a, b finding) int { return cmp.Compare(-b.p, -a.p) }) // So NaN comes last.
 	var texts []string
-	for _, f := range findings {
+	for _, f := range r.findings {
 		texts = append(texts, f.text)
 	}
 	r.t.AddFindings(texts...)
@@ -38,7 +38,6 @@ func (r *results) addFindings(findings []finding) {
 // addComparisons returns the outcomes of the tests that are stored.
 func (r *results) addComparisons() (wholes []*outcome) {
 	var pairs []*outcome
-	var findings []finding
 	for _, m := range r.comparisons {
 		confounders, ofPairs := r.noteConfounders(m), r.pairOutcomes(m)
 		r.t.Notes = append(r.t.Notes, m.notes...)
@@ -46,7 +45,7 @@ func (r *results) addComparisons() (wholes []*outcome) {
 			r.t.Notes = append(r.t.Notes, note)
 		}
 		if o := r.withFeatures(m); o != nil {
-			wholes, findings = append(wholes, o), append(findings, finding{o.p.Combined, r.describe(o, ofPairs, confounders)})
+			wholes, r.findings = append(wholes, o), append(r.findings, finding{o.p.Combined, r.describe(o, ofPairs, confounders)})
 		}
 		pairs = append(pairs, ofPairs...)
 	}
@@ -66,7 +65,6 @@ func (r *results) addComparisons() (wholes []*outcome) {
 		return r.end(row).Int(len(o.members)).Number(o.at.value)
 	})
 	r.t.AddListings(r.testListing(wholes), r.pairListing(pairs))
-	r.addFindings(findings)
 	return wholes
 }
 
