@@ -6,3 +6,4 @@ subjects: participants.tsv
 weights: keep
 tests: [{term: group, adjust: [age, sex]}, {term: age, adjust: [group]}]
 clusters: 2
+regions: true

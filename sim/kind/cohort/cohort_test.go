@@ -9,7 +9,10 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"specgrid/coordinator"
+	"specgrid/sim"
 	"specgrid/sim/fit"
+	"specgrid/sim/kind/cohort"
 	"specgrid/sim/table"
 )
 
@@ -134,13 +137,10 @@ func TestLocationAndSpreadAreToldApartDespiteAnOutlier(t *testing.T) {
 		if r := run(t, idGroupAge, scans, "tests: group"); r.test()["differs_in"].Text != want || r.says("Far from") {
 			t.Errorf("want %q: %v %q", want, r.test(), r.Findings)
 		}
-		if want != "" && want != "location" {
-			continue
-		}
 		scans[4].weight = func(_, _ int, x float64) float64 { return 1000 * x }
 		r := run(t, idGroupAge, scans, "tests: group")
-		if r.test()["p_spread"].Number <= 0.05 || !r.says("Far from all other networks: s04.txt (") || r.rows("positions")[4]["outlier"].Number != 1 {
-			t.Errorf("%v %q", r.test(), r.Findings)
+		if r.test()["differs_in"].Text != want || !r.says("Far from all other networks: s04.txt (") || r.rows("positions")[4]["outlier"].Number != 1 {
+			t.Errorf("want %q: %v %q", want, r.test(), r.Findings)
 		}
 		if lines := r.Figures[0][0].Panels[2].Lines; strings.Join(lines[len(lines)-1].Labels, "") != "s04.txt" {
 			t.Error("the map should name the outlier alone")
@@ -255,6 +255,41 @@ func TestRefusals(t *testing.T) {
 	} {
 		if _, err := planOf(t, idGroupSession+",time,couple,side,lab", scans, keys); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v, want %q", keys, err, want)
+		}
+	}
+}
+
+// lacking is results without those of one series.
+type lacking struct {
+	sim.Results
+	key sim.Key
+}
+
+func (l lacking) Scan(k sim.Key, count int, visit func(int, sim.Result) error) error {
+	if k == l.key {
+		return nil
+	}
+	return l.Results.Scan(k, count, visit)
+}
+
+func TestARunThatLacksAnySeriesIsPartial(t *testing.T) {
+	plan, err := planOf(t, idGroupSession, sessions(6, 0), "tests: session, regions: true, threshold: [0.2, 0.4], permutations: 19")
+	if err != nil {
+		t.Fatal(err)
+	}
+	stored, err := coordinator.Local{}.Run(t.Context(), plan)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range plan.Series {
+		tables, err := plan.Tabulate(t.Context(), lacking{stored, s.Key})
+		if err != nil || !tables.Partial() {
+			t.Fatalf("without %s: %v", s.Label, err)
+		}
+		for _, sheet := range cohort.Lists {
+			if _, err := tables.Records(sheet); err != nil {
+				t.Errorf("without %s: %v", s.Label, err)
+			}
 		}
 	}
 }

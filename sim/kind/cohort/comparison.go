@@ -59,13 +59,8 @@ func (c *cohort) planTest(t Test) error {
 	}
 	c.comparisons = append(c.comparisons, whole)
 	c.planPairs(whole, func(members []int, name string) (*comparison, error) {
-		pair := t
-		pair.Adjust = slices.DeleteFunc(slices.Clone(t.Adjust), func(name string) bool {
-			return slices.ContainsFunc(c.cuts, func(at *cut) bool { return c.variable(name, at, members).Constant() })
-		})
-		m, err := c.newComparison(pair, members)
+		m, err := c.amongSome(t, members)
 		if err == nil {
-			m.Test = t
 			c.addSpectralTests(m, name)
 		}
 		return m, err
@@ -126,6 +121,19 @@ func (c *cohort) newComparison(t Test, members []int) (_ *comparison, err error)
 	return m, nil
 }
 
+// amongSome is newComparison for part of a test's networks, among which a covariate may be constant.
+func (c *cohort) amongSome(t Test, members []int) (*comparison, error) {
+	fewer := t
+	fewer.Adjust = slices.DeleteFunc(slices.Clone(t.Adjust), func(name string) bool {
+		return slices.ContainsFunc(c.cuts, func(at *cut) bool { return c.variable(name, at, members).Constant() })
+	})
+	m, err := c.newComparison(fewer, members)
+	if err == nil {
+		m.Test = t
+	}
+	return m, err
+}
+
 // featureNumbers is about how many numbers a block of draws reads for one feature.
 func (t cutTest) featureNumbers() float64 {
 	return float64(4 * wild.BlockDraws * t.design.Units * (1 + len(t.model.Adjust) + max(1, len(t.design.Groups))))
@@ -169,7 +177,7 @@ func (c *cohort) planPairs(whole *comparison, plan func(members []int, name stri
 
 // unreachable says if no pair of groups could pass Holm's correction, whatever their networks.
 func unreachable(whole *comparison) string {
-	if whole.permuted != nil {
+	if whole.permuted != nil || whole.pairs == nil {
 		return ""
 	}
 	least, remedy := 1.0, ""

@@ -92,10 +92,10 @@ func (r *results) featureListing(o *outcome, title string, shown []int) table.Li
 		groups = 0
 	}
 	for k := range groups {
-		l.Header = append(l.Header, o.design().Groups[k].Name)
+		l.Header = append(l.Header, o.design().Groups[k].Name+" mean")
 	}
 	if l.Header = append(l.Header, "effect", "p value"); groups > 0 {
-		l.Notes[0] += " Under each group is its mean, adjusted as the test is."
+		l.Notes[0] += " The means are adjusted as the test is."
 	}
 	for _, f := range shown {
 		e := o.features[f]

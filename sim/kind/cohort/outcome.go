@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"specgrid/sim/design"
-	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/sample"
-	"specgrid/sim/subjects"
 	"specgrid/spectral/wild"
 )
 
@@ -20,6 +17,8 @@ type outcome struct {
 	sweep []tested
 	// features are those at the cut. leading has the effect on the strongest of them at each cut.
 	features, leading []effect
+	// withoutOutliers is the features' p-value once the outliers are left out, or 0 if there are none.
+	withoutOutliers float64
 	// holm is the corrected p-value of a pair.
 	holm float64
 }
@@ -45,8 +44,8 @@ func (r *results) outcome(m *comparison) *outcome {
 	return &outcome{comparison: m, at: at, tested: sweep[at.index], sweep: sweep}
 }
 
-// withFeatures is outcome with the effects on the features.
-func (r *results) withFeatures(m *comparison) *outcome {
+// withFeatures is outcome with the effects on the features. It takes a nil atlas until that is stored.
+func (r *results) withFeatures(m *comparison, a *atlas) *outcome {
 	o := r.outcome(m)
 	if o == nil || m.permuted != nil {
 		return o
@@ -61,6 +60,9 @@ func (r *results) withFeatures(m *comparison) *outcome {
 	}
 	for f, y := range features[o.at.index] {
 		o.features = append(o.features, m.newEffect(o.at, o.tested, f, y))
+	}
+	if a != nil {
+		o.withoutOutliers = r.testWithoutOutliers(m, a, features)
 	}
 	f := strongestFirst(o.features)[0]
 	for k, at := range r.cuts {
@@ -90,7 +92,11 @@ func (r *results) pairOutcomes(m *comparison) (pairs []*outcome) {
 // features show location.
 func (o *outcome) differsIn() string {
 	differs, spread := o.p.Combined <= level, o.p.Spread <= level
-	switch location := differs && o.p.LargestFeature <= level; {
+	location := differs && o.p.LargestFeature <= level
+	if o.withoutOutliers > 0 {
+		location = o.withoutOutliers <= level
+	}
+	switch {
 	case location && spread:
 		return "both"
 	case location:
@@ -101,38 +107,4 @@ func (o *outcome) differsIn() string {
 		return "unclear"
 	}
 	return ""
-}
-
-// noteConfounders says when the term goes with the networks' size, density or strength, beyond what the covariates
-// explain, and returns which.
-func (r *results) noteConfounders(m *comparison) (confounders []string) {
-	// These tests are made as the tables are, so they take few draws.
-	const mostDraws = 999
-	if m.permuted != nil {
-		return nil
-	}
-	draws := m.tests[0].design.Draws(r.Study.Seed, min(r.Permutations, mostDraws))
-	for _, c := range []struct{ name, remedy string }{
-		{"vertices", "add vertices to adjust"},
-		{"density", "add density or edges to adjust, or give all networks one density"},
-		{"strength", "add strength to adjust"},
-	} {
-		if slices.ContainsFunc(m.termColumns(), func(name string) bool { return subjects.SameName(name, c.name) }) ||
-			c.name == "strength" && !slices.ContainsFunc(r.Study.Cells, func(c design.Cell) bool { return c.Network.Weight != nil }) {
-			continue
-		}
-		var all []wild.Result
-		for k, at := range r.cuts {
-			all = append(all, wild.NewTest(m.tests[k].design, nil, [][]float64{participants.Property(c.name, at.cells).Of(m.members).Values}).Run(draws))
-		}
-		p := 1.0
-		for _, t := range correctForCuts(draws, all) {
-			p = min(p, t.p.LargestFeature)
-		}
-		if p <= level {
-			r.note("The networks differ in %s with %s (p = %s over %d draws), which alone moves a spectrum. To look beyond that, %s.", c.name, m.Test, pText(p), draws.Count, c.remedy)
-			confounders = append(confounders, c.name)
-		}
-	}
-	return confounders
 }

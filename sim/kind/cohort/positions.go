@@ -79,7 +79,7 @@ func (r *results) addOutliers(a *atlas) {
 	}
 	sentence := fmt.Sprintf("Far from all other networks%s: %s. Check for a mistake, such as another unit.", r.middle(), text.Some(names))
 	if r.comparisons != nil {
-		sentence += " An outlier can hide a difference in location; the test of spread leaves it out."
+		sentence += " An outlier stays in the p value, where it can hide a difference."
 	}
 	r.t.AddFindings(sentence)
 	r.t.Notes = append(r.t.Notes, sentence)

@@ -60,7 +60,7 @@ func (c *cohort) tabulate(ctx context.Context, t *table.Tables, stored sim.Resul
 	a := r.atlas()
 	t.Notes = append(t.Notes, c.Subjects.Notes...)
 	r.noteNetworks()
-	outcomes := r.addComparisons()
+	outcomes := r.addComparisons(a)
 	groupings := r.groupings(a)
 	r.addGroups(groupings, a)
 	r.addFeatures(outcomes)

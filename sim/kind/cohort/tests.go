@@ -36,7 +36,7 @@ func (r *results) addFindings() {
 }
 
 // addComparisons returns the outcomes of the tests that are stored.
-func (r *results) addComparisons() (wholes []*outcome) {
+func (r *results) addComparisons(a *atlas) (wholes []*outcome) {
 	var pairs []*outcome
 	for _, m := range r.comparisons {
 		confounders, ofPairs := r.noteConfounders(m), r.pairOutcomes(m)
@@ -44,7 +44,7 @@ func (r *results) addComparisons() (wholes []*outcome) {
 		if note := unreachable(m); note != "" {
 			r.t.Notes = append(r.t.Notes, note)
 		}
-		if o := r.withFeatures(m); o != nil {
+		if o := r.withFeatures(m, a); o != nil {
 			wholes, r.findings = append(wholes, o), append(r.findings, finding{o.p.Combined, r.describe(o, ofPairs, confounders)})
 		}
 		pairs = append(pairs, ofPairs...)
@@ -78,19 +78,24 @@ func (r *results) describe(o *outcome, pairs []*outcome, confounders []string) s
 		sweep = fmt.Sprintf(" over %d values of the %s", len(r.cuts), o.at.option)
 	}
 	figures := fmt.Sprintf("%s (p = %s%s, R² = %s%s, %s).", o.Test, pText(o.p.Combined), sweep, text.RoundedLike(o.RSquared, 1, 3), o.at, size)
-	if o.p.Combined > level {
-		if o.p.Spread <= level {
-			figures += fmt.Sprintf(" Their spread does differ (p = %s).", pText(o.p.Spread))
-		}
-		return "The test finds no difference in the spectra by " + figures
-	}
 	sentences := []string{"The spectra differ by " + figures, map[string]string{
 		"location": "They differ in location, and no difference in spread is found.",
 		"both":     "They differ in location and in spread.",
 		"spread":   "They differ in spread, and no feature shows a difference in location.",
 		"unclear":  "The tests cannot tell whether they differ in location or in spread.",
 	}[o.differsIn()]}
-	if unreachable(o.comparison) != "" {
+	if o.p.Combined > level {
+		sentences, pairs, confounders = []string{"The test finds no difference in the spectra by " + figures}, nil, nil
+		if o.p.Spread <= level {
+			sentences = append(sentences, fmt.Sprintf("Their spread does differ (p = %s).", pText(o.p.Spread)))
+		}
+	}
+	if p := o.withoutOutliers; p > level {
+		sentences = append(sentences, fmt.Sprintf("Without the outliers, no feature differs (p = %s).", pText(p)))
+	} else if p > 0 {
+		sentences = append(sentences, fmt.Sprintf("Without the outliers, the features differ in location (p = %s).", pText(p)))
+	}
+	if pairs != nil && unreachable(o.comparison) != "" {
 		sentences = append(sentences, "No pair of groups could reach significance after Holm's correction: see the notes.")
 	} else if len(pairs) > 0 {
 		differing := slices.DeleteFunc(slices.Clone(pairs), func(pair *outcome) bool { return pair.holm > level })
@@ -148,6 +153,9 @@ func (r *results) testListing(outcomes []*outcome) table.Listing {
 	l := table.Listing{
 		Title: "Tests", Header: slices.Concat([]string{"term", "adjusted for", "within"}, r.outcomeHeader(), []string{"differs in"}), Labels: 3, Sheet: "comparisons",
 		Notes: []string{"Report the p value: it joins the tests of the distances and of the features."},
+	}
+	if slices.ContainsFunc(outcomes, func(o *outcome) bool { return o.withoutOutliers > 0 }) {
+		l.Notes = append(l.Notes, "The last column and p spread leave out the outliers. The other columns keep them.")
 	}
 	if len(r.cuts) > 1 {
 		l.Notes = append(l.Notes, fmt.Sprintf("Each test is shown at the %s with its least p value. All p-values are corrected for that choice; R² and the effects are not.", r.middle().option))
