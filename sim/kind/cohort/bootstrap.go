@@ -28,7 +28,7 @@ func (c *cohort) addBootstrap(d derived, design *wild.Design, draws wild.Draws, 
 	blocks.analyse = func(l *loaded) sim.Analysis {
 		test := l.test(design, prepare)
 		return func(d sim.Draw) ([]float64, error) {
-			defer l.collect()
+			defer collect(l.needs.Memory)
 			return test.Block(draws, d.Index), nil
 		}
 	}
@@ -41,19 +41,20 @@ type tested struct {
 	p wild.PValues
 }
 
-// readBootstraps takes one for each cut, and returns nil until all are stored.
-func (r *results) readBootstraps(draws wild.Draws, all []bootstrap) []tested {
+// readBootstraps reads one bootstrap of a comparison at each cut, and returns nil until all are stored.
+func (r *results) readBootstraps(m *comparison, which func(cutTest) bootstrap) []tested {
 	var stored []wild.Result
-	for _, b := range all {
+	for _, t := range m.tests {
+		b := which(t)
 		if v, blocks := r.whole(b.observed), r.whole(b.blocks); v != nil && blocks != nil {
 			observed := wild.Observed{RSquared: v[0], PseudoF: v[1], Distance: v[2], Spread: v[3], Features: v[observedHead:]}
 			stored = append(stored, wild.Result{Observed: observed, Blocks: blocks})
 		}
 	}
-	if len(stored) < len(all) {
+	if len(stored) < len(m.tests) {
 		return nil
 	}
-	return correctForCuts(draws, stored)
+	return correctForCuts(m.draws, stored)
 }
 
 // correctForCuts sets each statistic against the largest that each draw has at any cut.

@@ -73,6 +73,7 @@ func (g *grouping) againstClusters(l *layout) table.Listing {
 		}
 		listing.Add(false, entries...)
 	}
-	listing.Notes = []string{fmt.Sprintf("Adjusted Rand index against %s: %.2f.", g.Term, cluster.AdjustedRand(groups, clusters))}
+	index := strings.Replace(fmt.Sprintf("%.2f", cluster.AdjustedRand(groups, clusters)), "-0.00", "0.00", 1)
+	listing.Notes = []string{fmt.Sprintf("Adjusted Rand index against %s: %s.", g.Term, index)}
 	return listing
 }

@@ -111,7 +111,7 @@ func (c *cohort) newComparison(t Test, members []int) (_ *comparison, err error)
 		if k > 0 && reflect.DeepEqual(test.model, m.tests[0].model) {
 			test = m.tests[0]
 		} else if test.design, err = wild.NewDesign(test.model); err != nil && k > 0 {
-			return nil, fmt.Errorf("%w%s", err, at)
+			return nil, fmt.Errorf("%s, %w", strings.TrimSpace(at.String()), err)
 		} else if err != nil {
 			return nil, err
 		}

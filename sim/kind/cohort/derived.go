@@ -105,13 +105,14 @@ func (l *loaded) networks() [][]float64 { return pick(l.values, l.places) }
 // work takes turns, and reuses the memory of the last.
 func (l *loaded) takeRoom() (release func()) {
 	l.room.Lock()
-	l.collect()
+	collect(l.needs.Memory)
 	return l.room.Unlock
 }
 
-// collect frees garbage beside large inputs. Left alone, the runtime would wait until there was as much again.
-func (l *loaded) collect() {
-	if l.needs.Memory > 256<<20 {
+// collect frees the garbage of work on inputs of so many bytes, if they are large. Left alone, the runtime would wait
+// until there was as much again.
+func collect(bytes int64) {
+	if bytes > 128<<20 {
 		runtime.GC()
 	}
 }

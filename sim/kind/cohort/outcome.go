@@ -30,11 +30,7 @@ func (r *results) outcome(m *comparison) *outcome {
 	if m.permuted != nil {
 		return r.permutedOutcome(m)
 	}
-	var all []bootstrap
-	for _, t := range m.tests {
-		all = append(all, t.spectra)
-	}
-	sweep := r.readBootstraps(m.draws, all)
+	sweep := r.readBootstraps(m, func(t cutTest) bootstrap { return t.spectra })
 	if sweep == nil {
 		return nil
 	}

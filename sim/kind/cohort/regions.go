@@ -66,11 +66,7 @@ func (c *cohort) addRegionTests(m *comparison) {
 
 // regionEffects returns each feature of each region at the cut where its statistic is largest, or nil until all are stored.
 func (r *results) regionEffects(m *comparison) []effect {
-	var all []bootstrap
-	for _, t := range m.tests {
-		all = append(all, t.regions)
-	}
-	sweep := r.readBootstraps(m.draws, all)
+	sweep := r.readBootstraps(m, func(t cutTest) bootstrap { return t.regions })
 	if sweep == nil {
 		return nil
 	}

@@ -14,6 +14,7 @@ import (
 	"specgrid/sim/sample"
 	"specgrid/sim/subjects"
 	"specgrid/sim/table"
+	"specgrid/spectral/pairwise"
 )
 
 // mostDistances is the most networks whose matrix is written unasked. It takes 80 MB.
@@ -43,6 +44,7 @@ type results struct {
 }
 
 func (c *cohort) tabulate(ctx context.Context, t *table.Tables, stored sim.Results) error {
+	collect(pairwise.Bytes(len(c.Study.Cells)))
 	r := &results{cohort: c, t: t, stored: stored, counted: map[*sim.Series]bool{}}
 	r.approximate = slices.ContainsFunc(c.Study.Cells, func(c design.Cell) bool { return c.Approximate })
 	r.repeated = len(c.bySubject(c.Subjects.Complete())) < len(c.owners)

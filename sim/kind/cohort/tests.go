@@ -155,7 +155,7 @@ func (r *results) testListing(outcomes []*outcome) table.Listing {
 		Notes: []string{"Report the p value: it joins the tests of the distances and of the features."},
 	}
 	if slices.ContainsFunc(outcomes, func(o *outcome) bool { return o.withoutOutliers > 0 }) {
-		l.Notes = append(l.Notes, "The last column and p spread leave out the outliers. The other columns keep them.")
+		l.Notes = append(l.Notes, "The outliers are left out of p spread and of the word on location, and kept in the rest.")
 	}
 	if len(r.cuts) > 1 {
 		l.Notes = append(l.Notes, fmt.Sprintf("Each test is shown at the %s with its least p value. All p-values are corrected for that choice; R² and the effects are not.", r.middle().option))
