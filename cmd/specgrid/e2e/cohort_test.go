@@ -149,7 +149,7 @@ func TestAKilledCohortResumesToTheSameBytes(t *testing.T) {
 
 func TestCompareNamesWhatIsWrongAndWhomItLeavesOut(t *testing.T) {
 	dir := t.TempDir()
-	writeCohort(t, dir, 12)
+	writeCohort(t, dir, 14)
 	table := readFile(t, dir, "participants.tsv")
 	writeFile(t, dir, "gaps.tsv", edited(table, "sub-3\t", "sub-30\t", "sub-4\tcontrol", "sub-4\tn/a"))
 	writeFile(t, dir, "missing.tsv", edited(table, "sub-4\tcontrol", "sub-4\tn/a"))
@@ -163,7 +163,7 @@ func TestCompareNamesWhatIsWrongAndWhomItLeavesOut(t *testing.T) {
 		bareCohort + "--term group --subjects few.tsv --drop-incomplete":  "with 5, no p-value can be below 0.062",
 		cohortFiles + "--term group --within group":                       "confounded",
 		cohortFiles + "--term visit --groups visit":                       "only one subject",
-		cohortFiles + "--clusters 12":                                     "too few for 12 clusters",
+		cohortFiles + "--clusters 14":                                     "too few for 14 clusters",
 		cohortFiles + "--autocorrelate largest":                           "--order",
 		cohortFiles + "--correlate larges --between group --pairs family": "did you mean largest?",
 		cohortFiles + "--correlate largest --between sex --pairs family":  "does not give one network of each sex",
@@ -171,7 +171,7 @@ func TestCompareNamesWhatIsWrongAndWhomItLeavesOut(t *testing.T) {
 		specgrid(t, dir, strings.Fields("compare "+line)...).expect(t, 2, want)
 	}
 	c := compare(t, dir, bareCohort+"--term group --subjects gaps.tsv --drop-incomplete")
-	if notes := strings.Join(c.Notes, " "); c.Subjects != 10 || !strings.Contains(notes, "sub-3.csv") || !strings.Contains(notes, "sub-30") || !strings.Contains(notes, "sub-4.csv") {
+	if notes := strings.Join(c.Notes, " "); c.Subjects != 12 || !strings.Contains(notes, "sub-3.csv") || !strings.Contains(notes, "sub-30") || !strings.Contains(notes, "sub-4.csv") {
 		t.Errorf("%d subjects: %s", c.Subjects, notes)
 	}
 	if notes := fmt.Sprint(compare(t, dir, bareCohort+"--term age --adjust family --groups family --subjects gaps.tsv --drop-incomplete").Notes); !strings.Contains(notes, "add nothing to the test of age: matrices/sub-4.csv") {
