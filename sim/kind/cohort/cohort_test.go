@@ -58,7 +58,7 @@ func TestNoOrderOfFilesAndRowsChangesAPValue(t *testing.T) {
 	for _, sheet := range []string{"comparisons", "features", "pairs", "regions"} {
 		for k, row := range first.rows(sheet) {
 			for name, value := range row {
-				if other := second.rows(sheet)[k][name]; strings.HasPrefix(name, "p_") && value != other {
+				if other := second.rows(sheet)[k][name]; (strings.HasPrefix(name, "p_") || name == "r_squared") && value != other {
 					t.Errorf("%s of row %d of %s is %v and then %v", name, k, sheet, value.Number, other.Number)
 				}
 			}

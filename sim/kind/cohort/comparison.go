@@ -1,6 +1,7 @@
 package cohort
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -49,7 +50,12 @@ func (c *cohort) planTest(t Test) error {
 	if subjects.SameName(t.Term, t.Within) {
 		return fmt.Errorf("%s cannot be tested: a term is confounded with itself", t)
 	}
-	whole, err := c.newComparison(t, c.complete(t))
+	// In a fixed order, even the rounding of R² is the same however the files are listed.
+	members, names := c.complete(t), participants.Names(c.Study.Cells)
+	slices.SortFunc(members, func(i, j int) int {
+		return cmp.Or(cmp.Compare(c.owners[i], c.owners[j]), cmp.Compare(names[i], names[j]))
+	})
+	whole, err := c.newComparison(t, members)
 	if err != nil {
 		return fmt.Errorf("%s cannot be tested: %w", t, err)
 	}
