@@ -64,12 +64,28 @@ func (c *cohort) planCorrelation(r Correlation) (err error) {
 		}
 		p.notes = []string{"Left out of the correlation: " + problem + "."}
 	}
+	if err := c.checkPairsIndependent(first, second); err != nil {
+		return err
+	}
 	if len(first) < fewestPairs {
 		return fmt.Errorf("a correlation needs at least %d pairs, and %s gives %d", fewestPairs, r.Pairs, len(first))
 	}
 	p.measure, err = c.planMeasure(r.Statistic, append(first, second...))
 	c.paired = append(c.paired, p)
 	return err
+}
+
+// checkPairsIndependent refuses a subject with networks in several pairs, which would count as more evidence than they are.
+func (c *cohort) checkPairsIndependent(first, second []int) error {
+	pairOf := map[string]int{}
+	for k, i := range slices.Concat(first, second) {
+		owner, pair := c.owners[i], k%len(first)
+		if other, seen := pairOf[owner]; seen && other != pair {
+			return fmt.Errorf("a correlation needs independent pairs, but the subject %.40q is in more than one; keep one pair of each subject", owner)
+		}
+		pairOf[owner] = pair
+	}
+	return nil
 }
 
 // spearmanP is the p-value of a rank correlation by the t approximation, but never below the chance of a perfect order.
@@ -84,7 +100,6 @@ func spearmanP(rho float64, pairs int) float64 {
 func (r *results) addCorrelations(ctx context.Context) {
 	var rows []table.Row
 	var figures []table.Figure
-	var findings []string
 	l := table.Listing{
 		Title: "Correlations of paired networks", Labels: 3, Sheet: "paired-correlations",
 		Header: []string{"statistic", "first", "second", "pairs", "Spearman", "95% interval", "p value"},
@@ -101,8 +116,8 @@ func (r *results) addCorrelations(ctx context.Context) {
 		pValue := spearmanP(rho, len(x))
 		rows = append(rows, table.Row{}.Text(p.Statistic, p.Between).Text(p.lists...).Int(len(x)).Number(rho).Interval(interval).Number(pValue))
 		l.Add(false, p.Statistic, first, second, strconv.Itoa(len(x)), places(rho), text.Between(places(interval.Low), places(interval.High)), pText(pValue))
-		findings = append(findings, fmt.Sprintf("Over %d pairs, Spearman's correlation of %s between %s and %s is %s (p = %s).",
-			len(x), p.Statistic, first, second, cmp.Or(places(rho), "undefined"), cmp.Or(pText(pValue), "undefined")))
+		r.findings = append(r.findings, finding{pValue, fmt.Sprintf("Over %d pairs, Spearman's correlation of %s between %s and %s is %s (p = %s).",
+			len(x), p.Statistic, first, second, cmp.Or(places(rho), "undefined"), cmp.Or(pText(pValue), "undefined"))})
 		figures = append(figures, table.Figure{
 			Name: table.FigureName("correlation", p.Statistic), Caption: "The statistic " + p.Statistic + " in each pair of networks.",
 			Panels: []table.Panel{{
@@ -113,6 +128,5 @@ func (r *results) addCorrelations(ctx context.Context) {
 	}
 	table.AddRows(r.t, table.NewSheet(l.Sheet, "statistic,between,first,second,count,spearman,ci_low,ci_high,p_value"), rows, r.end)
 	r.t.AddListings(l)
-	r.t.AddFindings(findings...)
 	r.t.Figures = append(r.t.Figures, figures)
 }
