@@ -241,14 +241,13 @@ func TestRefusals(t *testing.T) {
 	}
 	const sweep = "threshold: [0.1, 0.2], "
 	for keys, want := range map[string]string{
-		"tests: 'group:group'":                                          "a different column",
-		"tests: 'group:'":                                               "a different column",
-		"tests: 'group:sesion'":                                         `no column "sesion"`,
-		"tests: {term: group, adjust: lab}":                             "nothing to adjust for",
-		"regions: true":                                                 "needs a term",
-		sweep + "clusters: 2":                                           "needs a term",
-		sweep + "tests: group, drop-isolated: true":                     "the same vertices",
-		sweep + "autocorrelate: {statistic: largest}":                   "cannot take a sweep",
+		"tests: 'group:group'":                        "a different column",
+		"tests: 'group:'":                             "a different column",
+		"tests: 'group:sesion'":                       `no column "sesion"`,
+		"tests: {term: group, adjust: lab}":           "nothing to adjust for",
+		"regions: true":                               "needs a term",
+		sweep + "clusters: 2":                         "needs a term",
+		sweep + "autocorrelate: {statistic: largest}": "cannot take a sweep",
 		"density: [0.2, 0.4], tests: {term: group, adjust: density}":    "nothing to adjust for",
 		"autocorrelate: {statistic: largest, order: time}":              "belong to 12 subjects",
 		"correlate: {statistic: largest, between: side, pairs: couple}": "independent pairs",

@@ -82,9 +82,7 @@ func (c *cohort) complete(t Test) []int {
 // variable returns a column for some networks. A property of the networks is that at the cut.
 func (c *cohort) variable(name string, at *cut, members []int) wild.Variable {
 	column := c.Subjects.Column(name)
-	// A column of the table may have a property's name, but then not its values.
-	if at.index > 0 && slices.Contains([]string{"density", "edges", "strength"}, strings.ToLower(name)) &&
-		column.Levels == nil && slices.Equal(column.Values, participants.Property(name, c.Study.Cells).Values) {
+	if slices.Contains(c.Subjects.Properties, column.Name) {
 		column = participants.Property(column.Name, at.cells)
 	}
 	return column.Of(members)

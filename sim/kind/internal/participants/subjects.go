@@ -19,6 +19,8 @@ type Subjects struct {
 	Owners   []string          `json:"owners,omitzero"`
 	OwnersBy string            `json:"owners_by,omitzero"`
 	Columns  []subjects.Column `json:"columns,omitzero"`
+	// Properties names those of the Columns that come from the networks, and not from the table.
+	Properties []string `json:"properties,omitzero"`
 	// Regions is set if Input.UseRegions was called.
 	Regions *Regions `json:"regions,omitzero"`
 	// Notes say how the table was read, and who was left out.
@@ -111,7 +113,7 @@ func (in *Input) findSubjects(s *design.Study) error {
 		name := u.name
 		var column subjects.Column
 		if in.isProperty(name) {
-			column = Property(name, s.Cells)
+			column, found.Properties = Property(name, s.Cells), append(found.Properties, name)
 		} else if column, err = in.table.Column(name, rows, u.as); err != nil {
 			problems = append(problems, err)
 			continue
