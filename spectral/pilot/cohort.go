@@ -62,9 +62,7 @@ func (p *Pilot) draw(random *rand.Rand, sizes [2]int) *cohort {
 		// A residual's product with itself enters only by its expectation. With its random weight, each pilot subject
 		// would act as several future ones at distance 0, and the distances would seem noisier than they are.
 		c.squares += g.spread / n
-		freedom := (n - 1) * g.dimensions
-		c.variance += g.spread / n * chiSquared(random, freedom) / freedom
-		g.addVariances(c.variances, random, sizes[a])
+		g.addVariances(c, random, sizes[a])
 	}
 	for i, products := range p.products {
 		c.squares += 2 * weights[i] * vector.Dot(products, weights[:i])
@@ -73,21 +71,20 @@ func (p *Pilot) draw(random *rand.Rand, sizes [2]int) *cohort {
 	return c
 }
 
-// addVariances adds the squared standard errors of the features in a group of n: the diagonal of a Wishart matrix, by
-// Bartlett's decomposition.
-func (g *group) addVariances(variances []float64, random *rand.Rand, n int) {
-	rank, row := g.root.RawMatrix().Rows, make([]float64, len(variances))
-	for k := range min(rank, n-1) {
-		floats.ScaleTo(row, math.Sqrt(chiSquared(random, float64(n-1-k))), g.root.RawRowView(k))
-		for l := k + 1; l < rank; l++ {
-			floats.AddScaled(row, random.NormFloat64(), g.root.RawRowView(l))
+// addVariances adds the squared standard errors that a group of n would estimate. The sources' sums of squares and
+// products are a Wishart matrix, drawn by Bartlett's decomposition. The rest of the spread is taken as known.
+func (g *group) addVariances(c *cohort, random *rand.Rand, n int) {
+	weight, row := 1/(float64(n)*float64(n-1)), make([]float64, len(c.variances))
+	c.variance += (g.spread - floats.Sum(g.parts)) / float64(n)
+	for k := range min(len(g.parts), n-1) {
+		clear(row)
+		entry := math.Sqrt(distuv.ChiSquared{K: float64(n - 1 - k), Src: random}.Rand())
+		for l := k; l < len(g.parts); l, entry = l+1, random.NormFloat64() {
+			floats.AddScaled(row, entry, g.root.RawRowView(l))
+			c.variance += weight * entry * entry * g.parts[l]
 		}
-		addSquares(variances, 1/(float64(n)*float64(n-1)), row)
+		addSquares(c.variances, weight, row)
 	}
-}
-
-func chiSquared(random *rand.Rand, freedom float64) float64 {
-	return distuv.ChiSquared{K: freedom, Src: random}.Rand()
 }
 
 func addSquares(sums []float64, weight float64, values []float64) {

@@ -41,10 +41,12 @@ type Pilot struct {
 type group struct {
 	// The members are the subjects from start on.
 	start, size int
-	// spread is the trace of the points' covariance Σ, and dimensions is (tr Σ)² / tr Σ².
-	spread, dimensions float64
-	// residuals has a row of features for each member, and rootᵀ·root is their covariance.
+	// spread is the trace of the points' covariance.
+	spread float64
+	// residuals has a row of features for each member. root has a row for each of some independent sources of noise,
+	// and rootᵀ·root is the features' covariance. parts holds how much of spread each source makes.
 	residuals, root *mat.Dense
+	parts           []float64
 }
 
 // New takes the distances between the subjects and each feature's value for each of them. The first group is the
@@ -59,7 +61,11 @@ func New(distances *pairwise.Matrix, features [][]float64, second int) (*Pilot, 
 	case p.squares <= negligible*spread:
 		return nil, errors.New("both groups hold the same spectra")
 	}
-	return p, p.addFeatures(varying)
+	p.addFeatures(varying)
+	if !p.groups[0].factorise(distances) || !p.groups[1].factorise(distances) {
+		return nil, errors.New("the covariance of the features could not be factorised")
+	}
+	return p, nil
 }
 
 func (g *group) of(values []float64) []float64 { return values[g.start:][:g.size] }
@@ -78,26 +84,21 @@ func (p *Pilot) addDistances(distances *pairwise.Matrix) {
 	}
 	p.squares = between[0][1] - (between[0][0]+between[1][1])/2
 	for a := range p.groups {
-		g, squared := &p.groups[a], 0.0
+		g := &p.groups[a]
 		for i := g.start; i < g.start+g.size; i++ {
 			products := make([]float64, i)
 			for j, distance := range distances.Row(i) {
 				b := min(1, j/p.groups[1].start)
 				products[j] = (toGroup[b][i] + toGroup[a][j] - between[a][b] - distance) / 2
 			}
-			squared += floats.Dot(products[g.start:], products[g.start:])
 			p.products = append(p.products, products)
 			p.along = append(p.along, (toGroup[0][i]-toGroup[1][i]-between[a][0]+between[a][1])/2)
 		}
-		n := float64(g.size)
-		g.spread, g.dimensions = between[a][a]/2*n/(n-1), 1
-		if squared > 0 {
-			g.dimensions = max(1, g.spread*g.spread*n*(n-1)/(2*squared))
-		}
+		g.spread = between[a][a] / 2 * float64(g.size) / float64(g.size-1)
 	}
 }
 
-func (p *Pilot) addFeatures(features [][]float64) error {
+func (p *Pilot) addFeatures(features [][]float64) {
 	p.shifts = make([]float64, len(features))
 	for a := range p.groups {
 		g := &p.groups[a]
@@ -109,17 +110,40 @@ func (p *Pilot) addFeatures(features [][]float64) error {
 				g.residuals.Set(i, f, (value-mean)/sd)
 			}
 		}
-		var svd mat.SVD
-		if !svd.Factorize(g.residuals, mat.SVDThinV) {
-			return errors.New("the covariance of the features could not be factorised")
-		}
-		var directions mat.Dense
-		svd.VTo(&directions)
-		lengths := svd.Values(nil)
-		g.root = new(mat.Dense)
-		g.root.Apply(func(k, _ int, x float64) float64 { return x * lengths[k] / math.Sqrt(float64(g.size-1)) }, directions.T())
 	}
-	return nil
+}
+
+// factorise sets root and parts. It takes the sources of the features' noise that are also uncorrelated in the points,
+// so that a cohort whose features happen to vary much has large distances too.
+func (g *group) factorise(distances *pairwise.Matrix) bool {
+	var svd mat.SVD
+	if !svd.Factorize(g.residuals, mat.SVDThinU) {
+		return false
+	}
+	var basis, rotation, sources mat.Dense
+	svd.UTo(&basis)
+	contrasts := make([][]float64, basis.RawMatrix().Cols)
+	for k := range contrasts {
+		contrasts[k] = make([]float64, distances.N)
+		own := mat.Col(g.of(contrasts[k]), k, &basis)
+		floats.AddConst(-stat.Mean(own, nil), own)
+	}
+	gram := mat.NewSymDense(len(contrasts), nil)
+	for k, product := range distances.Products(contrasts) {
+		for l := range k + 1 {
+			gram.SetSym(k, l, floats.Dot(product, contrasts[l])/float64(g.size-1))
+		}
+	}
+	var eigen mat.EigenSym
+	if !eigen.Factorize(gram, true) {
+		return false
+	}
+	eigen.VectorsTo(&rotation)
+	sources.Mul(&basis, &rotation)
+	g.root, g.parts = new(mat.Dense), eigen.Values(nil)
+	g.root.Mul(sources.T(), g.residuals)
+	g.root.Scale(1/math.Sqrt(float64(g.size-1)), g.root)
+	return true
 }
 
 // sign is that of a group's mean in the difference.

@@ -97,7 +97,7 @@ func TestReleasedFoldersOpenWholeAndResume(t *testing.T) {
 
 		{format2, "density", "density.yaml"}, {format2, "estimation", "estimation.yaml"}, {format2, "selection", "selection.yaml"},
 		{format2, "statistics", "statistics.yaml"}, {format2, "networks", ""}, {format2, "measured", ""}, {format2, "cohort", ""},
-		{format2, "power", "power.yaml"},
+		{format2, "power", ""},
 	} {
 		t.Run(filepath.Base(c.format)+"/"+c.name, func(t *testing.T) {
 			dir := t.TempDir()

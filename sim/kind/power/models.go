@@ -70,7 +70,10 @@ func addModels(p *sim.Plan, cell *design.Cell, against Against) (*models, error)
 	}
 	s.Identity.Inputs = []sim.Key{m.first.Identity.Key(), m.second.Identity.Key()}
 	s.Label = fmt.Sprintf("%s against %s %s", s.Label, m.second.Label, against.label())
-	s.Resamples, s.Width, s.Valid, s.Explain = sizes[0]+sizes[1]-1, len(testColumns), nil, explain(testColumns)
+	s.Resamples, s.Width, s.Valid = sizes[0]+sizes[1]-1, len(testColumns), nil
+	s.Explain = func(values []float64) ([]string, []table.Row) {
+		return testColumns, []table.Row{table.Row{}.Number(values...)}
+	}
 	s.Source.SpectrumOnly, m.first.Source.SpectrumOnly, m.second.Source.SpectrumOnly = true, true, true
 	s.Analyse = func(task *sim.Task) sim.Analysis {
 		return func(d sim.Draw) ([]float64, error) { return m.replicate(task, p.Study, d) }

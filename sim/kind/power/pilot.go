@@ -18,9 +18,6 @@ import (
 	"specgrid/spectral/pilot"
 )
 
-// pilotColumns adds the p-values at the two ends of the effect's interval.
-var pilotColumns = append(slices.Clip(testColumns), "p_least_effect", "p_largest_effect")
-
 // pilotPlan is a planned study with a pilot. Each network's spectrum is a series, and all else is computed from those.
 type pilotPlan struct {
 	*sim.Plan
@@ -70,22 +67,23 @@ func (p *pilotPlan) addSeries() {
 		p.needs.Memory += 16 * int64(s.N)
 	}
 	p.needs.Open = func() sim.Loader { return &loadedPilot{plan: p, spectra: make([][]float64, len(p.needs.Series))} }
-	p.effect = p.add(sim.Identity{Result: "effect in a pilot"}, "effect in the pilot", 1, []string{"factor", "ci_low", "ci_high"},
+	p.effect = p.add(sim.Identity{Result: "effect in a pilot"}, "effect in the pilot", 1, 3,
 		func(l *loadedPilot, _ int) []float64 {
 			return []float64{l.effect.Estimate, l.effect.Low, l.effect.High}
 		})
 	for _, size := range p.Pilot.Sizes {
 		sizes := size.groups()
 		id := sim.Identity{Result: "p-values from a pilot", Role: fmt.Sprintf("groups of %d and %d", sizes[0], sizes[1]), Resamples: p.Permutations}
-		p.studies = append(p.studies, p.add(id, "pilot "+size.label(), p.Pilot.Replicates, pilotColumns, func(l *loadedPilot, index int) []float64 {
+		p.studies = append(p.studies, p.add(id, "pilot "+size.label(), p.Pilot.Replicates, len(testColumns)+2, func(l *loadedPilot, index int) []float64 {
 			at := l.study(sizes).Replicate(stream(p.Study, "replicate", sizes, index), p.Permutations, l.effect.Estimate, l.effect.Low, l.effect.High)
+			// The p-values at the two ends of the effect's interval follow the usual ones.
 			return []float64{at[0].Combined, at[0].Distance, at[0].LargestFeature, at[1].Combined, at[2].Combined}
 		}))
 	}
 }
 
 // add adds a series that is computed from the pilot's spectra.
-func (p *pilotPlan) add(id sim.Identity, label string, count int, columns []string, analyse func(l *loadedPilot, index int) []float64) *sim.Series {
+func (p *pilotPlan) add(id sim.Identity, label string, count, width int, analyse func(l *loadedPilot, index int) []float64) *sim.Series {
 	id.Seed = p.Study.Seed
 	for _, members := range p.groups {
 		var keys []byte
@@ -96,7 +94,7 @@ func (p *pilotPlan) add(id sim.Identity, label string, count int, columns []stri
 	}
 	subjects := float64(len(p.groups[0]) + len(p.groups[1]))
 	s := p.Add(&sim.Series{
-		Identity: id, Label: label, Stages: []int{count}, Width: len(columns), Explain: explain(columns), Needs: p.needs, Numbers: subjects * subjects / 2,
+		Identity: id, Label: label, Stages: []int{count}, Width: width, Needs: p.needs, Numbers: subjects * subjects / 2,
 		Analyse: func(task *sim.Task) sim.Analysis {
 			return func(d sim.Draw) ([]float64, error) { return analyse(task.Loaded.(*loadedPilot), d.Index), nil }
 		},

@@ -116,7 +116,7 @@ func TestMistakenKeysAreRefused(t *testing.T) {
 		models + "subjects: [8, 20], ratio: 0.25":      "beside 8 subjects, the second group would have 2",
 		models + "subjects: 8, ratio: 0":               "would have 0",
 		models + "subjects: [8, 6000], ratio: 2":       "would have 12000",
-		models + "subjects: 8, ratio: [2, 4/2]":        "listed twice",
+		models + "subjects: 8, ratio: [2, 2.0]":        "listed twice",
 		models + pilot + "subjects: 8":                 "no meaning in a study with pilot",
 		pilot + "subjects: 8, level: 0.001":            "at least 0.005",
 		pilot + "subjects: {from: 4, to: 2000}":        "at most 1000 sizes",

@@ -18,12 +18,6 @@ const target = 0.8
 // testColumns name the values of a replicate.
 var testColumns = []string{"p_value", "p_distance", "p_features"}
 
-func explain(columns []string) func([]float64) ([]string, []table.Row) {
-	return func(values []float64) ([]string, []table.Row) {
-		return columns, []table.Row{table.Row{}.Number(values...)}
-	}
-}
-
 // comparison names two models, or the two groups of a pilot.
 type comparison struct {
 	first table.Cell
