@@ -84,7 +84,7 @@ func median(rows []table.Record, column string) float64 {
 func (s scenario) writePilot(dir string, index int) error {
 	rows := "id\tgroup\n"
 	for k, g := range s.groups {
-		for subject, network := range g.draw(fmt.Sprint("pilot of ", s.name, k), index, g.subjects) {
+		for subject, network := range g.draw(fmt.Sprint("pilot group ", k, " of ", s.name), index, g.subjects) {
 			var content bytes.Buffer
 			id := fmt.Sprintf("sub-%d%02d", k+1, subject)
 			if err := errors.Join(format.WriteMatrixMarket(&content, network), os.WriteFile(filepath.Join(dir, id+".mtx"), content.Bytes(), 0o666)); err != nil {

@@ -15,6 +15,8 @@ type cohort struct {
 	// The error is the difference that the groups' means have by chance. squares is its squared length, and along
 	// its product with the pilot's difference. variance is what the cohort itself would estimate for squares.
 	squares, along, variance float64
+	// noise is in proportion to what it would estimate for the standard deviation of squares, to first order.
+	noise float64
 	// errors and variances are the same for each feature.
 	errors, variances []float64
 }
@@ -36,17 +38,18 @@ func (p *Pilot) statistics(c *cohort, factor float64) statistics {
 	return statistics{(c.squares + 2*factor*c.along + factor*factor*p.squares) / c.variance, largest}
 }
 
-// observed returns the pilot's own statistics.
-func (p *Pilot) observed() statistics {
+// observed returns the cohort that is the pilot itself at a factor of 1.
+func (p *Pilot) observed() *cohort {
 	c := p.newCohort()
 	for _, g := range p.groups {
 		n := float64(g.size)
 		c.variance += g.spread / n
+		c.noise += floats.Dot(g.parts, g.parts) / (n * n)
 		for i := range g.size {
 			addSquares(c.variances, 1/(n*(n-1)), g.residuals.RawRowView(i))
 		}
 	}
-	return p.statistics(c, 1)
+	return c
 }
 
 // draw simulates two groups of these sizes. The error of a group's mean is a sum of its residuals with normal weights.
@@ -81,7 +84,8 @@ func (g *group) addVariances(c *cohort, random *rand.Rand, n int) {
 		entry := math.Sqrt(distuv.ChiSquared{K: float64(n - 1 - k), Src: random}.Rand())
 		for l := k; l < len(g.parts); l, entry = l+1, random.NormFloat64() {
 			floats.AddScaled(row, entry, g.root.RawRowView(l))
-			c.variance += weight * entry * entry * g.parts[l]
+			part := weight * entry * entry * g.parts[l]
+			c.variance, c.noise = c.variance+part, c.noise+part*g.parts[l]/float64(n)
 		}
 		addSquares(c.variances, weight, row)
 	}

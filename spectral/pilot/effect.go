@@ -10,15 +10,18 @@ import (
 const (
 	// repeats is the number of simulated pilots against which the real one is set.
 	repeats = 4000
-	// tail is the probability beyond each end of an interval.
-	tail = 0.025
+	// tail is the share of repeats beyond each end of an interval. A factor leaves out that the difference's direction
+	// is uncertain too. With 0.025, scripts/validate-pilot finds a coverage as low as 85%, and with this about 95%.
+	tail = 0.01
+	// critical is about the quantile at which either statistic alone makes the test reject.
+	critical = 0.975
 )
 
 // Effect is the true difference between the groups, as a factor of the pilot's, with its 95% interval.
 type Effect struct{ Estimate, Low, High float64 }
 
 // Effect repeats the pilot by simulation under each factor, so that the repeats differ by chance as the pilot does.
-// At the estimate, their mean evidence is the pilot's. At the ends of the interval, 2.5% and 97.5% of them have more.
+// At the estimate, their mean evidence is the pilot's. At the ends of the interval, 1% and 99% of them have more.
 func (p *Pilot) Effect(random *rand.Rand) Effect {
 	cohorts := make([]*cohort, repeats)
 	for k := range cohorts {
@@ -27,7 +30,7 @@ func (p *Pilot) Effect(random *rand.Rand) Effect {
 	evidence := p.newEvidence(cohorts)
 	meanOf := func(factor float64, score func(evidence float64) float64) (mean float64) {
 		for _, c := range cohorts {
-			mean += score(evidence(p.statistics(c, factor))) / repeats
+			mean += score(evidence(c, factor)) / repeats
 		}
 		return mean
 	}
@@ -42,7 +45,7 @@ func (p *Pilot) Effect(random *rand.Rand) Effect {
 			})
 		})
 	}
-	seen := evidence(p.observed())
+	seen := evidence(p.observed(), 1)
 	return Effect{
 		Estimate: leastFactor(func(factor float64) bool { return meanOf(factor, same) >= seen }),
 		Low:      limit(seen, tail),
@@ -52,21 +55,29 @@ func (p *Pilot) Effect(random *rand.Rand) Effect {
 }
 
 // newEvidence joins the two statistics as the test does, but goes on rising where a p-value has reached its least.
-// Without an effect, each counts 0 at its mean and 1 at its upper tail. The evidence is the larger.
-func (p *Pilot) newEvidence(cohorts []*cohort) func(statistics) float64 {
+// Without an effect, each counts 0 at its mean and 1 at its critical value. The evidence is the larger.
+func (p *Pilot) newEvidence(cohorts []*cohort) func(c *cohort, factor float64) float64 {
+	// Power depends on the effect over the noise, so the distances are studentised by it: the pilot only estimates it.
+	studentised := func(c *cohort, factor float64) statistics {
+		s := p.statistics(c, factor)
+		return statistics{(s[0] - 1) * c.variance / c.noise, s[1]}
+	}
 	var mean, scale statistics
-	for k, values := range p.withoutEffect(cohorts) {
+	for k, values := range withoutEffect(cohorts, studentised) {
 		slices.Sort(values)
 		mean[k] = stat.Mean(values, nil)
-		scale[k] = max(negligible, stat.Quantile(1-tail, stat.Empirical, values, nil)-mean[k])
+		scale[k] = max(negligible, stat.Quantile(critical, stat.Empirical, values, nil)-mean[k])
 	}
-	return func(s statistics) float64 { return max((s[0]-mean[0])/scale[0], (s[1]-mean[1])/scale[1]) }
+	return func(c *cohort, factor float64) float64 {
+		s := studentised(c, factor)
+		return max((s[0]-mean[0])/scale[0], (s[1]-mean[1])/scale[1])
+	}
 }
 
 // withoutEffect returns each of the two statistics for each cohort.
-func (p *Pilot) withoutEffect(cohorts []*cohort) (values [2][]float64) {
+func withoutEffect(cohorts []*cohort, of func(c *cohort, factor float64) statistics) (values [2][]float64) {
 	for _, c := range cohorts {
-		for k, statistic := range p.statistics(c, 0) {
+		for k, statistic := range of(c, 0) {
 			values[k] = append(values[k], statistic)
 		}
 	}

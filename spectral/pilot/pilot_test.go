@@ -63,11 +63,11 @@ func TestOneDimensionGivesWelchsStatisticAndStudentsInterval(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	distances, features := normal(random, [2]int{40, 70}, 1, 2, 2)
 	p, want := newPilot(t, distances, features, 40), welch(features[0], 40)
-	for _, statistic := range p.observed() {
+	for _, statistic := range p.statistics(p.observed(), 1) {
 		near(t, "t²", statistic, want*want, 1e-7)
 	}
 	// The noncentral t is nearly normal here.
-	e, half := p.Effect(random), 1.96*math.Sqrt(1+want*want/200)
+	e, half := p.Effect(random), distuv.UnitNormal.Quantile(1-tail)*math.Sqrt(1+want*want/200)
 	near(t, "the estimate", e.Estimate*want, math.Sqrt(want*want-1), 0.15)
 	near(t, "the lower end", e.Low*want, want-half, 0.25)
 	near(t, "the upper end", e.High*want, want+half, 0.25)

@@ -32,7 +32,7 @@ func (p *Pilot) Study(random *rand.Rand, sizes [2]int) *Study {
 	for k := range cohorts {
 		cohorts[k] = p.draw(random, sizes)
 	}
-	s := &Study{pilot: p, sizes: sizes, null: p.withoutEffect(cohorts)}
+	s := &Study{pilot: p, sizes: sizes, null: withoutEffect(cohorts, p.statistics)}
 	slices.Sort(s.null[0])
 	slices.Sort(s.null[1])
 	for _, c := range cohorts {
