@@ -17,7 +17,7 @@ import (
 // loading checks the options and asks for the columns before any network is read.
 func loading() study.Loading {
 	l := participants.Loading
-	l.Start = func(s *design.Study) error {
+	l.Start = func(s *design.Study, paths []string) error {
 		o := options(s)
 		if err := cmp.Or(o.check(s.Files), o.splitTerms()); err != nil {
 			return err
@@ -25,7 +25,7 @@ func loading() study.Loading {
 		if o.useColumns(); o.Regions {
 			o.UseRegions()
 		}
-		return participants.Loading.Start(s)
+		return participants.Loading.Start(s, paths)
 	}
 	return l
 }
