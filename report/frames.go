@@ -65,7 +65,7 @@ func Frames(lines []byte) ([]*Frame, error) {
 		parameters.column(name).Type = "text"
 	}
 	for _, name := range []string{"estimate", "ci_low", "ci_high"} {
-		parameters.column(name).Type = "number"
+		parameters.column(name)
 	}
 	for line := range bytes.Lines(lines) {
 		row, err := fields(line)
@@ -119,7 +119,7 @@ func (f *Frame) column(name string) *Column {
 	if i := slices.IndexFunc(f.Columns, func(c *Column) bool { return c.Name == name }); i >= 0 {
 		return f.Columns[i]
 	}
-	f.Columns = append(f.Columns, &Column{Name: name, Values: []json.RawMessage{}})
+	f.Columns = append(f.Columns, &Column{Name: name, Type: "number", Values: []json.RawMessage{}})
 	return f.Columns[len(f.Columns)-1]
 }
 
@@ -129,7 +129,7 @@ func (f *Frame) add(row []field, without ...string) {
 		if cell.key == "file" {
 			cell.key = "network"
 		}
-		if !slices.Contains(without, cell.key) && string(cell.value) != "null" {
+		if !slices.Contains(without, cell.key) {
 			f.column(strings.ReplaceAll(cell.key, "-", "_")).set(f.rows, cell.value)
 		}
 	}
@@ -144,6 +144,8 @@ func (c *Column) pad(rows int) {
 func (c *Column) set(row int, value json.RawMessage) {
 	var sentences []string
 	switch first := value[0]; {
+	case first == 'n':
+		return // A column that is null in every row stays one of numbers.
 	case first == '"':
 		c.Type = "text"
 	case first == 't' || first == 'f':

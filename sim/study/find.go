@@ -15,13 +15,15 @@ import (
 	"specgrid/spectral/graph/format"
 )
 
-// listSuffix marks a JSON list of {"path", "name"}, which stands for its files and folders. The Python and R packages
-// pass one, since a graph's name need not be a possible file name, and a command line cannot hold a large cohort.
+// listSuffix marks a JSON list of {"path", "name", "rows", "columns"}, which stands for its files and folders. The Python
+// and R packages pass one, since a graph's name need not be a possible file name, and a command line cannot hold a large cohort.
 const listSuffix = ".specgrid-list.json"
 
 // source is a file to read: its path, or "-" for standard input, and its name in the results.
 type source struct {
 	Path, Name string
+	// Rows and Columns are the names of a matrix in a list, if it has any.
+	Rows, Columns []string
 	// err says why an entry of the user's list stands for no file.
 	err error
 	// found says that a folder or a pattern gave the file.

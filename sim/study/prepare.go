@@ -29,6 +29,7 @@ type prepared struct {
 func read(s *Study, from source) (networks []prepared) {
 	var inFile []format.Network
 	options, err := s.Files.Options, from.err
+	options.RowNames, options.ColumnNames = from.Rows, from.Columns
 	if options.LaterCuts = laterCuts(s.Files); err == nil {
 		inFile, err = format.ReadFile(from.Path, options)
 	}

@@ -74,7 +74,7 @@ def as_yaml(value: Any) -> str:
     return json.dumps(plain(value), ensure_ascii=False, indent=1).replace("\u00a0", r"\u00a0")
 
 
-def csv_row(cells: Iterable[Any]) -> str:
+def _csv_row(cells: Iterable[Any]) -> str:
     return ",".join('"' + str(cell).replace('"', '""') + '"' for cell in cells)
 
 
@@ -82,9 +82,11 @@ def flags(**options: Any) -> list[str]:
     """Spell each option as one argument, so that no value can pass for a flag."""
     arguments = []
     for key, value in plain(options).items():
-        if key in ("adjust", "columns", "groups", "match", "missing", "numbers"):
+        if key in ("adjust", "columns", "groups", "match", "missing", "numbers", "term"):
             # The program reads these as a row of CSV.
-            value = csv_row(listed(value))
+            value = _csv_row(listed(value))
+        elif isinstance(value, dict):
+            value = as_yaml(value)
         for item in listed(value):
             arguments.append(f"--{key.replace('_', '-')}={str(item).lower() if isinstance(item, bool) else item}")
     return arguments

@@ -15,13 +15,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._binary import InputError, csv_row
+from ._binary import InputError
 
 PathLike = str | os.PathLike[str]
-_NO_MATRIX = (
-    "a data frame needs numbers, with the vertices as index and as columns; "
-    "pass its .to_numpy(), or for a list of edges networkx.from_pandas_edgelist()"
-)
+_NO_MATRIX = "a data frame needs numbers in every column; for a list of edges, use networkx.from_pandas_edgelist()"
 
 
 def is_path(value: object) -> bool:
@@ -98,16 +95,14 @@ def _write_node_link(path: Path, vertices: list[Any], edges: Iterable[tuple[int,
         nodes = json.dumps([{"id": vertex} for vertex in ids])
         file.write(f'{{"directed":{json.dumps(directed)},"nodes":{nodes},"links":[')
         for count, (source, target, attributes) in enumerate(edges):
-            # Parallel edges add up only if they point the same way.
-            ends = (source, target) if directed or source < target else (target, source)
             link = {
                 str(key): repr(float(x)) if isinstance(x, numbers.Real | np.bool_) else str(x) for key, x in attributes.items()
             }
-            file.write(("," if count else "") + json.dumps(link | {"source": ids[ends[0]], "target": ids[ends[1]]}))
+            file.write(("," if count else "") + json.dumps(link | {"source": ids[source], "target": ids[target]}))
         file.write("]}")
 
 
-def _write_graph(stem: Path, name: str, graph: Any, bipartite: bool) -> Path:
+def _write_graph(stem: Path, name: str, graph: Any) -> Path:
     if _is(graph, "networkx", "Graph"):
         place = {vertex: i for i, vertex in enumerate(graph)}
         edges = ((place[u], place[v], attributes) for u, v, attributes in graph.edges(data=True))
@@ -118,31 +113,16 @@ def _write_graph(stem: Path, name: str, graph: Any, bipartite: bool) -> Path:
         _write_node_link(path := stem.with_suffix(".json"), vertices, edges, graph.is_directed())
     elif _is_sparse(graph):
         sys.modules["scipy.sparse"].save_npz(path := stem.with_suffix(".npz"), graph.tocsr(), compressed=False)
-    elif isinstance(graph, pd.DataFrame) and not bipartite and not all(map(is_counting, graph.axes)):
-        _write_labelled(path := stem.with_suffix(".csv"), name, graph)
     else:
         np.save(path := stem.with_suffix(".npy"), _dense(name, graph))
     return path
 
 
-def _write_labelled(path: Path, name: str, frame: pd.DataFrame) -> None:
-    """Write a matrix with its names, by which the program matches rows to columns."""
-    rows, columns = list(map(str, frame.index)), list(map(str, frame.columns))
-    values = _dense(name, frame)
-    if sorted(rows) == sorted(columns) and len(set(rows)) == len(rows):
-        # The program takes A and a for one name, and then goes by position.
-        values, columns = values[:, pd.Index(columns).get_indexer(pd.Index(rows))], rows
-    elif has_row_numbers(frame):
-        raise InputError(f"{name}: {_NO_MATRIX}")
-    elif rows != columns and len(set(columns)) < len(columns):
-        raise InputError(f"{name}: names repeat, so rows cannot be matched to columns; pass .to_numpy() to match them in order")
-    # The program may take names such as 1, V1 or T for no names, or for the ends of edges.
-    prefix = "" if rows == columns and len(rows) > 2 and any(label[:1].isalpha() for label in rows) else "vertex "
-    distinct, places = np.unique(values, return_inverse=True)
-    cells = np.array(["NA" if x != x else repr(x) for x in distinct.tolist()], object)[places.reshape(values.shape)]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(csv_row(["", *(prefix + label for label in columns)]) + "\n")
-        file.writelines(f"{csv_row([prefix + label])},{','.join(row)}\n" for label, row in zip(rows, cells))
+def _labels(graph: Any) -> dict[str, list[str]]:
+    """Return the names of a matrix, by which the program matches its rows to its columns."""
+    if not isinstance(graph, pd.DataFrame) or all(map(is_counting, graph.axes)):
+        return {}
+    return {"rows": list(map(str, graph.index)), "columns": list(map(str, graph.columns))}
 
 
 def _dense(name: str, matrix: Any) -> Any:
@@ -166,22 +146,24 @@ class Inputs:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._names: dict[str, str] = {}
+        self._entries: list[dict[str, Any]] = []
         self.written: list[Path] = []
 
     def graphs(self, graphs: Any, file_format: str | None) -> str:
         """Return a file that stands for the graphs."""
-        entries: list[dict[str, str | None]] = []
+        entries = self._entries = []
         for name, graph in _named(graphs):
             if name == "":
                 raise InputError("the name of a network is empty")
+            labels = _labels(graph)
             if name is not None and not is_path(graph):
-                if file_format not in (None, "bipartite"):
+                if file_format not in (None, "bipartite", "matrix"):
                     raise InputError(f"format={file_format!r} is for files, and {name} is in memory")
-                graph = _write_graph(self.folder / str(len(entries)), name, graph, file_format == "bipartite")
+                graph = _write_graph(self.folder / str(len(entries)), name, graph)
                 self.written.append(graph)
             if name is not None:
                 self._names[os.fspath(graph)] = name
-            entries.append({"path": os.fspath(graph), "name": name})
+            entries.append({"path": os.fspath(graph), "name": name} | labels)
         if not entries:
             raise InputError("there are no networks")
         path = self.folder / "graphs.specgrid-list.json"
@@ -196,7 +178,7 @@ class Inputs:
 
     def digest(self, text: str) -> str:
         """Tell one study from another by its text and all that was written for it."""
-        digest = hashlib.sha256(json.dumps([text.replace(self.folder.name, ""), list(self._names.values())]).encode())
+        digest = hashlib.sha256(json.dumps([text, self._entries]).replace(self.folder.name, "").encode())
         for path in self.written:
             digest.update(path.read_bytes())
         return digest.hexdigest()[:8]

@@ -32,12 +32,12 @@ class Options(TypedDict, total=False):
     Options:
         weights: "keep" puts the weights in the matrix, and "ignore" does not. By default they are ignored.
         threshold: Keep the edges whose weight is above this.
-        density: Keep this share of all pairs, the heaviest first.
+        density: Keep this share of all pairs, the heaviest first. In `compare`, a list of either is a sweep.
         absolute: Drop the signs of the weights.
         drop_isolated: Leave out vertices without an edge.
         columns: The ends of an edge in a table, and its weight. ["source", "target", NAME] takes the weights of a
             graph from the edge attribute NAME, in place of "weight".
-        format: The format of files, where it is not detected. "bipartite" also applies to matrices.
+        format: The format of files, where it is not detected. "bipartite" and "matrix" also apply to matrices.
         variable: The array, sheet or key to read from each file.
         threads: Threads that compute. The default is all cores.
         memory: The most memory to use, such as "8GiB".
@@ -51,8 +51,8 @@ class Options(TypedDict, total=False):
     """
 
     weights: Literal["keep", "ignore"]
-    threshold: float
-    density: float
+    threshold: float | Sequence[float]
+    density: float | Sequence[float]
     absolute: bool
     drop_isolated: bool
     columns: Sequence[str | int]
@@ -213,13 +213,16 @@ def fit(
 def compare(
     graphs: Any,
     subjects: Any = None,
-    term: str | None = None,
+    term: Names = None,
     *,
     adjust: Names = None,
     within: str | None = None,
+    subject: Names = None,
+    regions: bool = False,
     match: Names = None,
     groups: Names = None,
     numbers: Names = None,
+    levels: Mapping[str, Sequence[Any]] | None = None,
     missing: str | float | Sequence[str | float] | None = None,
     missing_regions: Literal["drop", "isolate"] | None = None,
     drop_incomplete: bool = False,
@@ -247,15 +250,18 @@ def compare(
         subjects: A data frame or file with a row for each network, or just the group of each. Rows are matched to named
             networks by the column or index that holds their names, and to a list or an array in order. Where the pairing
             is in doubt, `match` must settle it. Without subjects, the networks are only clustered.
-        term: The column to test.
-        adjust: Covariates: columns, or density, edges or vertices.
+        term: The column to test, or an interaction such as "group:session". Each of a list is a test of its own.
+        adjust: Covariates: columns, or density, edges, strength or vertices.
         within: The column of the pairs or strata within which subjects are compared.
+        subject: The column that says who each network belongs to. The default is the id by which rows were matched.
+        regions: Whether to test each vertex too, into the table `regions`.
         match: The columns that match rows to networks, or "order".
         groups, numbers: Columns to take as groups, as categorical ones are, or as numbers.
+        levels: The groups of columns in their order, such as {"dose": ["low", "high"]}. Categories keep their own.
         missing: The codes for a missing value in the table, such as [-9999, "n/a"], in place of the usual ones.
         missing_regions: Whether regions that some networks lack are dropped from all, or stay as isolated vertices.
         drop_incomplete: Leave out, and name, the subjects that lack a network, a row or a value.
-        permutations, seed: The number of permutations in each test, and their seed.
+        permutations, seed: The number of random draws in each test, and their seed.
         clusters, clustering: The number of clusters, by default that with the best silhouettes, and the method.
         correlate, between, pairs: A statistic such as "largest", the column with the two lists between which it is
             correlated, and the column that pairs their networks.
@@ -265,19 +271,21 @@ def compare(
         out: A folder in which to keep the CSV files, figures and report.html.
 
     Returns:
-        The `p_value` and `r_squared` of the term, and tables such as `comparisons`, `features`, `pairs` and `positions`.
+        The `p_value` and `r_squared` of a single term, and tables such as `comparisons`, `features`, `pairs` and `positions`.
     """
     if term is None and not (subjects is None or is_path(subjects) or isinstance(subjects, pd.DataFrame)):
         term = "group"
     with temporary_inputs() as inputs:
         folder = inputs.folder / "results" if out is None else Path(out)
-        output = _call(
-            "compare",
-            inputs,
-            inputs.graphs(graphs, options.get("format")),
-            options,
-            **write_subjects(inputs, graphs, subjects, groups, numbers, match),
+        own = dict(
+            subjects=subjects,
             term=term,
+            subject=",".join(map(str, listed(subject))) or None,
+            regions=regions,
+            match=match,
+            groups=groups,
+            numbers=numbers,
+            levels=levels,
             adjust=adjust or None,
             within=within,
             missing=missing,
@@ -298,6 +306,8 @@ def compare(
             spectrum=spectrum,
             out=folder,
         )
+        networks = inputs.graphs(graphs, options.get("format"))
+        output = _call("compare", inputs, networks, options, **write_subjects(inputs, graphs, own))
         kept = None if out is None else folder.absolute()
         return Comparison(read_tables(folder), read_figures(folder / "figures"), output.text, output.notes, kept)
 

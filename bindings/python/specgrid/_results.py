@@ -113,22 +113,27 @@ class Results:
 
 
 class Comparison(Results):
-    """The results of `compare`, with the test of its term at hand."""
+    """The results of `compare`, with the test of its term at hand. Several terms have a row each in `comparisons`."""
+
+    def _of_only_test(self, column: str) -> float:
+        if len(self.comparisons) > 1:
+            raise ValueError(f"several terms were tested, so choose one: .comparisons.set_index('term').{column}[TERM]")
+        return float(self.comparisons[column].iloc[0])
 
     @property
     def p_value(self) -> float:
         """The p-value to report."""
-        return float(self.comparisons["p_value"].iloc[0])
+        return self._of_only_test("p_value")
 
     @property
     def r_squared(self) -> float:
         """The share of the variation between spectra that the term explains."""
-        return float(self.comparisons["r_squared"].iloc[0])
+        return self._of_only_test("r_squared")
 
     @property
     def pseudo_f(self) -> float:
         """The statistic of the test of distances."""
-        return float(self.comparisons["pseudo_f"].iloc[0])
+        return self._of_only_test("pseudo_f")
 
 
 def _unguarded(text: str) -> str:

@@ -12,14 +12,16 @@ from ._results import Results, read_figures, read_tables
 from ._subjects import write_subjects
 
 
-def _with_files(study: Mapping[str, Any], inputs: Inputs) -> dict[str, Any]:
+def _with_files(study: Mapping[str, Any], inputs: Inputs, is_pilot: bool = False) -> dict[str, Any]:
     """Put files in place of the graphs and the subject table that are in memory."""
     keys = {str(key).lower(): value for key, value in study.items() if value is not None}
     networks = keys.get("networks", [])
     if own_names(networks) or not all(map(is_path, networks if isinstance(networks, list | tuple) else [networks])):
         keys["networks"] = inputs.graphs(networks, keys.get("format"))
-    if str(keys.get("kind")).lower() == "cohort":
-        keys |= write_subjects(inputs, networks, *map(keys.get, ("subjects", "groups", "numbers", "match")))
+    if isinstance(keys.get("pilot"), Mapping):
+        keys["pilot"] = _with_files(keys["pilot"], inputs, is_pilot=True)
+    if is_pilot or str(keys.get("kind")).lower() == "cohort":
+        return write_subjects(inputs, networks, keys)
     return keys
 
 
@@ -39,7 +41,7 @@ def run(
 
     Args:
         study: The path of a study file, or a dict with the same keys. In a dict, paths start from the working folder,
-            `networks` may hold graphs as `fit` takes them, and `subjects` may be a data frame.
+            `networks` may hold graphs as `fit` takes them, and `subjects` may be a data frame, also in a `pilot`.
         out: The output folder. The default is results/NAME. A dict without a `name` gets a folder for its content,
             so name it, or give `out`, to extend it later with more replicates or sizes.
         threads: Threads that compute here. The default is all cores.

@@ -1,6 +1,7 @@
 import json
 import pickle
 import random
+import re
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -32,8 +33,9 @@ def eigenvalues(graph: Any, **options: Any) -> Any:
 def test_each_kind_of_graph_keeps_its_weights_and_isolated_vertices_to_the_last_bit() -> None:
     frame = pd.DataFrame(WEIGHTED, list("abcde"), list("abcde"))
     kinds = [
-        *(WEIGHTED, np.triu(WEIGHTED), WEIGHTED + np.diag([np.nan] * 5), frame[list("edcba")]),
+        *(WEIGHTED, np.triu(WEIGHTED), WEIGHTED + np.diag([np.nan] * 5), frame[::-1]),
         *(scipy.sparse.lil_matrix(WEIGHTED), scipy.sparse.coo_array(WEIGHTED)),
+        *(scipy.sparse.lil_array(WEIGHTED), scipy.sparse.dok_array(WEIGHTED)),
         *(nx.Graph(WEIGHTED), nx.DiGraph(frame), igraph.Graph.Weighted_Adjacency(WEIGHTED.tolist(), mode="undirected")),
     ]
     spectra = specgrid.spectrum(kinds, weights="keep")
@@ -50,7 +52,7 @@ def test_each_kind_of_graph_keeps_its_weights_and_isolated_vertices_to_the_last_
 def test_no_names_make_a_matrix_read_as_another_graph(names: list[Any]) -> None:
     counts = np.random.default_rng(1).integers(1, 9, (len(names), len(names)))
     frame = pd.DataFrame(counts + counts.T, names, names)
-    assert list(eigenvalues(frame[names[::-1]], weights="keep")) == list(eigenvalues(counts + counts.T, weights="keep"))
+    assert list(eigenvalues(frame.iloc[::-1], weights="keep")) == list(eigenvalues(counts + counts.T, weights="keep"))
 
 
 def test_a_labelled_matrix_keeps_its_gaps_and_may_be_bipartite() -> None:
@@ -58,6 +60,42 @@ def test_a_labelled_matrix_keeps_its_gaps_and_may_be_bipartite() -> None:
     assert list(eigenvalues(lower, weights="keep")) == list(eigenvalues(WEIGHTED, weights="keep"))
     incidence = pd.DataFrame(np.ones((3, 2)), list("abc"), list("xy"))
     assert eigenvalues(incidence, format="bipartite")[-1] == pytest.approx(np.sqrt(6))
+
+
+def test_names_on_one_side_or_in_the_spelling_of_r_name_the_vertices() -> None:
+    names = ["1a", "b c", "d", "e", "f"]
+    counts = np.random.default_rng(1).integers(1, 99, (8, 5, 5))
+    counts += counts.transpose(0, 2, 1)
+    for label in [
+        lambda x: pd.DataFrame(x, index=names),
+        lambda x: pd.DataFrame(x, columns=names),
+        lambda x: pd.DataFrame(x, names, ["X1a", "b.c", "d", "e", "f"])[::-1],
+    ]:
+        result = specgrid.compare(list(map(label, counts)), [1, 2] * 4, weights="keep", regions=True, permutations=19)
+        strength = result.regions.query("feature == 'strength'").set_index("region").estimate
+        loopless = (counts * (1 - np.eye(5))).sum(2)
+        assert list(strength[names]) == pytest.approx(loopless[1::2].mean(0) - loopless[::2].mean(0))
+
+
+def test_options_reach_the_program(capsys: pytest.CaptureFixture[str]) -> None:
+    np.savez("two.npz", first=WEIGHTED, second=2 * WEIGHTED)
+    assert eigenvalues("two.npz", variable="second", weights="keep", memory="1GiB") == pytest.approx(2 * np.linalg.eigvalsh(WEIGHTED))
+    total = pd.DataFrame(WEIGHTED, [*"abcd", "All"], [*"abcd", "All"])
+    assert len(eigenvalues(total, format="matrix")) == 5
+    graph = specgrid.sample("er", 200, p=0.05, seed=1)
+    entropy = [specgrid.spectrum(graph, spectrum="lanczos", seed=seed, figures=False).entropy[0] for seed in (1, 1, 2)]
+    assert entropy[0] == entropy[1] != entropy[2]
+    eigenvalues(nx.path_graph(4, nx.DiGraph))
+    assert "one-way" in capsys.readouterr().err
+
+
+def test_a_fit_resumes_from_its_folder_and_keeps_a_column_without_values(capsys: pytest.CaptureFixture[str]) -> None:
+    matching = nx.Graph([(2 * i, 2 * i + 1) for i in range(10)])
+    first = specgrid.fit(matching, "er", resamples=19, figures=False, out="kept", quiet=True)
+    again = specgrid.fit(matching, "er", resamples=19, figures=False, out="kept")
+    assert re.search(r"graphs=(\d+) stored=\1", capsys.readouterr().err)
+    assert again.models.equals(first.models) and again.folder == Path("kept").absolute()
+    assert first.networks.clustering.dtype == float and first.networks.clustering.isna().all()
 
 
 def test_a_list_is_repeated_flags_or_a_row_of_csv() -> None:
@@ -81,14 +119,18 @@ def test_parallel_edges_add_up_and_opposite_arcs_average(capsys: pytest.CaptureF
         (igraph.Graph([(0, 1)], edge_attrs={"weight": [None]}), {"weights": "keep"}, "^graph: .*missing"),
         (np.zeros((3, 3, 3)), {}, "pass a list"),
         (np.ones((2, 2), complex), {}, "real numbers"),
-        (pd.DataFrame({"source": [1, 2], "target": [2, 3]}), {}, "from_pandas_edgelist"),
+        (pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"]}), {}, "from_pandas_edgelist"),
+        (pd.DataFrame({"source": [1, 2], "target": [2, 3]}), {}, "^graph: .*list of edges"),
+        (pd.DataFrame({"u": [1, 2, 3], "v": [2, 3, 4]}), {}, "^graph: .*list of edges"),
+        (pd.DataFrame(WEIGHTED, [*"abcd", "Total"], [*"abcd", "Total"]), {}, '^graph: the last row .*"Total"'),
+        (WEIGHTED, {"density": [0.1, 0.2]}, "--density.*one value"),
+        (WEIGHTED, {"memory": "much"}, "--memory"),
         ({1: WEIGHTED, "1": WEIGHTED}, {}, "two networks have the name"),
         (WEIGHTED, {"format": "edgelist"}, "in memory"),
         (WEIGHTED, {"weights": "--help"}, '^--weights.*"--help"'),
         (WEIGHTED, {"wieghts": "keep"}, "unknown flag: --wieghts"),
         (pd.DataFrame(WEIGHTED, list("abcde"), list("abcdx")), {}, "^graph: no column is left for the row .*e"),
-        (pd.DataFrame(WEIGHTED, list("abcde")), {}, "^graph: no column is left"),
-        (pd.DataFrame(WEIGHTED, list("aabcd"), list("dcbaa")), {}, "^graph: names repeat"),
+        (pd.DataFrame(WEIGHTED, list("aabcd"), list("dcbaa")), {}, "^graph: no column is left"),
         (pd.DataFrame(WEIGHTED, list("12345"), list("23456")), {}, "^graph: no column is left"),
         ({nx.path_graph(3), nx.path_graph(4)}, {}, "neither names nor an order"),
         ([], {}, "no networks"),

@@ -88,3 +88,42 @@ def test_a_pairing_in_doubt_is_refused(graphs: list[Any], expected: Any) -> None
 def test_a_missing_value_is_no_group_and_the_text_none_is_one(graphs: list[Any], gap: Any) -> None:
     result = specgrid.compare(graphs, ["None"] * 6 + ["b"] * 5 + [gap], permutations=19, drop_incomplete=True)
     assert "b (5), None (6)" in repr(result)
+    arms = pd.DataFrame({"arm": ["None"] * 4 + ["-"] * 4 + ["b"] * 3 + [gap]})
+    assert "- (4), b (3), None (4)" in repr(specgrid.compare(graphs, arms, "arm", permutations=19, drop_incomplete=True))
+
+
+def test_missing_codes_and_regions_are_refused_until_an_option_settles_them(graphs: list[Any]) -> None:
+    ages = pd.DataFrame({"group": [*np.linspace(20, 60, 11), -9999]})
+    with pytest.raises(specgrid.InputError, match="--missing"):
+        r_squared(graphs, ages)
+    assert r_squared(graphs, ages, missing=[-9999], drop_incomplete=True) == pytest.approx(r_squared(graphs[:11], ages[:11]))
+    frames = [pd.DataFrame(graph).rename(index=hex, columns=hex) for graph in graphs]
+    without = [frame.drop(index="0x3", columns="0x3") for frame in frames]
+    with pytest.raises(specgrid.InputError, match="--missing-regions"):
+        r_squared(without[:1] + frames[1:], GROUPS)
+    assert r_squared(without[:1] + frames[1:], GROUPS, missing_regions="drop") == pytest.approx(r_squared(without, GROUPS))
+
+
+def test_categories_keep_their_order_and_ids_do_no_harm(graphs: list[Any]) -> None:
+    def order(subjects: Any, *term: str, **options: Any) -> list[str]:
+        return list(specgrid.compare(graphs, subjects, *term, permutations=19, **options).group_means.group.unique())
+
+    doses = pd.Categorical(["high", "low"] * 6, ["unused", "low", "high"])
+    ids = pd.Categorical.from_codes(range(12), [f"participant-{i}" for i in range(20_000)])
+    table = pd.DataFrame({"id": ids, "the_dose": doses, "band": pd.cut(range(12), [-1, 5, 11])})
+    assert order(doses) == order(table, "The dose", subject="id") == ["low", "high"]
+    assert order(list(doses)) == order(table, "the_dose", levels={"the_dose": ["high", "low"]}) == ["high", "low"]
+    assert order(table, "band") == ["(-1, 5]", "(5, 11]"]
+
+
+def test_several_terms_repeated_scans_and_a_sweep() -> None:
+    scans = np.random.default_rng(1).random((24, 10, 10))
+    scans += scans.transpose(0, 2, 1)
+    table = pd.DataFrame({"who": np.repeat(range(12), 2), "group": np.repeat(GROUPS, 2), "session": ["pre", "post"] * 12})
+    options: dict[str, Any] = {"subject": "who", "weights": "ignore", "density": [0.3, 0.5], "permutations": 99}
+    both = specgrid.compare(scans, table, ["group", "group:session"], **options)
+    assert both.comparisons[["term", "subjects", "networks"]].to_numpy().tolist() == [["group", 12, 24], ["group:session", 12, 24]]
+    assert list(both.sweep["at"]) == [0.3, 0.5] * 2
+    with pytest.raises(ValueError, match="several terms"):
+        _ = both.p_value
+    assert specgrid.compare(scans, table, "group:session", **options).p_value == both.comparisons.p_value[1]

@@ -84,8 +84,8 @@ flags <- function(options) {
   }
   check_seed(options[["seed"]])
   unlist(use.names = FALSE, Map(names(options), options, f = function(key, value) {
-    value <- spell(value)
-    if (key %in% c("adjust", "columns", "groups", "match", "missing", "numbers")) {
+    value <- if (key == "levels") as_yaml(value) else spell(value)
+    if (key %in% c("adjust", "columns", "groups", "match", "missing", "numbers", "term")) {
       value <- paste(quote_csv(value), collapse = ",")
     }
     paste0("--", gsub("_", "-", key, fixed = TRUE), "=", value)

@@ -46,70 +46,34 @@ write_graphs <- function(inputs, graphs, format) {
       next
     }
     if (!nzchar(names[i])) names[i] <- paste0("graph#", i)
-    if (!is.null(format) && format != "bipartite") refuse("format is for files, and ", names[i], " is in memory")
-    paths[i] <- write_graph(graphs[[i]], names[i], file.path(inputs$folder, i), !is.null(format))
+    if (!is.null(format) && !format %in% c("bipartite", "matrix")) refuse("format is for files, and ", names[i], " is in memory")
+    paths[i] <- write_graph(graphs[[i]], names[i], file.path(inputs$folder, i))
     inputs$in_memory <- TRUE
   }
   inputs$names <- stats::setNames(names, paths)
-  entries <- data.frame(path = utf8(paths), name = names)
-  write_text(jsonlite::toJSON(entries), file.path(inputs$folder, "graphs.specgrid-list.json"))
+  entries <- list2DF(list(path = utf8(paths), name = names, rows = lapply(graphs, labels_of, 1), columns = lapply(graphs, labels_of, 2)))
+  inputs$list <- jsonlite::toJSON(entries)
+  write_text(inputs$list, file.path(inputs$folder, "graphs.specgrid-list.json"))
 }
 
-write_graph <- function(graph, name, stem, bipartite) {
+# The program matches the rows of a matrix to its columns by their names.
+labels_of <- function(graph, axis) if (length(dim(graph)) == 2) utf8(sprintf("%s", dimnames(graph)[[axis]])) else character()
+
+write_graph <- function(graph, name, stem) {
   if (inherits(graph, "igraph")) {
     return(write_node_link(graph, paste0(stem, ".json")))
   }
-  if (is.data.frame(graph) && !bipartite && is.integer(attr(graph, "row.names")) && !setequal(rownames(graph), colnames(graph))) {
-    refuse(
-      name, ": a data frame needs the vertices as row and as column names; ",
-      "pass as.matrix() of it, or for a list of edges igraph::graph_from_data_frame()"
-    )
-  }
-  if (is.data.frame(graph)) graph <- as.matrix(graph, rownames.force = TRUE)
-  if (inherits(graph, "denseMatrix")) graph <- as.matrix(graph)
+  if (is.data.frame(graph) || inherits(graph, "denseMatrix")) graph <- as.matrix(graph)
   if (!inherits(graph, "sparseMatrix") && !(is.matrix(graph) && (is.numeric(graph) || is.logical(graph)))) {
-    refuse(name, " is no igraph graph, matrix of real numbers or path")
-  }
-  if (!bipartite && !is.null(rownames(graph)) && !is.null(colnames(graph))) {
-    return(write_labelled(graph, name, stem))
+    refuse(name, " is no igraph graph, matrix of real numbers or path; for a list of edges, use igraph::graph_from_data_frame()")
   }
   if (is.matrix(graph)) write_npy(graph, paste0(stem, ".npy")) else write_market(graph, paste0(stem, ".mtx"))
-}
-
-most_densified_cells <- 1e6
-
-# Writes a matrix with its names, by which the program matches rows to columns.
-write_labelled <- function(matrix, name, stem) {
-  rows <- rownames(matrix)
-  # The program takes A and a for one name, and then goes by position.
-  if (nrow(matrix) == ncol(matrix) && !anyDuplicated(rows) && setequal(rows, colnames(matrix))) {
-    matrix <- matrix[, match(rows, colnames(matrix)), drop = FALSE]
-  }
-  columns <- colnames(matrix)
-  same <- identical(unname(rows), unname(columns))
-  large <- !is.matrix(matrix) && prod(dim(matrix)) > most_densified_cells
-  # The program cannot tell: no sparse format holds names, and names that repeat match no row.
-  if (!same && (large || anyDuplicated(columns))) {
-    refuse(name, ": the rows and the columns have different names; mend them, or remove them to match in order")
-  }
-  if (large) {
-    return(write_market(matrix, paste0(stem, ".mtx")))
-  }
-  # The program may take names such as 1, V1 or T for no names, or for the ends of edges.
-  prefix <- if (same && length(rows) > 2 && any(grepl("^\\p{L}", utf8(rows), perl = TRUE))) "" else "vertex "
-  label <- function(names) quote_csv(paste0(prefix, utf8(names)))
-  values <- as.double(as.matrix(matrix))
-  distinct <- unique(values)
-  cells <- array(sprintf("%.17g", distinct)[match(values, distinct)], dim(matrix))
-  lines <- c(paste(label(columns), collapse = ","), apply(cells, 1, paste, collapse = ","))
-  write_text(paste0(c('""', label(rows)), ",", lines), paste0(stem, ".csv"))
 }
 
 # Keeps the vertices' names and the edges' attributes, so that the program reads the graph as it would its file.
 write_node_link <- function(graph, path) {
   ids <- spell(igraph::vertex_attr(graph, "name"))
   if (length(ids) == 0 || anyNA(ids) || anyDuplicated(ids) || !all(nzchar(ids))) ids <- spell(seq_len(igraph::vcount(graph)))
-  # igraph lists each undirected edge from its lower end, so parallel ones add up.
   ends <- igraph::as_edgelist(graph, names = FALSE)
   links <- lapply(Filter(is.atomic, igraph::edge_attr(graph)), spell)
   links[c("source", "target")] <- list(ids[ends[, 1]], ids[ends[, 2]])

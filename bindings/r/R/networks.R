@@ -57,21 +57,23 @@ sg_fit <- function(graphs, models = NULL, ..., criterion = "l1-cdf", resamples =
   new_results(tables, read_figures(folder), output$text, output$notes, if (!is.null(out)) normalizePath(out), tests = tests)
 }
 
-sg_compare <- function(graphs, subjects = NULL, term = NULL, ..., adjust = NULL, within = NULL, permutations = 9999, seed = 1,
-                       clusters = NULL, clustering = "ward", matrix = "adjacency", spectrum = NULL, out = NULL, quiet = FALSE) {
+sg_compare <- function(graphs, subjects = NULL, term = NULL, ..., adjust = NULL, within = NULL, subject = NULL, regions = FALSE,
+                       permutations = 9999, seed = 1, clusters = NULL, clustering = "ward", matrix = "adjacency",
+                       spectrum = NULL, out = NULL, quiet = FALSE) {
   inputs <- temporary_inputs()
   if (is.null(term) && is_vector(subjects) && length(subjects) > 1) term <- "group"
   folder <- if (is.null(out)) file.path(inputs$folder, "results") else path.expand(out)
   networks <- write_graphs(inputs, graphs, list(...)[["format"]])
   options <- write_subjects(inputs, graphs, list(
     ...,
-    subjects = subjects, term = term, adjust = adjust, within = within, permutations = permutations, seed = seed,
+    subjects = subjects, term = term, adjust = adjust, within = within, regions = regions,
+    subject = if (length(subject) > 0) paste(subject, collapse = ","), permutations = permutations, seed = seed,
     clusters = clusters, clustering = clustering, matrix = matrix, spectrum = spectrum, out = folder
   ))
   output <- call_program(c("compare", networks, flags(options)), inputs, quiet)
   results <- read_folder(folder, output, kept = !is.null(out))
   test <- results[["htests"]][[1]]
-  if (!is.null(test)) {
+  if (!is.null(test) && NROW(results[["comparisons"]]) <= 1) {
     results[names(test)] <- test
     class(results) <- c(class(results), "htest")
   }

@@ -73,10 +73,12 @@ tests_of <- function(tables) {
   lags <- lags[c(diff(lags$lag) <= 0, TRUE), ] # The last of each series tests all its lags.
   c(
     for_rows(comparisons, comparisons$term, function(row) {
+      repeated <- isTRUE(row[["networks"]] > row$subjects)
       htest(
-        method = "Permutation test of the spectra of networks",
+        method = "Test of the spectra of networks",
         data.name = paste0(
-          row$subjects, " networks by ", row$term, if (nzchar(row$adjust)) ", adjusted for ", row$adjust,
+          if (repeated) paste(row$networks, "networks of", row$subjects, "subjects") else paste(row$subjects, "networks"),
+          " by ", row$term, if (nzchar(row$adjust)) ", adjusted for ", row$adjust,
           if (nzchar(row$within)) ", within ", row$within
         ),
         statistic = c("pseudo-F" = row$pseudo_f), parameter = c(permutations = row$permutations), p.value = row$p_value,

@@ -23,7 +23,7 @@ sg_run <- function(study, out = NULL, ..., threads = NULL, allow_commands = FALS
 }
 
 # Puts files in place of the graphs and the subject table that are in memory.
-with_files <- function(study, inputs) {
+with_files <- function(study, inputs, is_pilot = FALSE) {
   names(study) <- tolower(names(study))
   check_seed(study[["seed"]])
   networks <- study[["networks"]]
@@ -32,13 +32,14 @@ with_files <- function(study, inputs) {
   } else if (!is.null(networks)) {
     study$networks <- write_graphs(inputs, networks, study[["format"]])
   }
-  if (identical(tolower(study[["kind"]]), "cohort")) write_subjects(inputs, networks, study) else study
+  if (is_list(study[["pilot"]])) study$pilot <- with_files(study[["pilot"]], inputs, is_pilot = TRUE)
+  if (is_pilot || identical(tolower(study[["kind"]]), "cohort")) write_subjects(inputs, networks, study) else study
 }
 
 # Tells one study from another by its text and all that was written for it.
 digest <- function(text, inputs) {
   written <- list.files(inputs$folder, "^([0-9]+[.]|subjects)", full.names = TRUE)
-  whole <- gsub(inputs$folder, "", c(text, inputs$names, names(inputs$names), sort(tools::md5sum(written), method = "radix")), fixed = TRUE)
+  whole <- gsub(inputs$folder, "", c(text, inputs[["list"]], sort(tools::md5sum(written), method = "radix")), fixed = TRUE)
   substr(tools::md5sum(write_text(whole, file.path(inputs$folder, "digest"))), 1, 8)
 }
 

@@ -49,6 +49,42 @@ func TestAListNamesItsFiles(t *testing.T) {
 	specgrid(t, dir, "spectrum", list).expect(t, 2, `two networks have the name "a"`)
 }
 
+func TestAListNamesTheRowsAndColumnsOfAMatrix(t *testing.T) {
+	dir := t.TempDir()
+	// In this order of rows it is a path of three vertices, and with the first two swapped it has two loops.
+	writeFile(t, dir, "0.mtx", "%%MatrixMarket matrix coordinate real general\n3 3 4\n1 2 1\n2 1 1\n2 3 1\n3 2 1\n")
+	spectrum := func(names string, code int, phrases ...string) string {
+		t.Helper()
+		list := writeFile(t, dir, "a.specgrid-list.json", `[{"path": "0.mtx", "name": "a", `+names+`}]`)
+		return specgrid(t, dir, "spectrum", list, "--json").expect(t, code, phrases...).stdout
+	}
+	for names, swapped := range map[string]bool{
+		`"rows": ["1", "b c", "d"], "columns": ["X1", "b.c", "d"]`: false,
+		`"rows": ["b c", "1", "d"], "columns": ["X1", "b.c", "d"]`: true,
+		`"rows": ["a", "A", "d"], "columns": ["A", "a", "d"]`:      true,
+		`"rows": ["0", "1", "2"], "columns": ["1", "0", "2"]`:      true,
+		`"rows": ["0", "1", "2"], "columns": ["c", "b", "a"]`:      false,
+		`"rows": [], "columns": ["c", "b", "a"]`:                   false,
+	} {
+		if printed := spectrum(names, 0); strings.Contains(printed, "2 loops dropped") != swapped {
+			t.Errorf("%s gave %s", names, printed)
+		}
+	}
+	spectrum(`"rows": ["a", "b", "c"], "columns": ["a", "b", "d"]`, 2, `no column is left for the row "c"`)
+	spectrum(`"rows": ["1", "2", "3"], "columns": ["2", "3", "4"]`, 2, `no column is left for the row "1"`)
+	spectrum(`"rows": ["a", "b", "Total"]`, 2, "could be a summary")
+	spectrum(`"rows": ["a", "b"]`, 2, "2 and 0 names")
+	spectrum(`"columns": ["from", "to", "weight"]`, 2, "list of edges")
+}
+
+func TestAColumnWithoutValuesStaysInItsFrame(t *testing.T) {
+	frames, err := report.Frames([]byte(`{"file":"a","clustering":null}` + "\n"))
+	mustDo(t, err)
+	if printed, _ := json.Marshal(frames); !strings.Contains(string(printed), `{"name":"clustering","type":"number","values":[null]}`) {
+		t.Errorf("the frames are %s", printed)
+	}
+}
+
 func TestEveryReleasedTableIsDescribedWithoutItsStore(t *testing.T) {
 	archives, _ := filepath.Glob(filepath.Join(filepath.Dir(format1), "format[12]", "*.tables.zip"))
 	if len(archives) == 0 {

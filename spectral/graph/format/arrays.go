@@ -76,7 +76,9 @@ func (f *arrayFile) newGraph(name string, rows, columns int) (b *builder, offset
 		offset = rows
 		b.remarkTwoKinds(rows, columns)
 	}
-	err = b.declare(0, int64(offset)+int64(columns))
+	if err = b.declare(0, int64(offset)+int64(columns)); err == nil {
+		err = b.useGivenNames(rows, columns)
+	}
 	b.checkAsMatrix()
 	return b, offset, err
 }
@@ -149,7 +151,8 @@ func (f *arrayFile) stack(name string, sizes [3]int, stackAxis int, columnMajor 
 		if offset > 0 && !isFinite(value) {
 			return errors.New("the matrix has missing or infinite values; write 0 where there is no edge")
 		}
-		if err := matrices[at[stackAxis]].set(at[rowAxis], offset+at[columnAxis], value); err != nil {
+		m := matrices[at[stackAxis]]
+		if err := m.set(m.rowVertex(at[rowAxis]), offset+at[columnAxis], value); err != nil {
 			return inLayer(at[stackAxis], layers, err)
 		}
 		for _, axis := range axes {
@@ -197,10 +200,10 @@ func (f *arrayFile) sparse(name string, shape []int, stored int64, entries func(
 			if err := f.checkUnpacked(f.held); err != nil {
 				return err
 			}
-			if row != offset+column && !isFinite(value) {
+			if b.rowVertex(row) != offset+column && !isFinite(value) {
 				return fmt.Errorf("row %d, column %d of the sparse matrix is %v; write 0 where there is no edge", row+1, column+1, value)
 			}
-			return b.joinIfNonzero(row, offset+column, value)
+			return b.joinIfNonzero(b.rowVertex(row), offset+column, value)
 		})
 	}
 	if err == nil {

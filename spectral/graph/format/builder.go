@@ -22,6 +22,8 @@ type builder struct {
 	wanted bool
 	// check is set for a square matrix.
 	check *matrixCheck
+	// rowVertices is set for a matrix whose rows are matched to its columns by given names.
+	rowVertices []int
 	// weightText is the last weight as the file spells it.
 	weightText string
 	// otherNumbers names attributes of the edges that could be the weight, but are not called so.

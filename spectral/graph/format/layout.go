@@ -54,9 +54,6 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 	top, left := t.rows[0], column(m.body, 0)
 	isBitRow := func(cell string) bool { return len(cell) >= max(len(t.rows), 5) && strings.Trim(cell, "01") == "" }
 	square, named := t.complete && len(m.body) == m.side, m.labels == 1 && sameLabels(m.names, left)
-	_, hasEnds := namedPair(m.names, endWords)
-	_, marked := namedPair(m.names[:min(2, len(m.names))], endMarks)
-	hasEnds = hasEnds || some(m.names, isAttributeName) || marked && m.side > 2 && familyOf(m.names[0]) != familyOf(m.names[2])
 	switch {
 	case all(column(t.rows, 0), isBitRow):
 		return false, errorAt(top.line, "the rows are runs of 0 and 1, like a matrix without separators; put a space between its entries, and nothing after them")
@@ -66,7 +63,7 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 		return false, nil
 	case bits == cells, square && m.side > 4 && 2*bits > cells && sameLabels(top.cells[1:], left[1:]), m.side > widestEdgeList && (square || !t.complete && m.side >= len(m.body)):
 		return true, nil
-	case hasEnds:
+	case describeEdges(m.names):
 		return false, nil
 	case len(m.body) > 2 && (m.side > widestEdgeList || 2*count(isZero) > cells), m.names != nil && most(left, isWord) && distinct(left):
 		return true, nil
@@ -87,6 +84,13 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 		return false, errorAt(m.body[0].line, "these %d rows of %d numbers could be a weighted matrix or a list of edges; say which with %s or %s", m.side, m.side, asMatrix, asEdgeList)
 	}
 	return false, nil
+}
+
+// describeEdges reports whether columns are named like those of a list of edges.
+func describeEdges(names []string) bool {
+	_, hasEnds := namedPair(names, endWords)
+	_, marked := namedPair(names[:min(2, len(names))], endMarks)
+	return hasEnds || some(names, isAttributeName) || marked && len(names) > 2 && familyOf(names[0]) != familyOf(names[2])
 }
 
 func (m matrixLayout) zeroDiagonal() bool {

@@ -59,7 +59,7 @@ func readMatrixMarket(in *input) error {
 		}
 		value, err := r.value(values)
 		if err == nil {
-			err = r.set(row, column, value)
+			err = r.set(r.rowVertex(row), column, value)
 		}
 		if err != nil {
 			return err
@@ -169,6 +169,9 @@ func (r *marketReader) setSize(size []string) error {
 		}
 	case rows != columns:
 		return errorAt(line, notSquare, r.rows, r.columns, asBipartite)
+	}
+	if err := r.useGivenNames(r.rows, r.columns); err != nil {
+		return err
 	}
 	if r.checkAsMatrix(); r.triangle {
 		r.check.mirrored = true

@@ -24,6 +24,8 @@ type Options struct {
 	LaterCuts []Cut
 	// Variable is the array, sheet, key or named graph to read, or "" for all.
 	Variable string
+	// RowNames and ColumnNames label a matrix of NumPy or Matrix Market, as a table's first column and header would.
+	RowNames, ColumnNames []string
 	// Without, if set, is called for each network with its VertexNames and its number of vertices. It returns
 	// vertices to leave out before Threshold and Density apply.
 	Without func(vertexNames []string, n int) []int

@@ -84,4 +84,38 @@ test_that("a pairing in doubt is refused until match settles it", {
 test_that("a missing value is no group, and the text None is one", {
   arms <- data.frame(arm = addNA(c(rep("None", 6), rep("b", 5), NA)))
   expect_output(print(compare(unname(cohort), arms, "arm", drop_incomplete = TRUE)), "b \\(5\\), None \\(6\\)")
+  arms <- data.frame(arm = c(rep(c("None", "-", "b"), each = 4)[-12], NA))
+  expect_output(print(compare(unname(cohort), arms, "arm", drop_incomplete = TRUE)), "- \\(4\\), b \\(3\\), None \\(4\\)")
+})
+
+test_that("missing codes and regions are refused until an option settles them", {
+  ages <- data.frame(group = c(seq(20, 60, 4), -9999))
+  expect_error(r_squared(unname(cohort), ages), "--missing")
+  expect_equal(r_squared(unname(cohort), ages, missing = -9999, drop_incomplete = TRUE), r_squared(unname(cohort)[-12], head(ages, 11)))
+  named <- lapply(unname(cohort), `dimnames<-`, list(month.abb, month.abb))
+  without <- lapply(named, function(graph) graph[-3, -3])
+  expect_error(r_squared(c(without[1], named[-1]), groups), "--missing-regions")
+  expect_equal(r_squared(c(without[1], named[-1]), groups, missing_regions = "drop"), r_squared(without, groups))
+})
+
+test_that("factors keep their order, and ids do no harm", {
+  order <- function(...) unique(compare(unname(cohort), ...)$group_means$group)
+  doses <- factor(rep(c("high", "low"), 6), c("unused", "low", "high"))
+  ids <- paste0("participant-", 1:20000)
+  table <- data.frame(id = factor(ids[1:12], ids), the_dose = doses)
+  expect_identical(order(doses), c("low", "high"))
+  expect_identical(order(table, "The dose", subject = "id"), c("low", "high"))
+  expect_identical(order(table, "the_dose", levels = list(the_dose = c("high", "low"))), c("high", "low"))
+})
+
+test_that("several terms have a test each, over repeated scans and a sweep", {
+  set.seed(1)
+  scans <- replicate(24, as.matrix(stats::dist(matrix(runif(30), 10))))
+  table <- data.frame(who = rep(1:12, each = 2), group = rep(groups, each = 2), session = c("pre", "post"))
+  test <- function(term) compare(scans, table, term, subject = "who", weights = "ignore", density = c(0.3, 0.5))
+  both <- test(c("group", "group:session"))
+  expect_null(both$p.value)
+  expect_identical(both$sweep$at, c(0.3, 0.5, 0.3, 0.5))
+  expect_identical(both$htests$group$data.name, "24 networks of 12 subjects by group")
+  expect_identical(test("group:session")$p.value, both$htests[["group:session"]]$p.value)
 })

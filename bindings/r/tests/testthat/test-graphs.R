@@ -5,7 +5,7 @@ test_that("each kind of graph keeps its weights and isolated vertices to the las
   kinds <- list(
     weighted, sparse, methods::as(sparse, "generalMatrix"), Matrix::triu(sparse), Matrix::Matrix(weighted, sparse = FALSE),
     igraph::graph_from_adjacency_matrix(weighted, "undirected", weighted = TRUE),
-    igraph::graph_from_adjacency_matrix(named, "directed", weighted = TRUE), named[, 5:1], as.data.frame(named), `diag<-`(weighted, NA)
+    igraph::graph_from_adjacency_matrix(named, "directed", weighted = TRUE), named[5:1, ], as.data.frame(named), `diag<-`(weighted, NA)
   )
   spectra <- sg_spectrum(kinds, weights = "keep", quiet = TRUE)
   expect_equal(spectra$eigenvalues[[1]], exact(weighted))
@@ -23,18 +23,54 @@ test_that("rows are matched to columns by name, and never by position where the 
   sparse <- methods::as(Matrix::Matrix(weighted, sparse = TRUE), "generalMatrix")
   for (matrix in list(weighted, sparse)) {
     for (names in list(c(9, 1, 7, 3, 5), c("A", "a", "B", "b", "#c,\"d\""))) {
-      expect_identical(eigenvalues(label(matrix, names)[, 5:1], weights = "keep"), eigenvalues(weighted, weights = "keep"))
+      expect_identical(eigenvalues(label(matrix, names)[5:1, ], weights = "keep"), eigenvalues(weighted, weights = "keep"))
     }
     expect_error(eigenvalues(label(matrix, letters[1:5], letters[2:6])), "^graph: no column is left for the row")
     expect_error(eigenvalues(label(matrix, 1:5, 2:6)), "^graph: no column is left for the row")
-    expect_error(eigenvalues(label(matrix, 1:5, letters[1:5])), "^graph: no column is left for the row")
-    expect_error(eigenvalues(label(matrix, letters[c(1, 1:4)], letters[c(4:1, 1)])), "different names")
+    expect_error(eigenvalues(label(matrix, 5:1, letters[1:5])), "^graph: no column is left for the row")
+    expect_error(eigenvalues(label(matrix, c(letters[1:4], "Total"))), '^graph: the last row .*"Total"')
+    expect_length(eigenvalues(label(matrix, c(letters[1:4], "All")), format = "matrix"), 5)
+    expect_error(eigenvalues(label(matrix, letters[c(1, 1:4)], letters[c(4:1, 1)])), "^graph: no column is left for the row")
   }
   expect_equal(eigenvalues(label(replace(weighted, upper.tri(weighted), NA), letters[1:5]), weights = "keep"), exact(weighted))
   expect_equal(max(eigenvalues(label(matrix(1, 3, 2), 1:3, c("x", "y")), format = "bipartite")), sqrt(6))
   large <- Matrix::sparseMatrix(1:2, 2:3, dims = c(1e5, 1e5))
   expect_equal(eigenvalues(label(large, 1:1e5)[, 1e5:1], drop_isolated = TRUE), c(-sqrt(2), 0, sqrt(2)))
-  expect_error(eigenvalues(label(large, 1:1e5, 1:1e5 + 1)), "different names")
+  expect_error(eigenvalues(label(large, 1:1e5, 1:1e5 + 1)), "^graph: no column is left for the row")
+})
+
+test_that("names on one side, or as read.csv spells them, name the vertices", {
+  set.seed(1)
+  names <- c("1a", "b c", "d", "e", "NA")
+  counts <- replicate(8, as.matrix(stats::dist(sample(99, 5))), simplify = FALSE)
+  strengths <- sapply(counts, rowSums)
+  labels <- list(
+    function(x) `dimnames<-`(x, list(names, NULL)), function(x) as.data.frame(`dimnames<-`(x, list(NULL, names))),
+    function(x) `dimnames<-`(x, list(names, make.names(names)))[5:1, ]
+  )
+  for (label in labels) {
+    regions <- sg_compare(lapply(counts, label), rep(1:2, each = 4), weights = "keep", regions = TRUE, permutations = 19, quiet = TRUE)$regions
+    regions <- regions[regions$feature == "strength", ]
+    expect_equal(regions$estimate[match(names, regions$region)], unname(rowMeans(strengths[, 5:8] - strengths[, 1:4])))
+  }
+})
+
+test_that("options reach the program", {
+  writeLines('{"first": [[0, 1], [1, 0]], "second": [[0, 1, 1], [1, 0, 1], [1, 1, 0]]}', two <- tempfile(fileext = ".json"))
+  expect_equal(eigenvalues(two, variable = "second", memory = "1GiB"), c(-1, -1, 2))
+  graph <- draw(n = 200, p = 0.05)
+  entropy <- sapply(c(1, 1, 2), function(seed) sg_spectrum(graph, spectrum = "lanczos", seed = seed, figures = FALSE, quiet = TRUE)$entropy)
+  expect_identical(entropy == entropy[1], c(TRUE, TRUE, FALSE))
+})
+
+test_that("a fit resumes from its folder, and keeps a column without values", {
+  in_new_folder({
+    fit <- function(...) sg_fit(diag(10) %x% (1 - diag(2)), "er", resamples = 19, figures = FALSE, out = "kept", ...)
+    first <- fit(quiet = TRUE)
+    expect_match(capture_messages(again <- fit()), "graphs=(\\d+) stored=\\1", all = FALSE)
+    expect_identical(again$models, first$models)
+    expect_identical(first$networks$clustering, NA_real_)
+  })
 })
 
 test_that("a vector is repeated flags or a row of CSV", {
@@ -48,6 +84,7 @@ test_that("parallel edges add up, opposite arcs average, and the notes say so", 
   expect_equal(eigenvalues(twice(FALSE), weights = "keep"), c(-4, 4))
   expect_equal(eigenvalues(twice(TRUE), weights = "keep"), c(-2, 2))
   expect_message(sg_spectrum(twice(TRUE)), "graph: 1 reverse or repeated arc merged; 1 loop dropped; weights ignored")
+  expect_message(sg_spectrum(igraph::make_graph(c(1, 2, 2, 3)), figures = FALSE), "one-way")
   expect_error(eigenvalues(igraph::set_edge_attr(twice(TRUE), "weight", 1, NA), weights = "keep"), "graph: .*missing")
 })
 
@@ -55,7 +92,10 @@ test_that("bad input is an error that names the graph", {
   refused <- function(code, message) expect_error(code, message, class = "specgrid_input_error")
   refused(eigenvalues(list(mine = replace(weighted, 2, NA))), "^mine: row 2 of the matrix has a missing value")
   refused(eigenvalues(array(0, c(3, 3, 3))), "pass a list")
-  refused(eigenvalues(data.frame(from = 1:2, to = 2:3)), "graph_from_data_frame")
+  refused(eigenvalues(data.frame(from = c("a", "b"), to = c("b", "c"))), "graph_from_data_frame")
+  refused(eigenvalues(data.frame(from = 1:2, to = 2:3)), "^graph: .*list of edges")
+  refused(eigenvalues(weighted, density = c(0.1, 0.2)), "--density.*one value")
+  refused(eigenvalues(weighted, memory = "much"), "--memory")
   refused(eigenvalues(list(a = weighted, a = weighted)), "two networks have the name")
   refused(eigenvalues(weighted, format = "edgelist"), "in memory")
   refused(eigenvalues(weighted, wieghts = "keep"), "unknown flag")

@@ -33,9 +33,24 @@ test_that("a study of graphs in memory is found again, and replaces no file", {
     expect_identical(again$htests, first$htests)
     expect_setequal(first$positions$network, odd_names)
     expect_length(list.files("results"), 1)
+    for (names in list(letters[1:12], LETTERS[1:12])) {
+      sg_run(replace(study, "networks", list(lapply(cohort, `dimnames<-`, list(names, names)))), quiet = TRUE)
+    }
+    expect_length(list.files("results"), 3)
     writeLines("mine", "summary.csv")
     expect_error(sg_run(study, ".", quiet = TRUE), "did not write this file")
     expect_identical(readLines("summary.csv"), "mine")
+  })
+})
+
+test_that("a study and its pilot follow the order of a factor's levels", {
+  in_new_folder({
+    data <- list(networks = cohort, subjects = data.frame(id = odd_names, dose = gl(2, 6, labels = c("low", "high"))))
+    tested <- sg_run(c(data, list(kind = "cohort", tests = list(list(term = "dose")), permutations = 19)), quiet = TRUE)
+    expect_identical(unique(tested$group_means$group), c("low", "high"))
+    power <- sg_run(list(kind = "power", pilot = c(data, term = "dose"), subjects = 10, replicates = 50), quiet = TRUE)$power
+    expect_identical(c(power$first, power$second), c("low", "high"))
+    expect_gt(power$rate, 0.8)
   })
 })
 
