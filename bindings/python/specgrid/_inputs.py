@@ -157,7 +157,7 @@ class Inputs:
                 raise InputError("the name of a network is empty")
             labels = _labels(graph)
             if name is not None and not is_path(graph):
-                if file_format not in (None, "bipartite", "matrix"):
+                if file_format not in (None, "bipartite", "matrix" if hasattr(graph, "shape") else None):
                     raise InputError(f"format={file_format!r} is for files, and {name} is in memory")
                 graph = _write_graph(self.folder / str(len(entries)), name, graph)
                 self.written.append(graph)

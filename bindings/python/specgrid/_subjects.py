@@ -60,7 +60,9 @@ def _holds_groups(cells: Any) -> bool:
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return True
     texts = pd.Series(cells.dropna().astype(str).unique(), dtype=str).str.lower()
-    return bool(texts.isin(["none", "-", "null"]).any() and texts.is_unique and pd.to_numeric(texts, errors="coerce").isna().all())
+    return bool(
+        texts.isin(["none", "-", "null"]).any() and texts.is_unique and pd.to_numeric(texts, errors="coerce").isna().all()
+    )
 
 
 def write_subjects(inputs: Inputs, graphs: Any, options: Mapping[str, Any]) -> dict[str, Any]:
@@ -86,7 +88,9 @@ def write_subjects(inputs: Inputs, graphs: Any, options: Mapping[str, Any]) -> d
     elif not numbered or _numbers_are_ids(graphs, subjects, table, match):
         table = table.reset_index(names=[name or _INDEX for name in table.index.names], allow_duplicates=True)
         table = table.loc[:, ~table.columns.duplicated()]
-    own = [str(name) for name, cells in table.items() if _holds_groups(cells)] if isinstance(subjects, pd.DataFrame) else ["group"]
+    own = (
+        [str(name) for name, cells in table.items() if _holds_groups(cells)] if isinstance(subjects, pd.DataFrame) else ["group"]
+    )
     groups = listed(groups) + [name for name in own if name not in listed(numbers)]
     # The column of row numbers makes sure of a comma on each line, so that the separator is beyond doubt.
     table.reset_index(drop=True).to_csv(path := inputs.folder / "subjects.csv", quoting=csv.QUOTE_ALL, na_rep="")

@@ -79,14 +79,16 @@ def test_names_on_one_side_or_in_the_spelling_of_r_name_the_vertices() -> None:
 
 def test_options_reach_the_program(capsys: pytest.CaptureFixture[str]) -> None:
     np.savez("two.npz", first=WEIGHTED, second=2 * WEIGHTED)
-    assert eigenvalues("two.npz", variable="second", weights="keep", memory="1GiB") == pytest.approx(2 * np.linalg.eigvalsh(WEIGHTED))
+    assert eigenvalues("two.npz", variable="second", weights="keep", memory="1GiB") == pytest.approx(
+        2 * np.linalg.eigvalsh(WEIGHTED)
+    )
     total = pd.DataFrame(WEIGHTED, [*"abcd", "All"], [*"abcd", "All"])
     assert len(eigenvalues(total, format="matrix")) == 5
-    graph = specgrid.sample("er", 200, p=0.05, seed=1)
+    graph = specgrid.sample("er", 600, p=0.01, seed=1)
     entropy = [specgrid.spectrum(graph, spectrum="lanczos", seed=seed, figures=False).entropy[0] for seed in (1, 1, 2)]
     assert entropy[0] == entropy[1] != entropy[2]
     eigenvalues(nx.path_graph(4, nx.DiGraph))
-    assert "one-way" in capsys.readouterr().err
+    assert "graph: directions dropped: 3 of 3 arcs" in capsys.readouterr().err
 
 
 def test_a_fit_resumes_from_its_folder_and_keeps_a_column_without_values(capsys: pytest.CaptureFixture[str]) -> None:
@@ -109,14 +111,14 @@ def test_parallel_edges_add_up_and_opposite_arcs_average(capsys: pytest.CaptureF
     assert eigenvalues(nx.DiGraph(edges), weights="keep") == pytest.approx([-2, 2])
     assert eigenvalues(nx.DiGraph(edges), weights="keep", columns=["source", "target", "flow"]) == pytest.approx([-5, 5])
     assert eigenvalues(nx.DiGraph(edges)) == pytest.approx([-1, 1])
-    assert "graph: 1 reverse or repeated arc merged; 1 loop dropped; weights ignored" in capsys.readouterr().err
+    assert "no reverse; 1 reverse or repeated arc merged; 1 loop dropped; weights ignored" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
     ("graphs", "options", "message"),
     [
         ({"mine": np.where(np.equal(WEIGHTED, np.pi), np.nan, WEIGHTED)}, {}, "^mine: row 2 of the matrix has a missing value"),
-        (igraph.Graph([(0, 1)], edge_attrs={"weight": [None]}), {"weights": "keep"}, "^graph: .*missing"),
+        (igraph.Graph([(0, 1)], edge_attrs={"weight": [None]}), {"weights": "keep"}, "^graph: .*no finite number"),
         (np.zeros((3, 3, 3)), {}, "pass a list"),
         (np.ones((2, 2), complex), {}, "real numbers"),
         (pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"]}), {}, "from_pandas_edgelist"),
@@ -127,6 +129,7 @@ def test_parallel_edges_add_up_and_opposite_arcs_average(capsys: pytest.CaptureF
         (WEIGHTED, {"memory": "much"}, "--memory"),
         ({1: WEIGHTED, "1": WEIGHTED}, {}, "two networks have the name"),
         (WEIGHTED, {"format": "edgelist"}, "in memory"),
+        (nx.path_graph(3), {"format": "matrix"}, "in memory"),
         (WEIGHTED, {"weights": "--help"}, '^--weights.*"--help"'),
         (WEIGHTED, {"wieghts": "keep"}, "unknown flag: --wieghts"),
         (pd.DataFrame(WEIGHTED, list("abcde"), list("abcdx")), {}, "^graph: no column is left for the row .*e"),

@@ -3,7 +3,6 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,7 +17,9 @@ def results(name: str, in_memory: dict[str, Any], **options: Any) -> tuple[Any, 
     """Return what the shell prints, and the comparisons from files and from memory."""
     table, options = COHORTS / f"{name}-participants.csv", options | {"weights": "keep", "permutations": 199}
     flags = [f"--{key}={value}" for key, value in options.items()]
-    printed = subprocess.check_output([specgrid.find_binary(), "compare", COHORTS / name, f"--subjects={table}", "--json", *flags])
+    printed = subprocess.check_output(
+        [specgrid.find_binary(), "compare", COHORTS / name, f"--subjects={table}", "--json", *flags]
+    )
     calls = [(COHORTS / name, table), (in_memory, pd.read_csv(table))]
     return json.loads(printed), [specgrid.compare(*call, quiet=True, **options) for call in calls]
 
@@ -34,8 +35,10 @@ def test_the_voles_interaction_is_that_of_the_shell() -> None:
 def test_the_regions_of_the_mice_are_those_of_the_shell() -> None:
     mice = {}
     for path in sorted((COHORTS / "mice").iterdir()):
-        graph = nx.read_weighted_edgelist(path, nodetype=int)
-        mice[path.name] = nx.to_pandas_adjacency(graph, sorted(graph)).rename(index=str, columns=str)
+        first, second, weights = np.loadtxt(path).T
+        matrix = np.zeros((332, 332))
+        matrix[first.astype(int), second.astype(int)] = weights
+        mice[path.name] = pd.DataFrame(matrix).rename(index=str, columns=str)
     printed, comparisons = results("mice", mice, term="genotype", regions=True)
     expected = pd.DataFrame(printed["regions"])[["region", "feature", "effect", "p_value"]]
     assert len(expected) == 4 * 332

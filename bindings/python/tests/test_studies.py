@@ -46,7 +46,9 @@ def test_a_study_of_graphs_in_memory_is_found_again_and_replaces_no_file(
     assert re.search(r"graphs=(\d+) stored=\1", capsys.readouterr().err)
     assert again.comparisons.equals(first.comparisons) and sorted(first.positions.network) == sorted(cohort)
     assert specgrid.run(study | {"networks": dict(zip(cohort, reversed(cohort.values())))}).folder != first.folder
-    labelled = [{name: nx.to_pandas_adjacency(graph).rename(index=f, columns=f) for name, graph in cohort.items()} for f in (str, hex)]
+    labelled = [
+        {name: nx.to_pandas_adjacency(graph).rename(index=f, columns=f) for name, graph in cohort.items()} for f in (str, hex)
+    ]
     assert len({specgrid.run(study | {"networks": networks}, quiet=True).folder for networks in labelled}) == 2
     Path("summary.csv").write_text("mine")
     with pytest.raises(specgrid.InputError, match="did not write this file"):
@@ -59,7 +61,9 @@ def test_a_study_and_its_pilot_follow_the_order_of_categories(cohort: dict[str, 
     data = {"networks": cohort, "subjects": subjects}
     tested = specgrid.run({"kind": "cohort", "tests": [{"term": "dose"}], "permutations": 19} | data, quiet=True)
     assert list(tested.group_means.group.unique()) == ["low", "high"]
-    power = specgrid.run({"kind": "power", "pilot": data | {"term": "dose"}, "subjects": [10], "replicates": 50}, quiet=True).power
+    power = specgrid.run(
+        {"kind": "power", "pilot": data | {"term": "dose"}, "subjects": [10], "replicates": 50}, quiet=True
+    ).power
     assert power[["first", "second", "n"]].to_numpy().tolist() == [["low", "high", 14]] and power.rate[0] > 0.8
 
 

@@ -93,7 +93,7 @@ def test_a_missing_value_is_no_group_and_the_text_none_is_one(graphs: list[Any],
 
 
 def test_missing_codes_and_regions_are_refused_until_an_option_settles_them(graphs: list[Any]) -> None:
-    ages = pd.DataFrame({"group": [*np.linspace(20, 60, 11), -9999]})
+    ages = pd.DataFrame({"group": [*np.linspace(20, 61, 11), -9999]})
     with pytest.raises(specgrid.InputError, match="--missing"):
         r_squared(graphs, ages)
     assert r_squared(graphs, ages, missing=[-9999], drop_incomplete=True) == pytest.approx(r_squared(graphs[:11], ages[:11]))
@@ -122,7 +122,10 @@ def test_several_terms_repeated_scans_and_a_sweep() -> None:
     table = pd.DataFrame({"who": np.repeat(range(12), 2), "group": np.repeat(GROUPS, 2), "session": ["pre", "post"] * 12})
     options: dict[str, Any] = {"subject": "who", "weights": "ignore", "density": [0.3, 0.5], "permutations": 99}
     both = specgrid.compare(scans, table, ["group", "group:session"], **options)
-    assert both.comparisons[["term", "subjects", "networks"]].to_numpy().tolist() == [["group", 12, 24], ["group:session", 12, 24]]
+    assert both.comparisons[["term", "subjects", "networks"]].to_numpy().tolist() == [
+        ["group", 12, 24],
+        ["group:session", 12, 24],
+    ]
     assert list(both.sweep["at"]) == [0.3, 0.5] * 2
     with pytest.raises(ValueError, match="several terms"):
         _ = both.p_value

@@ -46,7 +46,9 @@ write_graphs <- function(inputs, graphs, format) {
       next
     }
     if (!nzchar(names[i])) names[i] <- paste0("graph#", i)
-    if (!is.null(format) && !format %in% c("bipartite", "matrix")) refuse("format is for files, and ", names[i], " is in memory")
+    if (!is.null(format) && !format %in% c("bipartite", if (!is.null(dim(graphs[[i]]))) "matrix")) {
+      refuse("format is for files, and ", names[i], " is in memory")
+    }
     paths[i] <- write_graph(graphs[[i]], names[i], file.path(inputs$folder, i))
     inputs$in_memory <- TRUE
   }

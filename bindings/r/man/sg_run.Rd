@@ -26,7 +26,7 @@ sg_read_results(folder, refresh = FALSE)
   the list of its rows, so \code{generate} can come from \code{expand.grid}. A vector of length one is a single value;
   \code{list(0.7)} or \code{I(0.7)} is a list of one. So \code{within = list(I(0.7), I(0.8))} is two cells, where
   \code{c(0.7, 0.8)} and \code{list(0.7, 0.8)} are two blocks. Paths start from the working folder. \code{networks} may hold
-  \link[=specgrid-package]{graphs}, and \code{subjects} may be a data frame.
+  \link[=specgrid-package]{graphs}, and \code{subjects} may be a data frame, also in a \code{pilot}.
 
   If some graphs give no result, \code{sg_run} ends in an error. \code{sg_read_results} then gives the others, and \code{failures}.
 }

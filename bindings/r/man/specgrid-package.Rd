@@ -17,7 +17,7 @@
 \section{Graphs}{
   \code{graphs} is an \pkg{igraph} graph, an adjacency matrix of base R or \pkg{Matrix}, or the path of a file or
   folder; a list of these, whose names are kept; or a three-dimensional array of matrices, named by its \code{dimnames}. Graphs are made simple and
-  undirected, and a message says what that took.
+  undirected, and a message says what that took. The rows of a matrix are matched to its columns by their names.
 }
 \section{Options for reading graphs}{
   \describe{
@@ -28,7 +28,7 @@
     \item{\code{drop_isolated}}{Leave out vertices without an edge.}
     \item{\code{columns}}{The ends of an edge in a table, and its weight. \code{c("source", "target", NAME)} takes the
       weights of a graph from the edge attribute NAME, in place of \code{weight}.}
-    \item{\code{format}}{The format of files, where it is not detected. \code{"bipartite"} also applies to matrices.}
+    \item{\code{format}}{The format of files, where it is not detected. \code{"bipartite"} and \code{"matrix"} also apply to matrices.}
     \item{\code{variable}}{The array, sheet or key to read from each file.}
     \item{\code{threads}}{Threads that compute. The default is all cores.}
     \item{\code{memory}}{The most memory to use, such as \code{"8GiB"}.}

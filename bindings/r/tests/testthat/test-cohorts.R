@@ -82,14 +82,14 @@ test_that("a pairing in doubt is refused until match settles it", {
 })
 
 test_that("a missing value is no group, and the text None is one", {
-  arms <- data.frame(arm = addNA(c(rep("None", 6), rep("b", 5), NA)))
+  arms <- data.frame(arm = factor(c(rep("None", 6), rep("b", 5), NA), c("b", "None", NA), exclude = NULL))
   expect_output(print(compare(unname(cohort), arms, "arm", drop_incomplete = TRUE)), "b \\(5\\), None \\(6\\)")
   arms <- data.frame(arm = c(rep(c("None", "-", "b"), each = 4)[-12], NA))
   expect_output(print(compare(unname(cohort), arms, "arm", drop_incomplete = TRUE)), "- \\(4\\), b \\(3\\), None \\(4\\)")
 })
 
 test_that("missing codes and regions are refused until an option settles them", {
-  ages <- data.frame(group = c(seq(20, 60, 4), -9999))
+  ages <- data.frame(group = c(seq(20.5, 61, 4), -9999))
   expect_error(r_squared(unname(cohort), ages), "--missing")
   expect_equal(r_squared(unname(cohort), ages, missing = -9999, drop_incomplete = TRUE), r_squared(unname(cohort)[-12], head(ages, 11)))
   named <- lapply(unname(cohort), `dimnames<-`, list(month.abb, month.abb))

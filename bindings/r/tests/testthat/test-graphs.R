@@ -56,9 +56,10 @@ test_that("names on one side, or as read.csv spells them, name the vertices", {
 })
 
 test_that("options reach the program", {
-  writeLines('{"first": [[0, 1], [1, 0]], "second": [[0, 1, 1], [1, 0, 1], [1, 1, 0]]}', two <- tempfile(fileext = ".json"))
-  expect_equal(eigenvalues(two, variable = "second", memory = "1GiB"), c(-1, -1, 2))
-  graph <- draw(n = 200, p = 0.05)
+  path <- function(n) list(nodes = data.frame(id = 1:n), links = data.frame(source = 2:n, target = 2:n - 1))
+  jsonlite::write_json(list(first = path(2), second = path(3)), two <- tempfile(fileext = ".json"))
+  expect_equal(eigenvalues(two, variable = "second", memory = "1GiB"), c(-sqrt(2), 0, sqrt(2)))
+  graph <- draw(n = 600, p = 0.01)
   entropy <- sapply(c(1, 1, 2), function(seed) sg_spectrum(graph, spectrum = "lanczos", seed = seed, figures = FALSE, quiet = TRUE)$entropy)
   expect_identical(entropy == entropy[1], c(TRUE, TRUE, FALSE))
 })
@@ -83,9 +84,9 @@ test_that("parallel edges add up, opposite arcs average, and the notes say so", 
   twice <- function(directed) igraph::set_edge_attr(igraph::make_graph(c(1, 2, 2, 1, 2, 2), directed = directed), "weight", value = c(1, 3, 9))
   expect_equal(eigenvalues(twice(FALSE), weights = "keep"), c(-4, 4))
   expect_equal(eigenvalues(twice(TRUE), weights = "keep"), c(-2, 2))
-  expect_message(sg_spectrum(twice(TRUE)), "graph: 1 reverse or repeated arc merged; 1 loop dropped; weights ignored")
-  expect_message(sg_spectrum(igraph::make_graph(c(1, 2, 2, 3)), figures = FALSE), "one-way")
-  expect_error(eigenvalues(igraph::set_edge_attr(twice(TRUE), "weight", 1, NA), weights = "keep"), "graph: .*missing")
+  expect_message(sg_spectrum(twice(TRUE)), "no reverse; 1 reverse or repeated arc merged; 1 loop dropped; weights ignored")
+  expect_message(sg_spectrum(igraph::make_graph(c(1, 2, 2, 3)), figures = FALSE), "graph: directions dropped: 2 of 2 arcs")
+  expect_error(eigenvalues(igraph::set_edge_attr(twice(TRUE), "weight", 1, NA), weights = "keep"), "graph: .*no finite number")
 })
 
 test_that("bad input is an error that names the graph", {

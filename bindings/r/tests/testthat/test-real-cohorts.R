@@ -20,7 +20,7 @@ test_that("the voles' interaction is that of the shell", {
 
 test_that("the regions of the mice are those of the shell", {
   read <- function(path) {
-    edges <- as.matrix(read.table(path))
+    edges <- matrix(scan(path, quiet = TRUE), ncol = 3, byrow = TRUE)
     replace(matrix(0, 332, 332, dimnames = list(0:331, 0:331)), rbind(edges[, 1:2], edges[, 2:1]) + 1, edges[, 3])
   }
   mice <- real_results("mice", read, term = "genotype", regions = TRUE)
