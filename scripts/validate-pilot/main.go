@@ -1,5 +1,5 @@
 // Command validate-pilot sets the power that pilots predict against the power of the models that made them, and prints
-// the result as Markdown, in a few minutes. It runs studies with their defaults, from files, as a user does.
+// the result as Markdown, in about 12 minutes of CPU time. It runs studies with their defaults, from files, as a user does.
 package main
 
 import (

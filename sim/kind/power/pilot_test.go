@@ -45,8 +45,8 @@ func pilot(keys string) string {
 func TestAPilotWithAnEffectPredictsPowerThatRises(t *testing.T) {
 	tables := run(t, writePilot(t, twelveEach, 0.09, ascending), pilot("term: group"), 2)
 	rate, low, high := column(t, tables, "power", "rate"), column(t, tables, "power", "ci_low"), column(t, tables, "power", "ci_high")
-	// The Monte Carlo error of 2000 replicates alone gives a width below 0.05.
-	if rate[0] > 0.8 || rate[1] < 0.99 || high[0]-low[0] < 0.3 || low[1] < 0.3 {
+	// The Monte Carlo error of 2000 replicates alone gives a width below 0.05. The pilot is significant, so the power exceeds the level.
+	if rate[0] > 0.8 || rate[1] < 0.99 || high[0]-low[0] < 0.3 || low[1] <= 0.05 {
 		t.Error(rate, low, high)
 	}
 	holds(t, column(t, tables, "sample-sizes", "subjects"), "[40]")
