@@ -11,7 +11,6 @@ import (
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/pairwise"
-	"specgrid/spectral/permanova"
 )
 
 // rounding is the share of the largest eigenvalue below which two spectra do not differ. Without it a test would
@@ -72,9 +71,4 @@ func features(spectra [][]float64, m graph.Matrix) [][]float64 {
 		}
 	}
 	return all
-}
-
-// Test prepares the test of a design whose subjects are the sample's.
-func (s *Sample) Test(d *permanova.Design) *permanova.Test {
-	return permanova.NewTest(d, s.Distances(), s.Features())
 }
