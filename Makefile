@@ -51,9 +51,10 @@ bench: build
 	go run ./scripts/bench/reading
 	go run ./scripts/bench/cohort
 
-validate:
+validate: build
 	go run ./scripts/validate
 	go run ./scripts/validate-groups
+	go run ./scripts/validate-pilot
 
 paper: build
 	for section in $(PAPER); do bin/specgrid run configs/paper-$$section.yaml || exit; done
