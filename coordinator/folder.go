@@ -95,6 +95,6 @@ func (c Config) checkSameStudy(storedJSON []byte) error {
 		slices.ContainsFunc(s.Cells, func(c design.Cell) bool { return cells[name(c)] }) {
 		return nil
 	}
-	return fmt.Errorf("%w, %.200q, which shares no cell with this file; choose another folder with --out. If it is the same study, "+
-		"run it once with one of its old cells", ErrOtherStudy, stored.Name)
+	return fmt.Errorf("%w, %.200q, which shares no cell or unchanged network with this one; choose another folder with --out. If it is the same study, "+
+		"run it once with one of its old cells or networks", ErrOtherStudy, stored.Name)
 }

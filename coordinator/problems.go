@@ -74,7 +74,7 @@ func (l *ledger) tooLarge(memory int64) (problems []Problem) {
 		}
 		if i := slices.IndexFunc(c.members, func(a *account) bool { return !a.complete }); i >= 0 {
 			problems = append(problems, Problem{Text: fmt.Sprintf(
-				"%s needs %d MiB for a task, more than any worker has to spare: use a machine or a Slurm job with more memory",
+				"%s needs %d MiB for a task, more than any worker has to spare: raise --memory, or use a machine or a Slurm job with more memory",
 				c.members[i].Label, c.need()>>20+1)})
 		}
 	}

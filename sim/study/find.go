@@ -91,19 +91,20 @@ func (f *finder) add(name string) {
 	info, err := os.Stat(path)
 	switch {
 	case err == nil && !info.IsDir():
-		if !f.isOther(path) {
+		// A workbook may hold both the networks and the subject table.
+		if !f.isOther(path) || len(f.Listed) == 1 && strings.EqualFold(filepath.Ext(path), ".xlsx") {
 			f.sources = append(f.sources, source{Path: path, Name: filepath.ToSlash(name)})
 		}
 		return
 	case err == nil:
 		paths, skipped, err = format.InFolder(path)
 	case strings.ContainsAny(name, "*?["):
-		paths, err = matches(f.Dir, name)
+		paths, skipped, err = matches(f.Dir, name)
 	case errors.Is(err, fs.ErrNotExist):
 		err = errors.New("no such file or folder")
 	}
 	if paths = slices.DeleteFunc(paths, f.isOther); err == nil && len(paths) == 0 {
-		err = errors.New("it holds or matches no network file")
+		err = errors.New("it holds or matches no network file; subfolders are read only through a pattern, such as study/sub-*/func")
 	}
 	if err != nil {
 		f.sources = append(f.sources, source{Path: path, Name: name, err: fmt.Errorf("%s: %w", path, err)})
@@ -140,16 +141,28 @@ func (f *finder) isOther(path string) bool {
 // globQuoter makes a path match only itself.
 var globQuoter = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
 
-// matches returns the visible files of a pattern.
-func matches(dir, pattern string) ([]string, error) {
-	paths, err := filepath.Glob(resolve(globQuoter.Replace(dir), pattern))
+// matches returns the visible files of a pattern. If it fits only folders, it returns what format.InFolder does for them.
+func matches(dir, pattern string) (paths, skipped []string, err error) {
+	all, err := filepath.Glob(resolve(globQuoter.Replace(dir), pattern))
 	if err != nil {
-		return nil, errors.New("it is neither a file nor a valid pattern; close its brackets")
+		return nil, nil, errors.New("it is neither a file nor a valid pattern; close its brackets")
 	}
-	return slices.DeleteFunc(paths, func(path string) bool {
+	all = slices.DeleteFunc(all, func(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") })
+	paths = slices.DeleteFunc(slices.Clone(all), func(path string) bool {
 		info, err := os.Stat(path)
-		return err == nil && info.IsDir() || strings.HasPrefix(filepath.Base(path), ".")
-	}), nil
+		return err == nil && info.IsDir()
+	})
+	if len(paths) > 0 {
+		return paths, nil, nil
+	}
+	for _, folder := range all {
+		files, others, err := format.InFolder(folder)
+		if err != nil {
+			return nil, nil, err
+		}
+		paths, skipped = append(paths, files...), append(skipped, others...)
+	}
+	return paths, skipped, nil
 }
 
 // addList adds the entries of a list. One without a name is like an entry of the user's own list.

@@ -89,11 +89,36 @@ func (t *Table) choose(all []*reading) (*reading, error) {
 			return nil, option.Errorf("%s: the column %s fits two parts of the networks' names; add a column of the whole names, and name it with %s",
 				t.Name, t.header[r.column], option.Named("match", "COLUMN"))
 		default:
-			return nil, option.Errorf("%s could be matched to the networks by %s or by %s; choose with %s",
-				t.Name, t.header[best.column], t.header[r.column], option.Named("match", "COLUMN"))
+			return nil, t.twoPairings(best, r)
 		}
 	}
 	return best, nil
+}
+
+func (t *Table) twoPairings(a, b *reading) error {
+	return option.Errorf("%s could be matched to the networks by %s or by %s; choose with %s",
+		t.Name, t.header[a.column], t.header[b.column], option.Named("match", "COLUMN"))
+}
+
+// checkOtherIDs refuses if a column whose name suggests no ids fits as many networks, and gives them other rows.
+func (t *Table) checkOtherIDs(names *networkNames, id *reading) error {
+	for column, title := range t.header {
+		if title == "" || column == id.column || t.isLikelyID(column) || namesQuantity(title) {
+			continue
+		}
+		// Numbers that only count the rows are no evidence.
+		cells, _ := t.ids(column)
+		counts := slices.IsSortedFunc(cells, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) }) && !t.mayHoldIDs(names, column)
+		if counts || !allWhole(t.plainNumbers(names, column)) || t.distinctCells(column) < id.found {
+			continue
+		}
+		for _, r := range t.readings(names, column) {
+			if r.found >= id.found && r.networks >= id.networks && (!r.numeric || id.numeric) && id.contradicts(r) {
+				return t.twoPairings(id, r)
+			}
+		}
+	}
+	return nil
 }
 
 // contradicts reports whether two readings give some network cells that no row has together.

@@ -40,7 +40,7 @@ func TestColumnsAreGroupsOrNumbersOrRefused(t *testing.T) {
 		{"iq", "n/a|95|999|120", Unknown, "", "use missing: [n/a, 999] if"},
 		{"iq", "-9999.0|95||120|99", Unknown, "-9999", "numbers, from 95 to 120.[0 2]"},
 		{"iq", "-9999|95|999|120", Unknown, "-9999", "use missing: [-9999, 999] if"},
-		{"iq", "-9999|95|n/a|120", Unknown, "-9999", "is no number; mend it, or use missing: [-9999, n/a]"},
+		{"iq", "-9999|95|n/a|120", Unknown, "-9999", "missing: [-9999, n/a] if it is missing"},
 		{"iq", "-9999|95|93|120", Numbers, "", "numbers, from -9999 to 120"},
 		{"iq", "99|95|88|77", Unknown, "", "numbers, from 77 to 99"},
 		{"iq", "998|999|88|120", Unknown, "", "looks like a code"},

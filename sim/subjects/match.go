@@ -78,6 +78,14 @@ func (t *Table) matchAsAsked(names *networkNames, columns []string) (*Matching, 
 		}
 		by = append(by, r)
 	}
+	for _, id := range by {
+		for _, r := range by {
+			if r.mayBePartOf(id) && splits(id.ofRow, r.ofRow) && splits(id.ofNetwork, indices(len(id.ofNetwork))) {
+				return nil, fmt.Errorf("%s: the numbers of the column %s do not tell apart the networks of one %s; spell them as in the names, such as %s",
+					t.Name, t.header[r.column], t.header[id.column], names.full[0])
+			}
+		}
+	}
 	m := t.matchBy(names, by)
 	return m, t.check(names, m)
 }
@@ -85,6 +93,9 @@ func (t *Table) matchAsAsked(names *networkNames, columns []string) (*Matching, 
 func (t *Table) findMatching(names *networkNames) (*Matching, error) {
 	all := t.findIDs(names)
 	if len(all) == 0 && IsStack(names.full) {
+		if err := t.checkRowNumbers(); err != nil {
+			return nil, err
+		}
 		return t.matchInOrder(names)
 	} else if len(all) == 0 {
 		return nil, option.Errorf("no column of %s clearly holds the names of networks such as %s, or ids that stand in them; "+
@@ -93,6 +104,9 @@ func (t *Table) findMatching(names *networkNames) (*Matching, error) {
 	}
 	id, err := t.choose(all)
 	if err != nil {
+		return nil, err
+	}
+	if err := t.checkOtherIDs(names, id); err != nil {
 		return nil, err
 	}
 	by, err := t.withScans(names, id)
@@ -104,42 +118,6 @@ func (t *Table) findMatching(names *networkNames) (*Matching, error) {
 		return nil, err
 	}
 	return m, t.checkSharing(names, m)
-}
-
-// checkOrder refuses to match in order where the names say otherwise.
-func (t *Table) checkOrder(names *networkNames) error {
-	all := slices.DeleteFunc(t.findIDs(names), func(r *reading) bool { return 2*r.networks <= len(names.full) })
-	if len(all) == 0 || len(names.full) != len(t.rows) {
-		return nil
-	}
-	misplaced := func(r *reading) int {
-		for i, cell := range r.ofRow {
-			if r.only(i) >= 0 && r.only(i) != cell {
-				return i
-			}
-		}
-		return -1
-	}
-	best := slices.MaxFunc(all, compareReadings)
-	if slices.ContainsFunc(all, func(r *reading) bool { return r.found >= best.found && misplaced(r) < 0 }) {
-		return nil
-	}
-	i := misplaced(best)
-	return option.Errorf("%s is not in the order of the networks: %s would get line %d, but its name fits %s; use %s", t.Name, names.full[i],
-		t.rows[i].Line, t.describe(best.only(i), []*reading{best}), option.Named("match", t.header[best.column]))
-}
-
-func (t *Table) matchInOrder(names *networkNames) (*Matching, error) {
-	if len(names.full) != len(t.rows) {
-		return nil, fmt.Errorf("%s has %d rows for %d networks, so they cannot be matched in order", t.Name, len(t.rows), len(names.full))
-	}
-	m := &Matching{How: "in order", Rows: indices(len(t.rows)), IDs: make([]string, len(t.rows))}
-	if id := slices.IndexFunc(t.header, idColumn.MatchString); id >= 0 {
-		for row := range t.rows {
-			m.IDs[row] = t.cell(row, id)
-		}
-	}
-	return m, nil
 }
 
 func (t *Table) titles(by []*reading) (titles []string) {

@@ -33,6 +33,11 @@ func (t *Table) isMissing(text string) bool {
 // missingIn returns the test for a missing value in a column, or a cell that could be either missing or a group.
 func (t *Table) missingIn(cells []cell, name string, as Type) (func(string) bool, cell, error) {
 	if t.Missing != nil {
+		// Whoever names only numbers may not know that those replace n/a too.
+		onlyNumbers := len(t.Missing) > 0 && !slices.ContainsFunc(t.Missing, func(code string) bool { _, ok := format.Number(code); return !ok })
+		if i := slices.IndexFunc(cells, func(v cell) bool { return v.text != "" && format.IsMissing(v.text) && !mayBeGroup(v.text) }); i >= 0 && onlyNumbers && as != Groups {
+			return nil, cells[i], t.groupOrMissing(name, cells[i].text)
+		}
 		return t.isMissing, cell{}, nil
 	}
 	var hasWords, hasPlus bool
@@ -47,11 +52,14 @@ func (t *Table) missingIn(cells []cell, name string, as Type) (func(string) bool
 	}
 	for _, v := range cells {
 		if inDoubt(v.text) && as != Groups && (v.text != "-" || !hasPlus) {
-			return nil, v, option.Errorf("could be a group or a missing value; use %s if it is a group, and %s if it is missing",
-				option.Named("groups", name), t.missingOption(v.text))
+			return nil, v, t.groupOrMissing(name, v.text)
 		}
 	}
 	return func(text string) bool { return format.IsMissing(text) && !inDoubt(text) }, cell{}, nil
+}
+
+func (t *Table) groupOrMissing(column, text string) error {
+	return option.Errorf("could be a group or a missing value; use %s if it is a group, and %s if it is missing", option.Named("groups", column), t.missingOption(text))
 }
 
 // missingOption suggests some codes after those that the table uses now, since the option replaces the usual ones.

@@ -137,20 +137,64 @@ func (t *Table) findOwners(names *networkNames, m *Matching) (owners, error) {
 		}
 	}
 	if chosen.repeats() {
-		return chosen, t.checkNumbering(names, m, chosen)
+		return chosen, t.checkNumbering(m, chosen)
 	}
-	return labelledOwners(names, m, chosen, sure != nil)
+	o, err := labelledOwners(names, m, chosen, sure != nil)
+	if err == nil && sure == nil && !o.repeats() {
+		err = t.checkUnseenRepeats(names, m)
+	}
+	return o, err
 }
 
-// checkNumbering refuses an id that recurs in two sites or groups, if only that column tells their networks apart.
-func (t *Table) checkNumbering(names *networkNames, m *Matching, o owners) error {
-	for _, r := range m.by {
-		if title := t.header[r.column]; fixedColumn.MatchString(nameWords(title)) && splits(o.first, t.ownersIn(names, m, r.column).first) {
-			return option.Errorf("%s: the same %s occurs with more than one %s; use %s if that is one subject, and %s if they are different ones",
-				t.Name, o.source, title, option.Named("subject", o.source), option.Named("subject", title+","+o.source))
+func (t *Table) isUsed(title string) bool {
+	return slices.ContainsFunc(t.Used, func(name string) bool { return SameName(name, title) })
+}
+
+// checkUnseenRepeats refuses where a column of any name looks like the subjects of repeated scans: it has many values,
+// and they recur, but never in one session. A column that the analysis uses is accounted for.
+func (t *Table) checkUnseenRepeats(names *networkNames, m *Matching) error {
+	const fewestSubjects = 5
+	networks := len(m.matched())
+	for session, sessionTitle := range t.header {
+		if !scanColumn.MatchString(key(sessionTitle)) || 3*t.distinctCells(session) > networks {
+			continue
+		}
+		for column, title := range t.header {
+			values := t.distinctCells(column)
+			if title == "" || values < fewestSubjects || 5*values > 4*networks || t.isUsed(title) || namesQuantity(title) || !allWhole(t.plainNumbers(names, column)) {
+				continue
+			}
+			if t.ownersIn(names, m, column).repeats() && !t.ownersIn(names, m, column, session).repeats() {
+				return option.Errorf("%s: the same %s occurs once in each of several values of %s; use %s if those networks are of one subject, and %s if they are of different ones",
+					t.Name, title, sessionTitle, option.Named("subject", title), option.Named("subject", title+","+sessionTitle))
+			}
 		}
 	}
 	return nil
+}
+
+// checkNumbering refuses an id that recurs in two sites or groups, unless the analysis takes the ids as pairs or strata.
+func (t *Table) checkNumbering(m *Matching, o owners) error {
+	var varying []string
+	for column, title := range t.header {
+		if !fixedColumn.MatchString(nameWords(title)) {
+			continue
+		}
+		first := map[int]string{}
+		for place, i := range m.matched() {
+			if cell, subject := t.cell(m.Rows[i], column), o.first[place]; !t.isMissing(cell) {
+				if first[subject] = cmp.Or(first[subject], cell); !sameValue(first[subject], cell) {
+					varying = append(varying, title)
+					break
+				}
+			}
+		}
+	}
+	if varying == nil || t.isUsed(o.source) {
+		return nil
+	}
+	return option.Errorf("%s: the same %s occurs with more than one %s; use %s if that is one subject, and %s if they are different ones",
+		t.Name, o.source, strings.Join(varying, " and "), option.Named("subject", o.source), option.Named("subject", strings.Join(append(varying, o.source), ",")))
 }
 
 // labelledOwners returns the subjects by their BIDS labels, if these repeat where the table's do not.

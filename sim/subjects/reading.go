@@ -14,7 +14,7 @@ const subjectWords = `participant|subject|subj|sub|patient|person|individual|ani
 
 var (
 	// subjectColumn fits the key of a column that says who was scanned, and idColumn the name of any that may hold ids.
-	subjectColumn = regexp.MustCompile(`^(id|(src )?(` + subjectWords + `) ?(id|key|code|label|name|number|num|nr|no)?)$`)
+	subjectColumn = regexp.MustCompile(`^(id|rid|ptid|eid|(src )?(` + subjectWords + `) ?(id|key|code|label|name|number|num|nr|no)?)$`)
 	idColumn      = regexp.MustCompile(`(?i)(^|[^\pL])id$|^(participant|subject|sub|file|path|network|name)`)
 	subjectLabel  = regexp.MustCompile(`^(` + subjectWords + `)$`)
 )
@@ -41,10 +41,15 @@ func (t *Table) isLikelyID(column int) bool {
 func (t *Table) namesSubjects(column int) bool {
 	name := key(t.header[column])
 	if name == "patient" {
-		cells := group.Distinct(indices(len(t.rows)), func(row int) string { return t.cell(row, column) })
-		return len(slices.DeleteFunc(cells, t.isMissing)) > 2
+		return t.distinctCells(column) > 2
 	}
 	return subjectColumn.MatchString(name)
+}
+
+// distinctCells counts the values of a column.
+func (t *Table) distinctCells(column int) int {
+	cells := group.Distinct(indices(len(t.rows)), func(row int) string { return t.cell(row, column) })
+	return len(slices.DeleteFunc(cells, t.isMissing))
 }
 
 // ids returns the cells of a column as ids, and whether most are whole numbers. pandas writes 7 as 7.0 in a column with a gap.

@@ -50,9 +50,7 @@ func (t *Table) withScans(names *networkNames, id *reading) ([]*reading, error) 
 
 // tellsApart reports whether a column stands in the names of most subjects, and differs among the scans of some.
 func tellsApart(id, r *reading) bool {
-	// A plain number that is the same in all of a subject's names may be the subject's own.
-	plain := r.numeric && !r.labelled
-	if !splits(id.ofNetwork, r.ofNetwork) && (plain || !splits(id.ofRow, r.ofRow)) {
+	if r.mayBePartOf(id) || !splits(id.ofNetwork, r.ofNetwork) && !splits(id.ofRow, r.ofRow) {
 		return false
 	}
 	fitting := map[int]bool{}
@@ -63,6 +61,11 @@ func tellsApart(id, r *reading) bool {
 		}
 	}
 	return 2*len(fitting) > id.found
+}
+
+// mayBePartOf reports whether a reading finds a plain number that is the same in all of a subject's names, as the 1 of F01 is.
+func (r *reading) mayBePartOf(id *reading) bool {
+	return r.numeric && !r.labelled && !splits(id.ofNetwork, r.ofNetwork)
 }
 
 func indices(n int) []int {

@@ -11,6 +11,7 @@ import (
 
 func TestRepeatedScans(t *testing.T) {
 	const bids = "sub-01_ses-2 sub-01_ses-1 sub-02_ses-1 sub-02_ses-2"
+	const nine = "s#1 s#2 s#3 s#4 s#5 s#6 s#7 s#8 s#9"
 	for _, c := range []struct{ table, networks, by, subject, want string }{
 		{"id,x\nsub-02,a\nsub-01,b", bids, "", "", "[1 1 0 0] [sub-01 sub-01 sub-02 sub-02] []"},
 		{"id,x\n2,a\n1,b", bids, "", "", "[1 1 0 0] [1 1 2 2] []"},
@@ -33,7 +34,13 @@ func TestRepeatedScans(t *testing.T) {
 		{"id,x\n1,a\n2,b", "pre_1 pre_2 post_1 post_2", "id", "", "[0 1 0 1] [1 2 1 2] []"},
 		{"id,x\na,1\nb,2", "a.npy#1 a.npy#2 b.npy#1", "", "", "fits both a.npy#1 and a.npy#2"},
 		{"group,x\ncon,1\npat,2", "con_a con_b pat_c", "", "", "fits both"},
-		{"id,site\ns1,a\ns1,b\ns2,a", "a/s1 b/s1 a/s2", "", "", "use subject: id if that is one subject, and subject: site,id if"},
+		{"id,site\ns1,a\ns1,b\ns2,a", "a/s1 b/s1 a/s2", "", "", `use subject: id if that is one subject, and subject: "site,id" if`},
+		{"id,site\ns1,a\ns1,b\ns2,a", "s.npy#1 s.npy#2 s.npy#3", "", "", "the same id occurs with more than one site"},
+		{"id,sex\ns1,f\ns1,\ns2,m", "s.npy#1 s.npy#2 s.npy#3", "", "", "[s1 s1 s2]"},
+		{"id,session\nF1,1\nF1,2\nF2,1\nF2,2", "F1_1st F1_2nd F2_1st F2_2nd", "id,session", "", "do not tell apart the networks of one id"},
+		{"vole,visit\na,x\na,y\nb,x\nb,y\nc,x\nc,y\nd,x\nd,y\ne,x", nine, "", "", "the same vole occurs once in each of several values of visit; use subject: vole"},
+		{"vole,visit\na,x\na,y\nb,x\nb,y\nc,x\nc,y\nd,x\nd,y\ne,x", nine, "", "vole", "[a a b b c c d d e]"},
+		{"town,visit\na,x\na,x\nb,x\nb,y\nc,x\nc,y\nd,x\nd,y\ne,x", nine, "", "", "[s#1 s#2 s#3"},
 		{"id,site\ns1,a\ns1,b\ns2,a", "a/s1 b/s1 a/s2", "site,id", "site,id", "[0 1 2] [a s1 b s1 a s2]"},
 		{"id,site\ns1,a\ns1,b\ns2,a", "a/s1 b/s1 a/s2", "", "id", "[0 1 2] [s1 s1 s2]"},
 

@@ -3,7 +3,6 @@ package subjects
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,6 +19,8 @@ type Table struct {
 	Subject string
 	// Levels gives the groups of some columns in their order. Such a column may hold no others.
 	Levels map[string][]string
+	// Used names the columns that the analysis takes, as a term, a covariate, strata or pairs.
+	Used []string
 
 	header []string
 	rows   []format.Row
@@ -40,15 +41,13 @@ func NewTable(name string, header []string, rows [][]string) *Table {
 	return t
 }
 
-var subjectSheet = regexp.MustCompile(`(?i)^\s*(subjects|participants)\s*$`)
-
 // Read reads a text table or a workbook. The columns that are wanted tell the header from a title, and choose the sheet.
 func Read(path, name string, wanted []string) (*Table, error) {
 	sheets, err := format.ReadSheets(path)
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(sheets, func(s format.Sheet) bool { return subjectSheet.MatchString(s.Name) }); i >= 0 {
+	if i := slices.IndexFunc(sheets, func(s format.Sheet) bool { return format.IsSubjectSheet(s.Name) }); i >= 0 {
 		sheets = sheets[i : i+1]
 	}
 	var best []format.Sheet

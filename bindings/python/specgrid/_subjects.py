@@ -72,6 +72,7 @@ def write_subjects(inputs: Inputs, graphs: Any, options: Mapping[str, Any]) -> d
         return dict(options)
     table = subjects if isinstance(subjects, pd.DataFrame) else pd.Series(subjects).to_frame("group")
     named, numbered = bool(own_names(graphs)), has_row_numbers(table)
+    row_numbers = pd.Index(table.index if numbered else range(len(table))).rename(None)
     if not match and not isinstance(subjects, pd.DataFrame | pd.Series | Mapping):
         if named:
             raise InputError(
@@ -80,11 +81,6 @@ def write_subjects(inputs: Inputs, graphs: Any, options: Mapping[str, Any]) -> d
             )
         # Only the program knows whether the networks of a file or folder have names.
         match = None if is_path(graphs) else "order"
-    elif not match and inputs.written and not named and numbered and not table.index.is_monotonic_increasing:
-        raise InputError(
-            "the index of the subjects is out of order, and the networks have no names: name the networks in a dict, "
-            'sort the subjects by their index, or pass match="order" if the rows are in the order of the networks'
-        )
     elif not numbered or _numbers_are_ids(graphs, subjects, table, match):
         table = table.reset_index(names=[name or _INDEX for name in table.index.names], allow_duplicates=True)
         table = table.loc[:, ~table.columns.duplicated()]
@@ -92,7 +88,7 @@ def write_subjects(inputs: Inputs, graphs: Any, options: Mapping[str, Any]) -> d
         [str(name) for name, cells in table.items() if _holds_groups(cells)] if isinstance(subjects, pd.DataFrame) else ["group"]
     )
     groups = listed(groups) + [name for name in own if name not in listed(numbers)]
-    # The column of row numbers makes sure of a comma on each line, so that the separator is beyond doubt.
-    table.reset_index(drop=True).to_csv(path := inputs.folder / "subjects.csv", quoting=csv.QUOTE_ALL, na_rep="")
+    # The row numbers show the program whether rows were moved, and put a comma on each line, so that the separator is clear.
+    table.set_axis(row_numbers).to_csv(path := inputs.folder / "subjects.csv", quoting=csv.QUOTE_ALL, na_rep="")
     inputs.written.append(path)
     return {**options, "subjects": path, "groups": groups or None, "levels": _levels(table, options) or None, "match": match}

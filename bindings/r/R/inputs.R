@@ -2,7 +2,7 @@
 
 # Holds the files of one call, in a folder that lasts as long as the caller.
 temporary_inputs <- function(caller = parent.frame()) {
-  inputs <- list2env(list(folder = tempfile("specgrid-"), names = character(), named = FALSE, in_memory = FALSE))
+  inputs <- list2env(list(folder = tempfile("specgrid-"), names = character(), named = FALSE))
   dir.create(inputs$folder)
   do.call(on.exit, list(call("unlink", inputs$folder, recursive = TRUE), add = TRUE), envir = caller)
   inputs
@@ -50,7 +50,6 @@ write_graphs <- function(inputs, graphs, format) {
       refuse("format is for files, and ", names[i], " is in memory")
     }
     paths[i] <- write_graph(graphs[[i]], names[i], file.path(inputs$folder, i))
-    inputs$in_memory <- TRUE
   }
   inputs$names <- stats::setNames(names, paths)
   entries <- list2DF(list(path = utf8(paths), name = names, rows = lapply(graphs, labels_of, 1), columns = lapply(graphs, labels_of, 2)))

@@ -61,6 +61,7 @@ sg_compare <- function(graphs, subjects = NULL, term = NULL, ..., adjust = NULL,
                        permutations = 9999, seed = 1, clusters = NULL, clustering = "ward", matrix = "adjacency",
                        spectrum = NULL, out = NULL, quiet = FALSE) {
   inputs <- temporary_inputs()
+  if (is.language(term) || is.language(adjust)) refuse('give columns by name, and not as a formula: term = c("group", "group:session"), adjust = "age"')
   if (is.null(term) && is_vector(subjects) && length(subjects) > 1) term <- "group"
   folder <- if (is.null(out)) file.path(inputs$folder, "results") else path.expand(out)
   networks <- write_graphs(inputs, graphs, list(...)[["format"]])

@@ -26,19 +26,14 @@ write_subjects <- function(inputs, graphs, options) {
     ids <- attr(table, "row.names")
     table <- Filter(function(column) is.atomic(column) && NCOL(column) == 1, as.list(table))
   }
-  if (is.null(chosen) && inputs$in_memory && !inputs$named && all(grepl("^[0-9]+$", ids)) && is.unsorted(as.numeric(ids))) {
-    refuse(
-      "the subjects are numbered out of order, and the networks have no names: name the networks, sort the subjects ",
-      'by these numbers, or pass match = "order" if they are in the order of the networks'
-    )
-  }
+  row_numbers <- if (length(ids) > 0 && all(grepl("^[0-9]+$", ids))) ids else seq_along(table[[1]])
   if (is.character(ids) || "row_id" %in% chosen || numbers_are_ids(inputs, ids, table, chosen)) table <- c(table, list(row_id = ids))
   groups <- setdiff(if (only_groups) "group" else names(Filter(holds_groups, table)), options[["numbers"]])
   if (length(groups) > 0) options$groups <- c(unlist(options[["groups"]]), groups)
   levels <- c(tested_levels(table, options), options[["levels"]])
   if (length(levels) > 0) options$levels <- levels
-  # The column of row numbers makes sure of a comma on each line, so that the separator is beyond doubt.
-  columns <- Map(c, c("", utf8(names(table))), lapply(c(list(seq_along(table[[1]])), table), spell_column))
+  # The row numbers show the program whether rows were moved, and put a comma on each line, so that the separator is clear.
+  columns <- Map(c, c("", utf8(names(table))), lapply(c(list(row_numbers), table), spell_column))
   options$subjects <- write_text(do.call(paste, c(unname(lapply(columns, quote_csv)), sep = ",")), file.path(inputs$folder, "subjects.csv"))
   options
 }

@@ -245,6 +245,10 @@ func TestMissingRegionsNeedAChoice(t *testing.T) {
 	}
 	writeFile(t, dir, "gaps.npy", npy(gaps...))
 	writeFile(t, dir, "s.csv", subjectTable(scans, func(s scan) string { return s.id }))
+	writeFile(t, dir, "whole.npy", npy(scans...))
+	if c := compare(t, dir, "whole.npy"+test+" --missing-regions drop"); strings.Contains(fmt.Sprint(c.Notes), "Left out") {
+		t.Error(c.Notes)
+	}
 	for networks, regions := range map[string]string{"gaps.npy": "3, 6, 10", "named": "areaC, areaF, areaJ"} {
 		specgrid(t, dir, strings.Fields("compare "+networks+test)...).expect(t, 2, "6 of the 12 networks", regions, "--missing-regions drop", "--missing-regions isolate")
 		c := compare(t, dir, networks+test+" --missing-regions drop")

@@ -49,7 +49,7 @@ func TestACorrelationMatrixNeedsAChoice(t *testing.T) {
 	const study = "kind: networks\nnetworks: brain.csv\ncandidates: er\n"
 	runStudy(t, dir, "out", study).expect(t, 2, "threshold: T", "absolute: true")
 	runStudy(t, dir, "out", study+"weights: keep").expect(t, 2, "no weights", "the key threshold")
-	runStudy(t, dir, "out", study+"density: 10").expect(t, 2, "out.yaml:4: density must")
+	runStudy(t, dir, "out", study+"density: 10").expect(t, 2, "out.yaml:4: density: a share must")
 	printed := runStudy(t, dir, "out", study+"threshold: 0.25\nabsolute: yes", "--json").expect(t, 0).stdout
 	for _, text := range []string{printed, readFile(t, dir, "out", "report.html")} {
 		if !strings.Contains(text, "threshold 0.25: 9 of 15 edges kept") {

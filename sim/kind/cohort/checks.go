@@ -36,7 +36,7 @@ func (r *results) noteConfounders(m *comparison) (confounders []string) {
 	for _, c := range []struct{ name, remedy string }{
 		{"vertices", "add vertices to adjust"},
 		{"density", "add density or edges to adjust, or give all networks one density"},
-		{"strength", "add strength to adjust"},
+		{"strength", "add strength to adjust, or ignore the weights and give all networks one density"},
 	} {
 		if c.name == "strength" && !weighted || slices.ContainsFunc(m.termColumns(), func(name string) bool { return subjects.SameName(name, c.name) }) {
 			continue

@@ -50,6 +50,9 @@ func (c *cohort) planTest(t Test) error {
 	if subjects.SameName(t.Term, t.Within) {
 		return fmt.Errorf("%s cannot be tested: a term is confounded with itself", t)
 	}
+	if slices.ContainsFunc(t.Adjust, func(name string) bool { return subjects.SameName(name, t.Term) }) {
+		return fmt.Errorf("%s cannot be tested: a term is confounded with itself as a covariate; test it apart from the other terms", t)
+	}
 	// In a fixed order, even the rounding of R² is the same however the files are listed.
 	members, names := c.complete(t), participants.Names(c.Study.Cells)
 	slices.SortFunc(members, func(i, j int) int {
@@ -201,7 +204,7 @@ func unreachable(whole *comparison) string {
 // unitNotes say what the design made of the strata and of the subjects' repeated networks.
 func unitNotes(m *comparison) (notes []string) {
 	d := m.tests[0].design
-	if d.WithinSubjects && m.Within == "" {
+	if d.WithinSubjects {
 		notes = append(notes, fmt.Sprintf("%s varies within subjects, so each subject is compared with itself.", m.Term))
 	}
 	if d.Units < d.Subjects {

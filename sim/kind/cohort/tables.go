@@ -1,6 +1,7 @@
 package cohort
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/sample"
-	"specgrid/sim/subjects"
 	"specgrid/sim/table"
 	"specgrid/spectral/pairwise"
 )
@@ -126,19 +126,23 @@ func (r *results) noteNetworks() {
 	}
 	if all := r.Subjects.Complete(); r.repeated {
 		r.note("The %d networks belong to %s, by %s. Tests take each subject as one independent unit.",
-			len(all), text.Count(len(r.bySubject(all)), "subject"), r.Subjects.OwnersBy)
+			len(all), text.Count(len(r.bySubject(all)), "subject"), cmp.Or(r.Subjects.OwnersBy, "their names"))
 	}
 	if r.Study.Files.Sweep != nil {
 		r.note("The map, the clusters, the mean densities and the distances are those%s, the middle of the sweep.", r.middle())
 	}
+	incomplete := slices.DeleteFunc(slices.Clone(r.middle().cells), func(c design.Cell) bool { return c.Network.Weight == nil && 2*c.Network.Edges == c.N*(c.N-1) })
+	if complete := len(r.owners) - len(incomplete); complete > len(incomplete) {
+		r.note("Without their weights, %d of the %d networks are complete graphs, which a test cannot tell apart. Keep the weights, or set a density or a threshold.", complete, len(r.owners))
+	}
 	var twins []string
 	for _, alike := range group.Split(r.middle().cells, func(c design.Cell) sim.Key { return c.Network.Hash }) {
 		if len(alike) > 1 {
-			twins = append(twins, "("+subjects.Some(participants.Names(alike))+")")
+			twins = append(twins, "("+text.Some(participants.Names(alike))+")")
 		}
 	}
 	if twins != nil {
-		r.note("Some networks are the same graph, and each counts: %s.", subjects.Some(twins))
+		r.note("Some networks are the same graph, and each counts: %s.", text.First(20, twins))
 	}
 }
 

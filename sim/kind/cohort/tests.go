@@ -90,10 +90,8 @@ func (r *results) describe(o *outcome, pairs []*outcome, confounders []string) s
 			sentences = append(sentences, fmt.Sprintf("Their spread does differ (p = %s).", pText(o.p.Spread)))
 		}
 	}
-	if p := o.withoutOutliers; p > level {
-		sentences = append(sentences, fmt.Sprintf("Without the outliers, no feature differs (p = %s).", pText(p)))
-	} else if p > 0 {
-		sentences = append(sentences, fmt.Sprintf("Without the outliers, the features differ in location (p = %s).", pText(p)))
+	if o.withoutOutliers > 0 {
+		sentences = append(sentences, o.describeWithoutOutliers())
 	}
 	if pairs != nil && unreachable(o.comparison) != "" {
 		sentences = append(sentences, "No pair of groups could reach significance after Holm's correction: see the notes.")
@@ -105,6 +103,13 @@ func (r *results) describe(o *outcome, pairs []*outcome, confounders []string) s
 		sentences = append(sentences, "The networks also differ in "+strings.Join(confounders, " and ")+", which alone can move a spectrum: see the notes.")
 	}
 	return strings.Join(sentences, " ")
+}
+
+func (o *outcome) describeWithoutOutliers() string {
+	if o.withoutOutliers > level {
+		return fmt.Sprintf("Without the outliers, no feature differs (p = %s).", pText(o.withoutOutliers))
+	}
+	return fmt.Sprintf("Without the outliers, the features differ in location (p = %s).", pText(o.withoutOutliers))
 }
 
 // row has the testColumns.
@@ -154,8 +159,10 @@ func (r *results) testListing(outcomes []*outcome) table.Listing {
 		Title: "Tests", Header: slices.Concat([]string{"term", "adjusted for", "within"}, r.outcomeHeader(), []string{"differs in"}), Labels: 3, Sheet: "comparisons",
 		Notes: []string{"Report the p value: it joins the tests of the distances and of the features."},
 	}
-	if slices.ContainsFunc(outcomes, func(o *outcome) bool { return o.withoutOutliers > 0 }) {
-		l.Notes = append(l.Notes, "The outliers are left out of p spread and of the word on location, and kept in the rest.")
+	for _, o := range outcomes {
+		if o.withoutOutliers > 0 {
+			l.Notes = append(l.Notes, fmt.Sprintf("The p value of %s includes the outliers, and p spread does not. %s", o.Term, o.describeWithoutOutliers()))
+		}
 	}
 	if len(r.cuts) > 1 {
 		l.Notes = append(l.Notes, fmt.Sprintf("Each test is shown at the %s with its least p value. All p-values are corrected for that choice; R² and the effects are not.", r.middle().option))

@@ -10,12 +10,14 @@ import (
 	"sync"
 
 	"specgrid/internal/group"
+	"specgrid/internal/text"
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/sample"
 	"specgrid/sim/table"
 	"specgrid/spectral/pairwise"
 	"specgrid/spectral/pilot"
+	"specgrid/spectral/wild"
 )
 
 // pilotPlan is a planned study with a pilot. Each network's spectrum is a series, and all else is computed from those.
@@ -67,9 +69,9 @@ func (p *pilotPlan) addSeries() {
 		p.needs.Memory += 16 * int64(s.N)
 	}
 	p.needs.Open = func() sim.Loader { return &loadedPilot{plan: p, spectra: make([][]float64, len(p.needs.Series))} }
-	p.effect = p.add(sim.Identity{Result: "effect in a pilot"}, "effect in the pilot", 1, 3,
+	p.effect = p.add(sim.Identity{Result: "effect in a pilot"}, "effect in the pilot", 1, 3+len(all),
 		func(l *loadedPilot, _ int) []float64 {
-			return []float64{l.effect.Estimate, l.effect.Low, l.effect.High}
+			return append([]float64{l.effect.Estimate, l.effect.Low, l.effect.High}, l.outlierRatios...)
 		})
 	for _, size := range p.Pilot.Sizes {
 		sizes := size.groups()
@@ -114,6 +116,8 @@ type loadedPilot struct {
 	spectra [][]float64
 	pilot   *pilot.Pilot
 	effect  pilot.Effect
+	// outlierRatios has each member's wild.Outlier.Ratio, or 0.
+	outlierRatios []float64
 	// studies holds a function that returns the *pilot.Study of each two sizes.
 	studies sync.Map
 }
@@ -130,6 +134,10 @@ func (l *loadedPilot) Seal() (err error) {
 		}
 	}
 	subjects := sample.New(spectra, p.Study.Matrix)
+	l.outlierRatios = make([]float64, len(spectra))
+	for _, o := range wild.Outliers(subjects.Distances()) {
+		l.outlierRatios[o.Network] = o.Ratio
+	}
 	if l.pilot, err = pilot.New(subjects.Distances(), subjects.Features(), len(p.groups[0])); err == nil {
 		l.effect = l.pilot.Effect(stream(p.Study, "effect"))
 	}
@@ -151,6 +159,7 @@ func (p *pilotPlan) tabulate(_ context.Context, t *table.Tables, r sim.Results) 
 	var effect *pilot.Effect
 	err := gather(t, p.effect, r, func(values []float64) error {
 		effect = &pilot.Effect{Estimate: values[0], Low: values[1], High: values[2]}
+		p.noteOutliers(t, values[3:])
 		return nil
 	})
 	if err != nil {
@@ -168,6 +177,18 @@ func (p *pilotPlan) tabulate(_ context.Context, t *table.Tables, r sim.Results) 
 		t.AddFindings(p.effectFinding(*effect))
 	}
 	return nil
+}
+
+func (p *pilotPlan) noteOutliers(t *table.Tables, ratios []float64) {
+	var names []string
+	for i, s := range slices.Concat(p.groups[0], p.groups[1]) {
+		if ratios[i] > 0 {
+			names = append(names, fmt.Sprintf("%s (%s times the usual distance)", p.Study.Cells[slices.Index(p.SeriesOf, s)].Network.Name, text.Rounded(ratios[i], 3)))
+		}
+	}
+	if names != nil {
+		t.Notes = append(t.Notes, "Outliers count as noise, and can lower the predicted power greatly. Check the files of "+text.Some(names)+".")
+	}
 }
 
 // gather is Plan.Gather for a series that belongs to no cell.

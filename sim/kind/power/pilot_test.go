@@ -53,6 +53,17 @@ func TestAPilotWithAnEffectPredictsPowerThatRises(t *testing.T) {
 	holds(t, tables.Findings, "The pilot has 12 subjects in a and 12 in b.")
 }
 
+func TestAPilotNamesItsOutlier(t *testing.T) {
+	dir, clique := writePilot(t, twelveEach, 0, ascending), ""
+	for u := range 60 {
+		for v := range u {
+			clique += fmt.Sprintf("v%d v%d\n", u, v)
+		}
+	}
+	write(t, dir, "s07.txt", clique)
+	holds(t, run(t, dir, pilot("term: group"), 1).Notes, "Check the files of s07.txt (")
+}
+
 func TestAPilotWithoutAnEffectPromisesNothing(t *testing.T) {
 	tables := run(t, writePilot(t, twelveEach, 0, ascending), pilot("term: group"), 1)
 	if low := column(t, tables, "power", "ci_low"); slices.Max(low) > 0.03 {

@@ -75,7 +75,7 @@ func finding(curve []*tally, partial bool) string {
 		}
 	}
 	if borderline != nil {
-		sentence += fmt.Sprintf(" The interval holds %.0f%%, so the size is borderline, with %s subjects.", 100*target, strings.Join(borderline, " or "))
+		sentence += fmt.Sprintf(" These sizes are borderline, as their interval holds %.0f%%: %s.", 100*target, strings.Join(borderline, "; "))
 	}
 	return sentence
 }

@@ -28,6 +28,7 @@ type arrayFile struct {
 	others      []string
 	otherCount  int
 	rectangular bool
+	idLists     []idList
 }
 
 // passOver records an array that is no graph. The array of a file that can hold only one has no name.
@@ -214,6 +215,7 @@ func (f *arrayFile) sparse(name string, shape []int, stored int64, entries func(
 
 func (f *arrayFile) finish() error {
 	const affineRows = 4
+	f.nameLayers()
 	others := strings.Join(f.others, ", ")
 	switch {
 	case f.otherCount == 0:

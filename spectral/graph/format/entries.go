@@ -13,10 +13,10 @@ type squareMatrix struct {
 	above, below int    // missing entries, by triangle
 	// gaps counts the missing entries of each row, and gapLine is where that row stands.
 	gaps, gapLine []int
-	// In a table, written is whether a vertex has a cell off the diagonal that is not empty, and writtenCells counts those.
-	written      []bool
-	writtenCells int
-	anyCell      bool
+	// In a table, written is whether a vertex has a cell off the diagonal that is not empty, and the counts are of those.
+	written                    []bool
+	writtenAbove, writtenBelow int
+	anyCell                    bool
 }
 
 // newSquareMatrix needs the vertices to be declared.
@@ -67,7 +67,8 @@ func (m *squareMatrix) finish() error {
 		for !m.measured[row] || m.gaps[row] == unmeasured {
 			row++
 		}
-		return errorAt(m.gapLine[row], "row %d of the matrix has a missing value, such as NA or NaN, outside a whole missing row and column or triangle; write 0 where there is no edge", row+1)
+		return errorAt(m.gapLine[row], "row %d of the matrix has a missing value, such as NA or NaN, outside a whole missing row and column or triangle; "+
+			"write 0 where there is no edge, and NA in the whole row and column of a missing vertex", row+1)
 	}
 	m.markMissing(m.measured)
 	return m.builder.finish()
@@ -92,19 +93,25 @@ func (m *squareMatrix) noteBlanks(row int, cells []string) {
 	for column, cell := range cells {
 		if m.anyCell = m.anyCell || cell != ""; cell != "" && column != row {
 			m.written[row], m.written[column] = true, true
-			m.writtenCells++
+			if column > row {
+				m.writtenAbove++
+			} else {
+				m.writtenBelow++
+			}
 		}
 	}
 }
 
 // blanksAsMissing finds what pandas and spreadsheets write for NaN. An empty cell is otherwise 0, so
-// it takes a table in which nothing else is empty.
+// it takes a table in which nothing else is empty, or only one triangle.
 func (m *squareMatrix) blanksAsMissing() {
 	const fewest = 5 // fewer may be a clique
 	written := howMany(m.written, func(written bool) bool { return written })
+	whole := int(pairsOf(written))
+	fewer, more := min(m.writtenAbove, m.writtenBelow), max(m.writtenAbove, m.writtenBelow)
 	if m.written != nil && !m.anyCell {
 		m.Err = ErrAllMissing
-	} else if written >= fewest && m.writtenCells == written*(written-1) {
+	} else if written >= fewest && more == whole && (fewer == whole || fewer == 0) {
 		m.markMissing(m.written)
 	}
 }

@@ -51,6 +51,9 @@ func (e *edgeReader) belongs(r row, u, v string) bool {
 	if slices.Contains([]string{"i j", "u v", "v w", "x y"}, u+" "+v) && e.rows[0].cell(e.ends[0]) == "a" {
 		return false // out of place above the start of the alphabet, even if these letters are vertices too
 	}
+	if r.cell(2) == "0" && r.width() == 3 && isWord(u) && !e.isVertex(u) && !e.isVertex(v) {
+		return false // pandas calls a column without a name 0
+	}
 	for i, cell := range r.cells {
 		if isNumber(cell) || e.recurs(r, i) {
 			return true

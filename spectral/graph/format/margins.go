@@ -13,7 +13,7 @@ import (
 const maxCheckedSide = 100_000
 
 // matrixCheck sums up the entries of an adjacency matrix from any format, to find a row and column that
-// are no vertex.
+// are no vertex, or an entry that is no weight.
 type matrixCheck struct {
 	n int
 	// mirrored is set if the file stores one triangle of a symmetric matrix.
@@ -22,6 +22,8 @@ type matrixCheck struct {
 	lines [2][]matrixLine
 	// largestInside is the largest size of an entry outside the first row and column, and off the diagonal.
 	largestInside float64
+	// code is an entry such as -9999, and largestOther the largest size of the entries that are none.
+	code, largestOther float64
 }
 
 // matrixLine describes a row or a column.
@@ -50,6 +52,11 @@ func (c *matrixCheck) add(row, column int, value float64) {
 	if c.mirrored && row != column {
 		c.put(0, column, row, value)
 		c.put(1, row, column, value)
+	}
+	if value == -999 || value == -9999 || value == -99999 {
+		c.code = value
+	} else {
+		c.largestOther = max(c.largestOther, math.Abs(value))
 	}
 	if size := math.Abs(value); size > c.largestInside && row > 0 && column > 0 && row != column {
 		c.largestInside = size
@@ -160,6 +167,9 @@ func (b *builder) checkMatrix() error {
 	}
 	if names := b.VertexNames(); names != nil && marginNames[plainName(names[c.n-1])] {
 		return option.Errorf("the last row and column of the matrix, %s, could be a summary of the others; remove them, or use %s if they are a vertex", shown(names[c.n-1]), asMatrix)
+	}
+	if -c.code > 3*c.largestOther {
+		return option.Errorf("the entry %g looks like a code for a missing value; write NA in its place, or use %s if it is a weight", c.code, asMatrix)
 	}
 	if c.hasBorder() {
 		return option.Errorf("the first row and column of the matrix could be labels or weights; remove the labels (in a table, it is enough to empty the top left cell), or use %s for weights", asMatrix)

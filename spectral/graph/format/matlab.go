@@ -28,6 +28,7 @@ const (
 
 var matNumberTypes = map[uint32]numberType{
 	1: {'i', 1}, 2: {'u', 1}, 3: {'i', 2}, 4: {'u', 2}, 5: {'i', 4}, 6: {'u', 4}, 7: {'f', 4}, 9: {'f', 8}, 12: {'i', 8}, 13: {'u', 8},
+	16: {'u', 1}, 17: {'u', 2}, // the units of UTF-8 and UTF-16
 }
 
 var (
@@ -143,6 +144,11 @@ func (r *matReader) array(e *matElement, name string, depth int) error {
 	case name == "": // MATLAB's own record of the objects in the file
 	case class == matCell || class == matStruct:
 		return r.container(e, name, class, shape, depth)
+	case holdsIDs(name, shape), class == matText && holdsIDs(name, nil):
+		r.addIDs(name, r.ids(e, class, shape))
+		if r.in.wants(name) {
+			r.passOver(name, "ids")
+		}
 	case !r.in.wants(name):
 	case class == matText:
 		r.passOver(name, "text")
@@ -197,6 +203,23 @@ func (r *matReader) container(e *matElement, name string, class int, shape []int
 		}
 	}
 	return nil
+}
+
+// ids reads the rows of a text, or a list of numbers. It returns nil for any other array.
+func (r *matReader) ids(e *matElement, class int, shape []int) []string {
+	if class != matText && (class < matFirstNumeric || class > matLastNumeric) || len(shape) != 2 {
+		return nil
+	}
+	_, values, err := r.numbers(e)
+	switch {
+	case err != nil:
+		return nil
+	case class != matText:
+		return numbersAsIDs(values)
+	case values.left != int64(shape[0])*int64(shape[1]): // UTF-8 beyond ASCII
+		return nil
+	}
+	return textsAsIDs(values, shape[1], true)
 }
 
 func (r *matReader) fieldNames(e *matElement) (fields []string, err error) {

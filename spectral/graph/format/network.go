@@ -23,6 +23,8 @@ type Network struct {
 	Missing []int
 	// Columns describe the graph as a row of a subject table would. Only a TUDataset has them.
 	Columns map[string]string
+	// UnusedIDs names an array of the file that may hold the ids of this stack's matrices, but could not name them.
+	UnusedIDs string
 	// Format is the entry of Names under which the file was read, or "tudataset".
 	Format string
 	// ArcsMerged counts the entries that repeat an earlier one, in either direction.
@@ -40,6 +42,8 @@ type Network struct {
 	// variable is the name that the file gives the graph or, if stacked is set, the stack that holds it.
 	variable string
 	stacked  bool
+	// id is the name that another array of the file gives this layer.
+	id string
 	// names spells the vertices' names only when asked, as those of a large graph take more memory than its edges.
 	names func() []string
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -119,6 +120,21 @@ func (a npyArray) addTo(f *arrayFile, name string) error {
 		return err
 	}
 	return about(name, a.end())
+}
+
+// ids reads a list of numbers or texts, and returns nil for any other type.
+func (a npyArray) ids() []string {
+	count := int64(min(maxGraphs+1, slices.Max(append(a.shape, 1))))
+	if t, ok := a.numberType(); ok {
+		return numbersAsIDs(a.numbers(t, count))
+	}
+	for kind, bytes := range map[string]int{"S": 1, "U": 4} {
+		if digits, ok := strings.CutPrefix(a.dataType[1:], kind); ok {
+			length, _ := strconv.Atoi(digits)
+			return textsAsIDs(a.numbers(numberType{'u', bytes}, count*int64(min(max(length, 0), maxIDLength))), length, false)
+		}
+	}
+	return nil
 }
 
 // end reads past the last value, which is where a checksum is tested.

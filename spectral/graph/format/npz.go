@@ -41,6 +41,11 @@ func readNPZ(in *input) error {
 			}
 			continue
 		}
+		if isArray && holdsIDs(name, nil) {
+			if a, err := openMember(member); err == nil && holdsIDs(name, a.shape) {
+				f.addIDs(name, a.ids())
+			}
+		}
 		if !in.wants(name) {
 			continue
 		}

@@ -39,6 +39,11 @@ func IsMissing(cell string) bool { return isMissing(cell) }
 // Tidy spells a text as the cells of a Row are spelled.
 func Tidy(text string) string { return tidy(text) }
 
+var subjectSheet = regexp.MustCompile(`(?i)^\s*(subjects|participants)\s*$`)
+
+// IsSubjectSheet reports whether a sheet is named as the subject table of a workbook.
+func IsSubjectSheet(name string) bool { return subjectSheet.MatchString(name) }
+
 // ReadSheets reads a text table or the visible sheets of a workbook, with the encodings, separators and limits of network files.
 func ReadSheets(path string) ([]Sheet, error) {
 	file, err := os.Open(path)

@@ -35,7 +35,9 @@ func (t *table) findTriangle() (shape triangle, found bool) {
 	}
 	correlations := len(setOf(diagonal)) == 1 && weightOf(diagonal[0]) == 1 && some(rows, func(r row) bool { return some(r.cells, isFraction) })
 	shape.hasDiagonal = (all(diagonal, isZero) || correlations) && !t.mayLackFirstRow(shape)
-	return shape, all(diagonal, isValue) && (shape.lower || !t.complete || len(rows) == side)
+	// Below a header and a row with only its name, the matrix is whole and its diagonal blank.
+	blankDiagonal := shape.top > 1 && shape.labels == 1 && t.rows[shape.top-1].width() == 1 && t.rows[shape.top-2].width() > len(rows)
+	return shape, !blankDiagonal && all(diagonal, isValue) && (shape.lower || !t.complete || len(rows) == side)
 }
 
 func (t *table) readTriangle(shape triangle) error {

@@ -85,6 +85,8 @@ func nameNetworks(networks []Network) error {
 	for i := range networks {
 		switch n := &networks[i]; {
 		case len(networks) == 1:
+		case n.id != "":
+			n.Name = "/" + n.id
 		case unnamed:
 			n.Name = fmt.Sprintf("#%d", i+1)
 		case n.stacked:

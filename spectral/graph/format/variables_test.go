@@ -38,6 +38,13 @@ func TestNetworksKeepTheirNames(t *testing.T) {
 		return matPart(matArrayType, matArrayStart(6, name, 2, 2)+matPart(9, littleEndian(pair(weight))))
 	}
 	cells := matHeader + matPart(matArrayType, matArrayStart(matCell, "fc", 1, 2)+matrixOf("", 2)+matrixOf("", 3))
+	triple := matHeader + matPart(matArrayType, matArrayStart(matCell, "fc", 1, 3)+matrixOf("", 2)+matrixOf("", 3)+matrixOf("", 4))
+	textOf := func(text string) string {
+		return matPart(matArrayType, matArrayStart(matText, "", 1, int32(len(text)))+matPart(16, text))
+	}
+	withIDs := func(name, ids string) string {
+		return string(zipped(t, zip.Store, name+".npy", ids, "Z.npy", npyOf("<f8", slices.Concat(pair(2), pair(3), pair(4)), 3, 2, 2)))
+	}
 	const links = `[{"source":1,"target":2,"weight":%d}]`
 	keyed := fmt.Sprintf(`{"sc":`+links+`,"fc":{"links":`+links+`},"n":1}`, 2, 3)
 	hidden := respelled(t, workbookOf(t, "old", sheet(2), "new", sheet(3)), `name="old"`, `name="old" state="veryHidden"`)
@@ -53,6 +60,13 @@ func TestNetworksKeepTheirNames(t *testing.T) {
 		{npzOf(t, "Z", w(2, math.NaN(), 4)), "", "#1[2] file#2: all entries of the matrix are missing #3[4] "},
 		{string(contentOfFile(t, userFiles+"/prefixed.npz")), "labels", `variable: labels names no square matrix`},
 		{cells, "", "#1[2] #2[3] "},
+		{withIDs("ids", npyOf("<U2", []int32{'s', '2', 't', 0, 's', '1'}, 3)), "Z", "/s2[2] /t[3] /s1[4] "},
+		{withIDs("subject_id", npyOf("<i4", []int32{7, 5, 7}, 3)), "Z", "/7#1[2] /5#1[3] /7#2[4] "},
+		{withIDs("ages", npyOf("<i4", []int32{7, 5, 6}, 3)), "Z", "#1[2] #2[3] #3[4] "},
+		{withIDs("ids", npyOf("|O", []int32{0}, 3)), "Z", "#1[2] ids#2[3] ids#3[4] ids"},
+		{triple + matPart(matArrayType, matArrayStart(matText, "subjects", 3, 2)+matPart(16, "sst21 ")), "fc", "/s2[2] /s1[3] /t[4] "},
+		{triple + matPart(matArrayType, matArrayStart(matCell, "ids", 3, 1)+textOf("b")+textOf("a")+textOf("cd")), "fc", "/b[2] /a[3] /cd[4] "},
+		{string(workbookOf(t, "b", sheet(2), "Participants", sheet(5), "a", sheet(3))), "", "/b[2] /a[3] "},
 		{cells + matrixOf("mean", 4), "", `among "fc", "mean"`},
 		{cells + matrixOf("mean", 4), "fc", "#1[2] #2[3] "},
 		{cells + matrixOf("mean", 4), "fc{2}", "[3] "},
@@ -75,7 +89,7 @@ func TestNetworksKeepTheirNames(t *testing.T) {
 			if errors.Is(n.Err, ErrAllMissing) && n.Graph == nil {
 				got += n.Err.Error() + " "
 			} else {
-				got += fmt.Sprint(n.Name, n.Graph.Weights, " ")
+				got += fmt.Sprint(n.Name, n.Graph.Weights, " ", n.UnusedIDs)
 			}
 		}
 		if err == nil && got != c.want || err != nil && !strings.Contains(option.AsKeys(err).Error(), c.want) {
@@ -137,6 +151,15 @@ func TestMissingVerticesCanBeLeftOutBeforeDensity(t *testing.T) {
 	}
 }
 
+func TestABlankRowAndColumnOfATriangleAreAMissingVertex(t *testing.T) {
+	const upper = ",a,b,c,d,e,f\na,,2,,3,4,5\nb,,,,6,7,8\nc,,,,,,\nd,,,,,9,2\ne,,,,,,3\nf,,,,,,\n"
+	networks, err := Read(strings.NewReader(upper), "a.csv", keep)
+	must(t, err)
+	if !slices.Equal(networks[0].Missing, []int{2}) {
+		t.Error(networks[0].Missing)
+	}
+}
+
 func TestDirectionsAreKeptApartAndReported(t *testing.T) {
 	const (
 		nodes = `{"nodes":[{"id":1},{"id":2},{"id":3}],"links":[{"source":1,"target":2,"weight":2},{"source":2,"target":1,"weight":4},{"source":3,"target":2,"weight":5}]`
@@ -180,7 +203,9 @@ func TestMatricesAndWeightsInDoubtAreRefused(t *testing.T) {
 		{"a.csv", ",a,b,c\nx,0,1,0\ny,1,0,1\nz,0,1,0\n", "no column is left"},
 		{"a.csv", ",,,\n0,,,\n5,0,,\n6,7,0,\n", "may lack its diagonal"},
 		{"a.csv", ",0,5,6\n,,0,7\n,,,0\n,,,\n", "may lack its diagonal"},
-		{"a.csv", ",a,b,c,d\na,,,,\nb,0,,,\nc,5,0,,\nd,6,7,0,\n", "may lack its diagonal"},
+		{"a.csv", ",a,b,c,d\na,,,,\nb,0,,,\nc,5,0,,\nd,0,0,0,\n", "matrix 4 [{0 2}]"},
+		{"a.csv", ",a,b,c\na,0,-9999,.5\nb,-9999,0,-9999\nc,.5,-9999,0\n", "-9999 looks like a code"},
+		{"a.csv", "level_0,level_1,0\na,b,2\nb,c,3\n", "could be a header or an edge"},
 		{"a.csv", ",7,5,6\n7,,2,7\n5,2,,3\n6,7,3,\n", "the diagonal is blank"},
 		{"a.csv", ",5,6,7\n5,,2,0\n6,2,,3\n7,0,3,\n", "matrix" + path3 + "[2 3]"},
 		{"a.csv", "about 0,.1,.2,.3\n.1,0,.4,.5\n.2,.4,0,.6\n.3,.5,.6,0\n", "not a square matrix"},

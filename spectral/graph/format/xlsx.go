@@ -87,7 +87,7 @@ func readWorkbook(in *input) error {
 		others = append(others, shown(sheet)+", which is hidden")
 	}
 	for _, sheet := range sheets {
-		if hasEdgeSheet && !edgeSheetName.MatchString(sheet) {
+		if hasEdgeSheet && !edgeSheetName.MatchString(sheet) || len(sheets) > 1 && IsSubjectSheet(sheet) {
 			others = append(others, shown(sheet))
 			continue
 		}

@@ -45,7 +45,7 @@ func (in *Input) settleMissingRegions(s *design.Study) error {
 		lacked = without(regions, without(regions, lacked)) // In the order of the vertices.
 	}
 	switch {
-	case lacked == nil:
+	case len(lacked) == 0:
 		return nil
 	case in.missingRegions == dropRegions && unmatched != nil:
 		return fmt.Errorf("missing regions can be dropped only where vertices correspond, but %w", unmatched)

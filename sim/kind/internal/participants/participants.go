@@ -121,6 +121,9 @@ func (in *Input) add(s *design.Study, g study.Network, c *design.Cell) error {
 	switch {
 	case len(s.Cells) == maxNetworks:
 		return fmt.Errorf("the cohort passes the limit of %d networks", maxNetworks)
+	case g.UnusedIDs != "" && in.table != nil && in.Table.Match == nil:
+		return option.Errorf("%q may hold the ids of the stack's matrices, but cannot be used; save the ids as the file's one list of plain text, "+
+			"as ids.astype(str) or cellstr(ids) gives, or use %s if the rows are in the order of the stack", g.UnusedIDs, option.Named("match", subjects.ByOrder))
 	case g.Weighted && s.Files.Weights == "":
 		return option.Errorf("it carries weights, and the result depends on what is done with them; add %s or %s",
 			option.Named("weights", "keep"), option.Named("weights", "ignore"))
@@ -168,6 +171,7 @@ func (in *Input) useLabels(cells []design.Cell) error {
 
 func (in *Input) setTable(t *subjects.Table) error {
 	in.table, t.Missing, t.Subject, t.Levels = t, in.Table.Missing, in.Table.Subject, in.Table.Levels
+	t.Used = group.Distinct(in.uses, func(u use) string { return u.name })
 	return in.checkColumns()
 }
 
