@@ -54,6 +54,14 @@ func TestListedFilesKeepTheirOrderAndOthersAreSortedByNumber(t *testing.T) {
 	equal(t, notes, []string{"data/README.txt, data/old: skipped; name a file or folder to have it read"})
 }
 
+func TestAPatternOfFoldersStandsForTheirFiles(t *testing.T) {
+	s, _, err := load(t, measurement+"networks: 'sub-*/func'", "sub-10/func/a.txt", "sub-2/func/a.txt", "sub-2/func/README", "sub-2/b.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	equal(t, namesOf(s), []string{"sub-2/func/a.txt", "sub-10/func/a.txt"})
+}
+
 func TestEveryRefusedFileIsNamed(t *testing.T) {
 	files := []string{"good.txt", "bad.txt=1 2\n2 3\nx\n"}
 	for i := range 5 {

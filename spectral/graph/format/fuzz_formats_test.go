@@ -17,9 +17,21 @@ func FuzzLGL(f *testing.F)      { fuzzFormat(f, "lgl", "lgl") }
 func FuzzGEXF(f *testing.F)     { fuzzFormat(f, "gexf", "gexf") }
 func FuzzJSON(f *testing.F)     { fuzzFormat(f, "json", "json") }
 func FuzzNPY(f *testing.F)      { fuzzFormat(f, "npy", "npy") }
-func FuzzNPZ(f *testing.F)      { fuzzFormat(f, "npz", "npz") }
-func FuzzMAT(f *testing.F)      { fuzzFormat(f, "mat", "mat") }
 func FuzzWorkbook(f *testing.F) { fuzzFormat(f, workbook, "xlsx") }
+
+func FuzzNPZ(f *testing.F) {
+	stack := npyOf("<f8", slices.Concat(pair(2), pair(3), pair(4)), 3, 2, 2)
+	for _, ids := range []string{npyOf("<U1", []int32{'b', 'a', 'c'}, 3), npyOf("<i4", []int32{7, 5, 7}, 3)} {
+		f.Add([]byte(strings.Join([]string{"ids.npy", ids, "adj.npy", stack}, memberMark)), byte(4))
+	}
+	fuzzFormat(f, "npz", "npz")
+}
+
+func FuzzMAT(f *testing.F) {
+	stack := matPart(matArrayType, matArrayStart(6, "adj", 2, 2, 3)+matPart(9, littleEndian(slices.Concat(pair(2), pair(3), pair(4)))))
+	f.Add([]byte(matHeader+stack+matPart(matArrayType, matArrayStart(matText, "ids", 3, 2)+matPart(16, "sst21 "))), byte(4))
+	fuzzFormat(f, "mat", "mat")
+}
 
 // memberMark parts the names and contents of an archive that the fuzz target zips itself, since
 // checksums would stop nearly every change to a zipped one.
