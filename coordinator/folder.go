@@ -13,6 +13,7 @@ import (
 	"specgrid/internal/safefile"
 	"specgrid/proto"
 	"specgrid/sim/design"
+	"specgrid/sim/model"
 )
 
 // ErrOtherStudy says that an output folder holds the results of another study file.
@@ -83,6 +84,9 @@ func (c Config) checkSameStudy(storedJSON []byte) error {
 	name := func(c design.Cell) string {
 		if c.Network != nil {
 			return string(c.Network.Hash[:])
+		}
+		if m, builtIn := model.Lookup(c.Model); builtIn {
+			return fmt.Sprint(c.Model, c.N, m.Format(c.Values))
 		}
 		return fmt.Sprint(c.Model, c.N, c.Values)
 	}

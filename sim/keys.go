@@ -39,6 +39,8 @@ type Identity struct {
 	Statistic string `json:"statistic,omitzero"`
 	// Approximation is the revision of the Lanczos method that last changed such spectra. Plan.Add sets it.
 	Approximation int `json:"approximation,omitzero"`
+	// Scale is that at which the spectra of Inputs are compared.
+	Scale string `json:"scale,omitzero"`
 }
 
 // SearchIdentity is what each graph of a series is fitted to, and how.

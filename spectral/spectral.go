@@ -5,6 +5,8 @@ package spectral
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"specgrid/spectral/graph"
 )
 
@@ -14,6 +16,46 @@ func Scale(m graph.Matrix, n int) float64 {
 		return 1
 	}
 	return 1 / math.Sqrt(float64(n))
+}
+
+// Scaling says what divides the eigenvalues before spectra are compared. The zero value is ByVertices.
+type Scaling string
+
+const (
+	// ByVertices is Scale. It suits dense graphs, and graphs of one size.
+	ByVertices Scaling = "n"
+	// ByDegree divides by the root mean square eigenvalue, which for an adjacency matrix is the root of the mean degree.
+	// It suits graphs of any size, but takes their density out of the comparison.
+	ByDegree Scaling = "degree"
+	// Unscaled leaves the eigenvalues as they are.
+	Unscaled Scaling = "none"
+)
+
+// Scalings lists every Scaling.
+func Scalings() []Scaling { return []Scaling{ByVertices, ByDegree, Unscaled} }
+
+// ScalingFor returns the default for graphs of these sizes. The normalized Laplacian does not grow with size.
+func ScalingFor(m graph.Matrix, fewestVertices, mostVertices int) Scaling {
+	if m != graph.NormalizedLaplacian && float64(mostVertices) > 1.25*float64(fewestVertices) {
+		return ByDegree
+	}
+	return ByVertices
+}
+
+// Factor returns the number by which the eigenvalues of a spectrum are multiplied.
+func (s Scaling) Factor(m graph.Matrix, spectrum []float64) float64 {
+	if s == "" || s == ByVertices {
+		return Scale(m, len(spectrum))
+	}
+	if length := floats.Norm(spectrum, 2); s == ByDegree && length > 0 {
+		return math.Sqrt(float64(len(spectrum))) / length
+	}
+	return 1
+}
+
+// Apply returns a scaled copy of a spectrum.
+func (s Scaling) Apply(m graph.Matrix, spectrum []float64) []float64 {
+	return floats.ScaleTo(make([]float64, len(spectrum)), s.Factor(m, spectrum), spectrum)
 }
 
 // Quantile interpolates linearly between order statistics, as R's default does.

@@ -69,7 +69,7 @@ func distanceLines(out io.Writer) (printPair func(spectra.Pair) error, flush fun
 	return func(p spectra.Pair) error {
 		line := map[string]any{
 			"file": p.Observed.File, "reference": p.Reference.File, "notes": p.Observed.Notes, "reference_notes": p.Reference.Notes,
-			"matrix": p.Observed.Matrix, "approximate": p.Approximate(),
+			"matrix": p.Observed.Matrix, "scale": p.Observed.Scale, "approximate": p.Approximate(),
 		}
 		for k, c := range spectra.Criteria {
 			line[c.Name] = p.Distances[k]

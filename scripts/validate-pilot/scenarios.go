@@ -8,6 +8,7 @@ import (
 
 	"specgrid/sim/model"
 	"specgrid/sim/sample"
+	"specgrid/spectral"
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/wild"
@@ -65,7 +66,7 @@ func (s scenario) power(first int) (share float64) {
 	for trial := range trials {
 		networks := append(s.groups[0].draw(fmt.Sprint("first of ", first), trial, first), s.groups[1].draw(fmt.Sprint("second of ", first), trial, s.ratio*first)...)
 		check(solver.Spectra(networks, graph.Adjacency, spectra))
-		subjects, signs := sample.New(spectra, graph.Adjacency), design.Draws(uint64(trial), draws)
+		subjects, signs := sample.New(spectra, graph.Adjacency, spectral.ByVertices), design.Draws(uint64(trial), draws)
 		if signs.PValues(wild.NewTest(design, subjects.Distances(), subjects.Features()).Run(signs)).Combined <= level {
 			share++
 		}

@@ -6,6 +6,8 @@ import "specgrid/spectral/graph/format"
 type Files struct {
 	format.Options `json:"-"`
 	DropIsolated   bool `json:"drop_isolated,omitzero"`
+	// LargestComponent keeps only that of each network.
+	LargestComponent bool `json:"largest_component,omitzero"`
 	// Sweep, if set, has each network read at several values. Options holds the first.
 	Sweep *Sweep `json:"sweep,omitzero"`
 	// Spectrum is "exact", "lanczos", or empty to choose by size.

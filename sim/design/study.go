@@ -5,6 +5,7 @@ import (
 	"specgrid/internal/spool"
 	"specgrid/sim/model"
 	"specgrid/sim/model/external"
+	"specgrid/spectral"
 	"specgrid/spectral/graph"
 )
 
@@ -35,6 +36,8 @@ type Study struct {
 	Locations []string     `json:"locations,omitzero"`
 	Criteria  []string     `json:"criteria"`
 	Matrix    graph.Matrix `json:"matrix"`
+	// Scale is empty in a study that compares no networks and sets none.
+	Scale spectral.Scaling `json:"scale,omitzero"`
 	// Approximation is the revision of the Lanczos method in the release that read the study file.
 	Approximation int `json:"approximation,omitzero"`
 	// Revision is that of the release that read the study file. A stored study keeps the series of its own revision.

@@ -7,24 +7,28 @@ import (
 )
 
 // barabasiAlbert adds vertices one at a time. Vertex i joins min(i, m) distinct earlier vertices, drawn one after
-// the other with weight degree^power + 1, at the degrees that they had before i came. A fraction f in m
+// the other with weight degree^power + offset, at the degrees that they had before i came. A fraction f in m
 // gives a random share f of the vertices one edge more.
 //
-// The added 1, which Barabási and Albert (1999) do not have, follows igraph. It costs O(edges · log n).
+// The default offset of 1 follows igraph. Barabási and Albert (1999) and NetworkX have 0. It costs O(edges · log n).
 var barabasiAlbert = &Model{
 	Name: "ba",
-	Doc:  "Barabási-Albert graph: each new vertex joins m earlier ones, with weight degree^power + 1",
+	Doc:  "Barabási-Albert graph: each new vertex joins m earlier ones, with weight degree^power + offset",
 	Parameters: []Parameter{
 		{Name: "power", Doc: "exponent of the degree in a vertex's weight", Max: 1e6},
 		{Name: "m", Doc: "edges that a new vertex brings", Integer: true, Fractional: true, Max: math.MaxInt32, Default: Value{1}},
+		{Name: "offset", Doc: "added to each weight: 1 as in igraph, 0 as in NetworkX", Max: 1e6, Default: Value{1}, Implied: true},
 	},
 	New: func(n int, values Values) (Sampler, error) {
 		power := values["power"][0]
 		m := min(float64(n-1), values["m"][0])
-		return &baSampler{n: n, m: int(m), edges: int(math.Round(baEdges(n, m))), power: power, urn: urn{logs: power*ln(float64(n)) > 600}}, nil
+		// A trace of weight lets a vertex be drawn while none has an edge.
+		offset := max(1e-200, values.or("offset", 1))
+		return &baSampler{n: n, m: int(m), edges: int(math.Round(baEdges(n, m))), power: power, offset: offset, urn: urn{logs: power*ln(float64(n)) > 600}}, nil
 	},
 	Edges:      func(n int, values Values) float64 { return baEdges(n, min(float64(n-1), values["m"][0])) },
 	ExactEdges: true,
+	Convention: &Convention{"offset", 0},
 	Search: func(Network) FitDefaults {
 		return FitDefaults{Matched: "m", Ranges: map[string][]float64{"power": {0, .5, .85, 1.1, 1.3, 1.5, 1.7, 1.9, 2.2, 2.8, 4}}}
 	},
@@ -36,10 +40,10 @@ func baEdges(n int, m float64) float64 {
 }
 
 type baSampler struct {
-	n, m, edges int
-	power       float64
-	urn         urn
-	degrees     []int32
+	n, m, edges   int
+	power, offset float64
+	urn           urn
+	degrees       []int32
 	// weights holds the weight of each degree that has been needed, and 0 for the others.
 	weights []float64
 }
@@ -77,15 +81,15 @@ func (s *baSampler) Sample(stream *Stream, g *graph.Graph) error {
 
 func (s *baSampler) setDegree(v, degree int) {
 	if degree == 0 && s.power > 0 {
-		s.weights[0] = 1
+		s.weights[0] = s.offset
 		if s.urn.logs {
-			s.weights[0] = 0
+			s.weights[0] = ln(s.offset)
 		}
 	} else if s.weights[degree] == 0 {
 		if lnPower := float64(s.power * ln(float64(max(1, degree)))); s.urn.logs {
-			s.weights[degree] = lnSum(lnPower, 0)
+			s.weights[degree] = lnSum(lnPower, ln(s.offset))
 		} else {
-			s.weights[degree] = exp(lnPower) + 1
+			s.weights[degree] = exp(lnPower) + s.offset
 		}
 	}
 	s.degrees[v] = int32(degree)

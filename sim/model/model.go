@@ -35,6 +35,12 @@ func impossible(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrImpossible, fmt.Sprintf(format, args...))
 }
 
+// Convention is a parameter whose default follows igraph. With the value Other, the model is NetworkX's.
+type Convention struct {
+	Parameter string
+	Other     float64
+}
+
 // Model is a family of random graphs.
 type Model struct {
 	Name, Doc  string
@@ -54,6 +60,8 @@ type Model struct {
 	Search func(Network) FitDefaults
 	// ExactEdges says that all graphs of one size and point have the same number of edges.
 	ExactEdges bool
+	// Convention is set for a model that programs define in two ways.
+	Convention *Convention
 	// Built is set instead of New in a model that is built on a network.
 	Built *Built
 }

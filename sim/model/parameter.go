@@ -27,6 +27,14 @@ type Value []float64
 // Values maps parameter names to their values.
 type Values map[string]Value
 
+// or returns a parameter's number, or the given one if it has none.
+func (v Values) or(name string, otherwise float64) float64 {
+	if len(v[name]) == 0 {
+		return otherwise
+	}
+	return v[name][0]
+}
+
 // Parameter describes one parameter of a model.
 // Studies store those of the user's own models.
 type Parameter struct {
@@ -42,6 +50,8 @@ type Parameter struct {
 	// Default stands in when the parameter is left out. Without one it is required, unless Optional.
 	Default  Value `json:"default,omitzero"`
 	Optional bool  `json:"optional,omitzero"`
+	// Implied keeps the Default out of Format, and so out of labels and keys, which are older than the parameter.
+	Implied bool `json:"-"`
 }
 
 // Whole says whether the parameter takes whole numbers only.

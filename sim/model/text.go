@@ -14,6 +14,9 @@ func (m *Model) Format(values Values) string {
 	var text strings.Builder
 	for _, p := range m.Parameters {
 		v := values[p.Name]
+		if p.Implied && slices.Equal(v, p.Default) {
+			continue
+		}
 		for i, x := range v {
 			switch {
 			case i == 0:

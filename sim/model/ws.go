@@ -11,7 +11,7 @@ import (
 // from those that make no loop or double edge. Its own place is among them. A fraction f in neighbors gives f·n random
 // vertices an edge to the next vertex further round the ring.
 //
-// Watts and Strogatz (1998) move one end only; this follows igraph. A ring with 2·neighbors ≥ n−1 is the complete
+// Watts and Strogatz (1998) and NetworkX move only the far end, as ends = 1 does; the default follows igraph. A ring with 2·neighbors ≥ n−1 is the complete
 // graph. It costs O(n + edges), and O(n/64) more for each move in a nearly complete graph.
 var wattsStrogatz = &Model{
 	Name: "ws",
@@ -19,12 +19,14 @@ var wattsStrogatz = &Model{
 	Parameters: []Parameter{
 		{Name: "p", Doc: "probability that an end of an edge is rewired", Max: 1},
 		{Name: "neighbors", Doc: "neighbours on each side in the ring", Integer: true, Fractional: true, Max: math.MaxInt32, Default: Value{2}},
+		{Name: "ends", Doc: "ends of an edge that may move: 2 as in igraph, 1 as in NetworkX", Integer: true, Min: 1, Max: 2, Default: Value{2}, Implied: true},
 	},
 	New: func(n int, values Values) (Sampler, error) {
-		return &wsSampler{n: n, neighbors: values["neighbors"][0], p: values["p"][0]}, nil
+		return &wsSampler{n: n, neighbors: values["neighbors"][0], p: values["p"][0], bothEnds: values.or("ends", 2) == 2}, nil
 	},
 	Edges:      func(n int, values Values) float64 { return min(pairs(n), float64(n)*values["neighbors"][0]) },
 	ExactEdges: true,
+	Convention: &Convention{"ends", 1},
 	Search: func(Network) FitDefaults {
 		return FitDefaults{Matched: "neighbors", Ranges: map[string][]float64{"p": {0, .01, .035, .07, .115, .17, .24, .33, .45, .65, 1}}}
 	},
@@ -33,6 +35,7 @@ var wattsStrogatz = &Model{
 type wsSampler struct {
 	n            int
 	neighbors, p float64
+	bothEnds     bool
 	edges        edgeSet
 	places       []uint64
 }
@@ -61,7 +64,10 @@ func (s *wsSampler) Sample(stream *Stream, g *graph.Graph) error {
 	s.places = resize(s.places, (s.n+63)/64)
 	for i, e := range g.Edges {
 		u, v := int(e.U), int(e.V)
-		if stream.Float64() < s.p {
+		if !s.bothEnds && 2*(v-u) > s.n {
+			u, v = v, u // The edge passes the start of the ring, so its far end is the lower.
+		}
+		if s.bothEnds && stream.Float64() < s.p {
 			u = s.move(stream, u, v)
 		}
 		if stream.Float64() < s.p {

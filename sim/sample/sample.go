@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
 	"specgrid/sim/fit"
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
@@ -30,10 +28,10 @@ type Sample struct {
 }
 
 // New takes ascending, unscaled spectra, and keeps them.
-func New(spectra [][]float64, m graph.Matrix) *Sample {
+func New(spectra [][]float64, m graph.Matrix, scale spectral.Scaling) *Sample {
 	s := &Sample{Scaled: make([][]float64, len(spectra))}
 	for i, spectrum := range spectra {
-		s.Scaled[i] = floats.ScaleTo(make([]float64, len(spectrum)), spectral.Scale(m, len(spectrum)), spectrum)
+		s.Scaled[i] = scale.Apply(m, spectrum)
 	}
 	s.Distances = sync.OnceValue(func() *pairwise.Matrix { return pairwise.New(len(spectra), s.Distance) })
 	s.Features = sync.OnceValue(func() [][]float64 { return features(spectra, m) })

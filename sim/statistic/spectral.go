@@ -11,35 +11,8 @@ import (
 	"specgrid/spectral/graph"
 )
 
-// The statistics of the spectrum. Only Entropy scales it.
+// The statistics of the whole spectrum. Only Entropy scales it.
 var (
-	Largest = &Statistic{
-		Name: "largest", Doc: "The largest eigenvalue.", Spectral: true,
-		New: plain(func(in Input, _ int) float64 { return eigenvalue(in, 1) }),
-	}
-	Smallest = &Statistic{
-		Name: "smallest", Doc: "The smallest eigenvalue.", Spectral: true,
-		New: plain(func(in Input, _ int) float64 { return eigenvalue(in, -1) }),
-	}
-	Eigenvalue = &Statistic{
-		Name: "eigenvalue", Doc: "The k-th largest eigenvalue; with a negative k, counted from the smallest.", Spectral: true,
-		CheckK: func(k int) error {
-			if k == 0 {
-				return errors.New("count from 1 for the largest, or from -1 for the smallest")
-			}
-			return nil
-		},
-		New: plain(eigenvalue),
-	}
-	Gap = &Statistic{
-		Name: "gap", Doc: "The distance between the two largest eigenvalues; for a Laplacian, between the two smallest.", Spectral: true,
-		New: plain(func(in Input, _ int) float64 {
-			if in.Matrix == graph.Adjacency {
-				return eigenvalue(in, 1) - eigenvalue(in, 2)
-			}
-			return eigenvalue(in, -2) - eigenvalue(in, -1)
-		}),
-	}
 	Moment = &Statistic{
 		Name: "moment", Doc: "The mean k-th power of the eigenvalues.", Spectral: true,
 		CheckK: func(k int) error {
@@ -82,13 +55,3 @@ var (
 		},
 	}
 )
-
-func eigenvalue(in Input, k int) float64 {
-	switch n := len(in.Spectrum); {
-	case k > n || k < -n:
-		return Undefined
-	case k > 0:
-		return in.Spectrum[n-k]
-	}
-	return in.Spectrum[-k-1]
-}

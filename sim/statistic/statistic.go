@@ -19,6 +19,7 @@ var registry = []*Statistic{
 	Smallest,
 	Eigenvalue,
 	Gap,
+	Localization,
 	Moment,
 	Energy,
 	Entropy,
@@ -33,6 +34,9 @@ type Statistic struct {
 	CheckK func(k int) error
 	// Spectral says that it reads Input.Spectrum. Any other statistic depends on the graph and its seed alone.
 	Spectral bool
+	// AtEnds says that it needs only a few eigenvalues at an end, which it computes if Input.Spectrum is empty.
+	// With Eigenvectors it always must.
+	AtEnds, Eigenvectors bool
 	// ExactLimit, if positive, is the most vertices at which a statistic that solves its own eigenproblem is sure to be exact.
 	ExactLimit int
 	// Cost, if set, guesses the seconds and the bytes that one graph takes. It only steers the size of tasks.

@@ -50,6 +50,8 @@ func TestClosedForms(t *testing.T) {
 		{Eigenvalue, 3, circle, adjacency, second}, {Eigenvalue, -2, circle, laplacian, 2 - second},
 		{Eigenvalue, n + 1, circle, adjacency, Undefined}, {Eigenvalue, math.MinInt, circle, adjacency, Undefined},
 		{Gap, 0, circle, adjacency, 2 - second}, {Gap, 0, star, laplacian, 1},
+		// Half of the star's leading eigenvector lies on its hub.
+		{Localization, 1, star, adjacency, 0.25 + 0.25/(n-1)}, {Localization, n, circle, laplacian, 1.0 / n}, {Localization, 2, circle, adjacency, Undefined},
 		{Moment, 4, circle, adjacency, 6}, {Moment, 3, complete, adjacency, (n - 1) * (n - 2)},
 		{Energy, 0, circle, adjacency, 4 / math.Tan(math.Pi/n)}, {Energy, 0, complete, laplacian, 2 * (n - 1)},
 		// The density of equal eigenvalues is one Gaussian, with the bandwidth 0.9 · n^(-1/5).
@@ -64,6 +66,11 @@ func TestClosedForms(t *testing.T) {
 		got, err := c.of.New(c.k)(in)
 		if err != nil || math.IsNaN(got) != math.IsNaN(c.want) || math.Abs(got-c.want) > 1e-8 {
 			t.Errorf("case %d: %s is %v, %v; want %v", i, c.of.Name, got, err, c.want)
+		}
+		if in.Spectrum = nil; c.of.AtEnds {
+			if got, err := c.of.New(c.k)(in); err != nil || math.IsNaN(got) != math.IsNaN(c.want) || math.Abs(got-c.want) > 1e-8 {
+				t.Errorf("case %d: without a spectrum, %s is %v, %v; want %v", i, c.of.Name, got, err, c.want)
+			}
 		}
 	}
 }

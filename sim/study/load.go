@@ -14,6 +14,8 @@ import (
 
 // Loading is what a kind of study adds to the loading of its networks. Every field may be left out.
 type Loading struct {
+	// Compared says that the networks' spectra are compared with each other, so their sizes choose the scale.
+	Compared bool
 	// ExactLimit, if set, stands in for the constant.
 	ExactLimit int
 	// Independent says that some networks give their results even if others are refused.
@@ -38,8 +40,9 @@ type Network struct {
 	// Name is that of the file, with a suffix such as "#2" if the file holds several graphs.
 	Name string
 	format.Network
-	// Vertices counts those that were read, of which Graph may have lost the isolated ones.
+	// Vertices counts those that were read, of which Graph may have lost some. Its vertex i is then the file's Kept[i].
 	Vertices int
+	Kept     []int
 }
 
 // ReadOptions set how ReadNetworks works. None changes a result.
@@ -84,8 +87,12 @@ func ReadNetworks(ctx context.Context, s *Study, o ReadOptions) error {
 		s.Cells, _ = nil, s.Graphs.Close() // It only holds copies.
 		err = readAll(ctx, s, files.sources, o)
 	}
+	notes := append(skippedNotes(files.skipped), Notes(s)...)
+	if err == nil && kind.Compared && s.Scale == "" {
+		notes = append(notes, chooseScale(s)...)
+	}
 	if o.Tell != nil && ctx.Err() == nil {
-		for _, note := range append(skippedNotes(files.skipped), Notes(s)...) {
+		for _, note := range notes {
 			o.Tell(note)
 		}
 	}

@@ -38,6 +38,7 @@ var (
 			func(s *Study, choice string) { s.Files.Weights = choice }),
 		SwitchKey("absolute", "Drops the signs of the weights.", func(s *Study, on bool) { s.Files.Absolute = on }),
 		SwitchKey("drop-isolated", "Drops the vertices without an edge.", func(s *Study, on bool) { s.Files.DropIsolated = on }),
+		SwitchKey("largest-component", "Keeps only the largest connected component.", func(s *Study, on bool) { s.Files.LargestComponent = on }),
 	}
 	// cutKeys choose the edges by their weights.
 	cutKeys = Fields{

@@ -100,7 +100,7 @@ func TestEstimationExample(t *testing.T) {
 		"er n=50 p=0.1", "er n=100 p=0.1", "er n=50 p=0.3", "er n=100 p=0.3", "ws n=50 p=0.3 neighbors=2", "ws n=100 p=0.3 neighbors=2",
 	})
 	equal(t, candidates(s, 0), []design.Candidate{{Model: "er", Fixed: model.Values{}, Axes: []design.Axis{axis("p", []float64{0, 0.5}, true)}, Graphs: 0}})
-	equal(t, candidates(s, 5), []design.Candidate{{Model: "ws", Fixed: model.Values{"neighbors": {2}}, Axes: []design.Axis{axis("p", hundredths(0, 100), false)}, Graphs: 50}})
+	equal(t, candidates(s, 5), []design.Candidate{{Model: "ws", Fixed: model.Values{"neighbors": {2}, "ends": {2}}, Axes: []design.Axis{axis("p", hundredths(0, 100), false)}, Graphs: 50}})
 	equal(t, s.Criteria, []string{"l1-density", "l1-cdf"})
 }
 
@@ -116,7 +116,7 @@ func TestSelectionExample(t *testing.T) {
 func TestDefaults(t *testing.T) {
 	s := mustParse(t, estimationHead+"test: true\ngenerate: {model: ba, power: 1, fit: {power: [2, 1]}}")
 	equal(t, []any{s.Name, s.Seed, s.Criteria, string(s.Matrix), *s.Test}, []any{"my study", uint64(1), []string{"l1-cdf"}, "adjacency", design.Bootstrap{Resamples: 99, Level: 0.05}})
-	equal(t, candidates(s, 0), []design.Candidate{{Model: "ba", Fixed: model.Values{"m": {1}}, Axes: []design.Axis{axis("power", []float64{1, 2}, false)}, Graphs: 50}})
+	equal(t, candidates(s, 0), []design.Candidate{{Model: "ba", Fixed: model.Values{"m": {1}, "offset": {1}}, Axes: []design.Axis{axis("power", []float64{1, 2}, false)}, Graphs: 50}})
 }
 
 func TestSettings(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"specgrid/internal/option"
 	"specgrid/sim/design"
 	"specgrid/spectral/graph"
+	"specgrid/spectral/graph/component"
 	"specgrid/spectral/graph/format"
 )
 
@@ -48,15 +49,21 @@ func read(s *Study, from source) (networks []prepared) {
 
 func prepare(s *Study, g Network) prepared {
 	p := prepared{Network: g, label: g.Name}
-	p.Vertices, p.HoldsIsolated = g.Graph.N, g.HoldsIsolated && !s.Files.DropIsolated
+	p.Vertices, p.HoldsIsolated = g.Graph.N, g.HoldsIsolated && !s.Files.DropIsolated && !s.Files.LargestComponent
 	for k, cut := range append([]*graph.Graph{g.Graph}, g.Later...) {
-		cell, stored, err := newCell(s, cut, design.Network{Name: g.Name, Format: g.Format, Notes: g.Notes()})
+		about := design.Network{Name: g.Name, Format: g.Format, Notes: g.Notes()}
+		kept, err := dropVertices(s.Files, cut, &about)
+		var cell design.Cell
+		var stored []byte
+		if err == nil {
+			cell, stored, err = newCell(s, cut, about)
+		}
 		if err != nil {
 			p.err = fmt.Errorf("%s: %w", g.Name, err)
 			break
 		}
 		if p.stored = append(p.stored, stored); k == 0 {
-			p.cell = cell
+			p.cell, p.Kept = cell, kept
 		} else {
 			cell.Network.Notes, p.cell.Later = nil, append(p.cell.Later, cell)
 		}
@@ -64,17 +71,26 @@ func prepare(s *Study, g Network) prepared {
 	return p
 }
 
+// dropVertices returns the former number of each vertex that is left, or nil if no option drops any.
+func dropVertices(files *design.Files, g *graph.Graph, about *design.Network) (kept []int, err error) {
+	before, dropped := g.N, "isolated vertices"
+	switch {
+	case files.DropIsolated && len(g.Edges) == 0:
+		return nil, option.Errorf("it has no edges, so %s leaves nothing of it", option.Switch("drop-isolated"))
+	case files.LargestComponent:
+		kept, dropped = component.KeepLargest(g), "vertices outside the largest component"
+	case files.DropIsolated:
+		kept = g.DropIsolated()
+	}
+	if g.N < before {
+		about.Notes = append(about.Notes, fmt.Sprintf("%s dropped: %d", dropped, before-g.N))
+	}
+	return kept, nil
+}
+
 // newCell completes the description of a graph, and also returns its binary form.
 func newCell(s *Study, g *graph.Graph, about design.Network) (c design.Cell, stored []byte, err error) {
 	c = design.Cell{Network: &about, Replicates: 1}
-	if s.Files.DropIsolated {
-		if len(g.Edges) == 0 {
-			return c, nil, option.Errorf("it has no edges, so %s leaves nothing of it", option.Switch("drop-isolated"))
-		}
-		if before := g.N; len(g.DropIsolated()) < before {
-			about.Notes = append(about.Notes, fmt.Sprintf("isolated vertices dropped: %d", before-g.N))
-		}
-	}
 	if err := chooseSpectrum(s, g, &c); err != nil {
 		return c, nil, err
 	}

@@ -14,7 +14,7 @@ import (
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/eigen/lanczos"
 	"specgrid/spectral/graph"
-	"specgrid/spectral/internal/component"
+	"specgrid/spectral/graph/component"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"specgrid/spectral/graph"
-	connected "specgrid/spectral/internal/component"
+	connected "specgrid/spectral/graph/component"
 )
 
 // BytesPerWeight is what a weighted graph may add to Workspace for each edge: it is sorted and split in copies.

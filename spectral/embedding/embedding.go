@@ -11,7 +11,7 @@ import (
 	"fmt"
 
 	"specgrid/spectral/graph"
-	"specgrid/spectral/internal/component"
+	"specgrid/spectral/graph/component"
 	"specgrid/spectral/vector/cpu"
 )
 

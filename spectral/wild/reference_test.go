@@ -74,7 +74,7 @@ func load(t *testing.T, name, options string) *cohort {
 	if err := new(eigen.Solver).Spectra(c.graphs, graph.Adjacency, spectra); err != nil {
 		t.Fatal(err)
 	}
-	c.distances, cohorts[name+options] = sample.New(spectra, graph.Adjacency).Distances(), c
+	c.distances, cohorts[name+options] = sample.New(spectra, graph.Adjacency, "").Distances(), c
 	return c
 }
 

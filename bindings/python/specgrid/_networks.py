@@ -35,6 +35,9 @@ class Options(TypedDict, total=False):
         density: Keep this share of all pairs, the heaviest first. In `compare`, a list of either is a sweep.
         absolute: Drop the signs of the weights.
         drop_isolated: Leave out vertices without an edge.
+        largest_component: Keep only the largest connected component.
+        scale: What divides the eigenvalues, in `spectrum`, `distance` and `compare`. The default is "n", or "degree"
+            where the networks compared differ much in size.
         columns: The ends of an edge in a table, and its weight. ["source", "target", NAME] takes the weights of a
             graph from the edge attribute NAME, in place of "weight".
         format: The format of files, where it is not detected. "bipartite" and "matrix" also apply to matrices.
@@ -55,6 +58,8 @@ class Options(TypedDict, total=False):
     density: float | Sequence[float]
     absolute: bool
     drop_isolated: bool
+    largest_component: bool
+    scale: Literal["n", "degree", "none"]
     columns: Sequence[str | int]
     format: str
     variable: str

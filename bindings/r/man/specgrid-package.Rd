@@ -26,6 +26,8 @@
     \item{\code{density}}{Keep this share of all pairs, the heaviest first.}
     \item{\code{absolute}}{Drop the signs of the weights.}
     \item{\code{drop_isolated}}{Leave out vertices without an edge.}
+    \item{\code{largest_component}}{Keep only the largest connected component.}
+    \item{\code{scale}}{What divides the eigenvalues: \code{"n"}, \code{"degree"} or \code{"none"}. Not for fits and dimensions.}
     \item{\code{columns}}{The ends of an edge in a table, and its weight. \code{c("source", "target", NAME)} takes the
       weights of a graph from the edge attribute NAME, in place of \code{weight}.}
     \item{\code{format}}{The format of files, where it is not detected. \code{"bipartite"} and \code{"matrix"} also apply to matrices.}

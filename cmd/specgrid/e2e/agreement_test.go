@@ -86,6 +86,8 @@ var agreements = []agreement{
 		keys: "weights: keep, threshold: 0, columns: [from, to, r]"},
 	{commands: "spectrum distance compare", networks: "large plain/t1.txt plain/t2.txt", flags: "--spectrum lanczos --seed 7 --matrix laplacian --format edgelist",
 		keys: "spectrum: lanczos, seed: 7, matrix: laplacian, format: edgelist"},
+	{commands: everyCommand, networks: "plain/t3.txt plain/t1?.txt", flags: "--largest-component", keys: "largest-component: true", note: "outside the largest component"},
+	{commands: "distance compare", networks: "plain", flags: "--scale degree", keys: "scale: degree"},
 	{commands: "spectrum", networks: "large", flags: "--spectrum lanczos", keys: "spectrum: lanczos"},
 	{commands: "fit", networks: "plain/t1.txt", flags: "--criterion likelihood --penalty 0.01 --seed 3 --models ws --candidate {model:\u00a0bm,\u00a0name:\u00a0two}",
 		keys: "criteria: likelihood, penalty: 0.01, seed: 3, candidates: [ws, {model: bm, name: two}]"},

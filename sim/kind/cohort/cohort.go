@@ -76,7 +76,7 @@ func (t Test) termColumns() []string {
 // Kind is the cohort study.
 var Kind = &sim.Kind{
 	Kind: study.Kind{
-		Name: "cohort", Keys: slices.Concat(study.Common, study.SweptNetworks, participants.Keys, analysisKeys),
+		Name: "cohort", Keys: slices.Concat(study.Common, study.Fields{study.Scale}, study.SweptNetworks, participants.Keys, analysisKeys),
 		NewOptions: func() any { return &Options{Permutations: defaultPermutations, Clustering: clusterings[0]} },
 		Loading:    loading(),
 	},

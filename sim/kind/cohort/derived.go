@@ -46,8 +46,12 @@ func (c *cohort) add(d derived) *sim.Series {
 	if c.needs[inputs] == nil {
 		c.needs[inputs] = c.newNeeds(d.inputs)
 	}
+	id := sim.Identity{Result: d.result, Seed: c.Study.Seed, Inputs: []sim.Key{inputs, digest(d.settings)}}
+	if !d.inputs[0].Source.NoSpectrum {
+		id.Scale = string(c.Study.Scale)
+	}
 	s := c.Add(&sim.Series{
-		Identity: sim.Identity{Result: d.result, Seed: c.Study.Seed, Inputs: []sim.Key{inputs, digest(d.settings)}},
+		Identity: id,
 		Label:    d.label, Stages: []int{d.count}, Width: d.width, Needs: c.needs[inputs], Numbers: d.numbers,
 		Analyse: func(task *sim.Task) sim.Analysis { return d.analyse(task.Loaded.(*loaded)) },
 	})
@@ -70,7 +74,7 @@ func (c *cohort) newNeeds(inputs []*sim.Series) *sim.Needs {
 	}
 	needs.Open = func() sim.Loader {
 		l := &loaded{needs: needs, places: places, values: make([][]float64, len(needs.Series)), tests: map[*wild.Design]weak.Pointer[wild.Test]{}}
-		l.sample = sync.OnceValue(func() *sample.Sample { return sample.New(l.networks(), c.Study.Matrix) })
+		l.sample = sync.OnceValue(func() *sample.Sample { return sample.New(l.networks(), c.Study.Matrix, c.Study.Scale) })
 		return l
 	}
 	return needs

@@ -52,7 +52,7 @@ func (r *results) withFeatures(m *comparison, a *atlas) *outcome {
 		if spectra == nil {
 			return nil
 		}
-		features = append(features, sample.New(spectra, r.Study.Matrix).Features())
+		features = append(features, sample.New(spectra, r.Study.Matrix, r.Study.Scale).Features())
 	}
 	for f, y := range features[o.at.index] {
 		o.features = append(o.features, m.newEffect(o.at, o.tested, f, y))

@@ -14,6 +14,7 @@ import (
 	"specgrid/sim/kind/internal/participants"
 	"specgrid/sim/sample"
 	"specgrid/sim/table"
+	"specgrid/spectral"
 	"specgrid/spectral/pairwise"
 )
 
@@ -56,7 +57,7 @@ func (c *cohort) tabulate(ctx context.Context, t *table.Tables, stored sim.Resul
 	}
 	for _, at := range c.cuts {
 		if spectra := r.each(at.spectra); at == c.middle() && spectra != nil {
-			r.spectra, r.sample = spectra, sample.New(spectra, c.Study.Matrix)
+			r.spectra, r.sample = spectra, sample.New(spectra, c.Study.Matrix, c.Study.Scale)
 		}
 	}
 	a := r.atlas()
@@ -127,6 +128,9 @@ func (r *results) noteNetworks() {
 	if all := r.Subjects.Complete(); r.repeated {
 		r.note("The %d networks belong to %s, by %s. Tests take each subject as one independent unit.",
 			len(all), text.Count(len(r.bySubject(all)), "subject"), cmp.Or(r.Subjects.OwnersBy, "their names"))
+	}
+	if r.Study.Scale == spectral.ByDegree {
+		r.note("The scale is degree: the distances and densities are those of each spectrum divided by its root mean square. The features are not scaled.")
 	}
 	if r.Study.Files.Sweep != nil {
 		r.note("The map, the clusters, the mean densities and the distances are those%s, the middle of the sweep.", r.middle())

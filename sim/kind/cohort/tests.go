@@ -10,6 +10,7 @@ import (
 
 	"specgrid/internal/text"
 	"specgrid/sim/table"
+	"specgrid/spectral"
 )
 
 const (
@@ -49,7 +50,7 @@ func (r *results) addComparisons(a *atlas) (wholes []*outcome) {
 		}
 		pairs = append(pairs, ofPairs...)
 	}
-	sheet := table.NewSheet("comparisons", testColumns+",type,subjects,"+statisticColumns+",permutations").Gain("networks,differs_in,swept,at")
+	sheet := table.NewSheet("comparisons", testColumns+",type,subjects,"+statisticColumns+",permutations").Gain("networks,differs_in,swept,at,scale")
 	table.AddRows(r.t, sheet, wholes, func(o *outcome) table.Row {
 		kind := "groups"
 		if o.Interaction != nil {
@@ -58,7 +59,7 @@ func (r *results) addComparisons(a *atlas) (wholes []*outcome) {
 			kind = "numbers"
 		}
 		row := o.statistics(o.row().Text(kind).Int(len(r.bySubject(o.members)))).Int(o.draws.Count)
-		return r.end(row).Int(len(o.members)).Text(o.differsIn(), o.at.option).Number(o.at.value)
+		return r.end(row).Int(len(o.members)).Text(o.differsIn(), o.at.option).Number(o.at.value).Text(string(cmp.Or(r.Study.Scale, spectral.ByVertices)))
 	})
 	table.AddRows(r.t, table.NewSheet("pairs", testColumns+",first,second,subjects,"+statisticColumns+",p_holm").Gain("networks,at"), pairs, func(o *outcome) table.Row {
 		row := o.statistics(o.row().Text(o.levels()...).Int(len(r.bySubject(o.members)))).Number(o.holm)

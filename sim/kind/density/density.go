@@ -20,7 +20,7 @@ import (
 
 // Kind is the density study.
 var Kind = &sim.Kind{
-	Kind: study.Kind{Name: "density", Keys: slices.Concat(study.Common, study.Fitting, study.Fields{study.Replicates, study.Sizes, study.Search, study.Models, study.Generate})},
+	Kind: study.Kind{Name: "density", Keys: slices.Concat(study.Common, study.Fitting, study.Fields{study.Scale, study.Replicates, study.Sizes, study.Search, study.Models, study.Generate})},
 	Plan: plan,
 }
 
@@ -62,7 +62,7 @@ func tabulate(ctx context.Context, p *sim.Plan, t *table.Tables, r sim.Results) 
 	var all []*densities
 	var gaps []table.Row
 	l := table.Listing{
-		Title: "Distance from the mean density to the limit law", Sheet: "gaps",
+		Title: "Distance from the mean density to the smoothed limit law", Sheet: "gaps",
 		Header: []string{"generator", "curve", "law", "n", "L1"}, Labels: 3, Keys: 4,
 	}
 	for i := range p.SeriesOf {
@@ -100,7 +100,7 @@ func findings(all []*densities) (sentences []string) {
 		sentence := fmt.Sprintf("The mean %s density of %s at n = %d ", mean.Name, d.Title(), d.N)
 		if len(d.gaps) == 0 {
 			sentence += "is highest at " + text.Short(mean.X[floats.MaxIdx(mean.Y)]) + ", and has no limit law to compare with"
-		} else if sentence += "lies at an L1 distance of " + text.Rounded(d.gaps[0].l1, 3) + " from its limit law"; smallest != d && len(smallest.gaps) > 0 {
+		} else if sentence += "lies at an L1 distance of " + text.Rounded(d.gaps[0].l1, 3) + " from its limit law, once that is smoothed as the density is"; smallest != d && len(smallest.gaps) > 0 {
 			sentence += fmt.Sprintf(", against %s at n = %d", text.Rounded(smallest.gaps[0].l1, 3), smallest.N)
 		}
 		sentences = append(sentences, sentence+".")

@@ -45,6 +45,15 @@ func limitsOf(from sim.Source, matrix graph.Matrix) (scale float64, limits []lim
 	return scale, limits
 }
 
+// times returns the law of the eigenvalues after they are multiplied by a factor.
+func (l limit) times(factor float64) limit {
+	return func(ctx context.Context, x []float64) (heights, points, weights []float64, err error) {
+		heights, points, weights, err = l(ctx, floats.ScaleTo(make([]float64, len(x)), 1/factor, x))
+		floats.Scale(1/factor, heights)
+		return heights, floats.ScaleTo(make([]float64, len(points)), factor, points), weights, err
+	}
+}
+
 // meanDensity is the mean of the densities of one kind of spectrum, at points and as masses in cells.
 type meanDensity struct {
 	name            string
@@ -55,10 +64,16 @@ type meanDensity struct {
 // densitiesOf returns the mean densities and laws of the study's cell i, or nil if none of its graphs is stored.
 func densitiesOf(ctx context.Context, p *sim.Plan, t *table.Tables, i int, r sim.Results) (*densities, error) {
 	s := p.SeriesOf[i]
-	scale, limits := limitsOf(s.Source, p.Study.Matrix)
+	ofLimits, limits := limitsOf(s.Source, p.Study.Matrix)
+	var factors moments.Running
 	means := []meanDensity{{name: "uncentred"}, {name: "centred"}}[:s.Width/s.N]
 	scaled := make([]float64, s.N)
 	eachSpectrum := func(values []float64, visit func(mean *meanDensity)) {
+		scale := ofLimits
+		if p.Study.Scale != "" && len(values) > 0 {
+			scale = p.Study.Scale.Factor(p.Study.Matrix, values[:s.N])
+			factors.Add(scale)
+		}
 		for i := range len(values) / s.N {
 			floats.ScaleTo(scaled, scale, values[i*s.N:][:s.N])
 			visit(&means[i])
@@ -99,6 +114,9 @@ func densitiesOf(ctx context.Context, p *sim.Plan, t *table.Tables, i int, r sim
 		row.curves = append(row.curves, table.Curve{Name: mean.name, X: x, Y: mean.heights})
 	}
 	for l, limit := range limits {
+		if p.Study.Scale != "" {
+			limit = limit.times(factors.Mean / ofLimits)
+		}
 		heights, points, weights, err := limit(ctx, x)
 		if err != nil {
 			return nil, err

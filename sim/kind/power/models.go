@@ -1,6 +1,7 @@
 package power
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"specgrid/sim/model"
 	"specgrid/sim/sample"
 	"specgrid/sim/table"
+	"specgrid/spectral"
 	"specgrid/spectral/pairwise"
 	"specgrid/spectral/wild"
 )
@@ -19,6 +21,7 @@ import (
 type models struct {
 	first, second *sim.Series
 	size          Size
+	scale         spectral.Scaling
 	design        func() (*wild.Design, error)
 }
 
@@ -64,9 +67,10 @@ func addModels(p *sim.Plan, cell *design.Cell, against Against) (*models, error)
 	if m.second, err = group("second", against.Second, sizes[1]); err != nil {
 		return nil, err
 	}
-	s.Identity.Result, s.Identity.Resamples = "wild p-values of two groups", o.Permutations
+	m.scale = cmp.Or(p.Study.Scale, spectral.ScalingFor(p.Study.Matrix, min(m.first.N, m.second.N), max(m.first.N, m.second.N)))
+	s.Identity.Result, s.Identity.Resamples, s.Identity.Scale = "wild p-values of two groups", o.Permutations, string(m.scale)
 	if p.Study.Revision == 0 {
-		s.Identity.Result, s.Superseded = "p-values of two groups", "was tested by permutations in an earlier release"
+		s.Identity.Result, s.Identity.Scale, s.Superseded = "p-values of two groups", "", "was tested by permutations in an earlier release"
 	}
 	s.Identity.Inputs = []sim.Key{m.first.Identity.Key(), m.second.Identity.Key()}
 	s.Label = fmt.Sprintf("%s against %s %s", s.Label, m.second.Label, against.label())
@@ -103,7 +107,7 @@ func (m *models) replicate(task *sim.Task, s *design.Study, d sim.Draw) ([]float
 	if err != nil {
 		return nil, err
 	}
-	subjects, draws := sample.New(spectra, s.Matrix), groups.Draws(d.Seed, options(s).Permutations)
+	subjects, draws := sample.New(spectra, s.Matrix, m.scale), groups.Draws(d.Seed, options(s).Permutations)
 	p := draws.PValues(wild.NewTest(groups, subjects.Distances(), subjects.Features()).Run(draws))
 	return []float64{p.Combined, p.Distance, p.LargestFeature}, nil
 }

@@ -86,7 +86,7 @@ func (p *pilotPlan) addSeries() {
 
 // add adds a series that is computed from the pilot's spectra.
 func (p *pilotPlan) add(id sim.Identity, label string, count, width int, analyse func(l *loadedPilot, index int) []float64) *sim.Series {
-	id.Seed = p.Study.Seed
+	id.Seed, id.Scale = p.Study.Seed, string(p.Study.Scale)
 	for _, members := range p.groups {
 		var keys []byte
 		for _, s := range members {
@@ -133,7 +133,7 @@ func (l *loadedPilot) Seal() (err error) {
 			return fmt.Errorf("%s has no spectrum", s.Label)
 		}
 	}
-	subjects := sample.New(spectra, p.Study.Matrix)
+	subjects := sample.New(spectra, p.Study.Matrix, p.Study.Scale)
 	l.outlierRatios = make([]float64, len(spectra))
 	for _, o := range wild.Outliers(subjects.Distances()) {
 		l.outlierRatios[o.Network] = o.Ratio

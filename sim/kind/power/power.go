@@ -56,7 +56,7 @@ func (s Size) groups() [2]int {
 var Kind = &sim.Kind{
 	Kind: study.Kind{
 		Name: "power", NewOptions: func() any { return &Options{Permutations: defaultPermutations, Level: design.DefaultLevel} },
-		Keys:         slices.Concat(study.Common, study.Fields{study.Models, study.Replicates, study.Sizes}, testKeys, study.Fields{compareKey, pilotKey}),
+		Keys:         slices.Concat(study.Common, study.Fields{study.Scale, study.Models, study.Replicates, study.Sizes}, testKeys, study.Fields{compareKey, pilotKey}),
 		Alternatives: [2]study.Fields{{compareKey, study.Models, study.Sizes}, {pilotKey}},
 		Loading:      participants.Loading,
 	},

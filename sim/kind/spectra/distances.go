@@ -13,7 +13,7 @@ import (
 
 // DistanceKind is Kind for networks that are compared with each other.
 var DistanceKind = &sim.Kind{
-	Kind: study.Kind{Name: "distance", CommandOnly: true, Keys: Kind.Keys, Loading: study.Loading{Finish: func(s *design.Study) error {
+	Kind: study.Kind{Name: "distance", CommandOnly: true, Keys: Kind.Keys, Loading: study.Loading{Compared: true, Finish: func(s *design.Study) error {
 		if len(s.Cells) < 2 {
 			return errors.New("a distance needs two graphs: name another file")
 		}

@@ -3,13 +3,12 @@
 package spectra
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"specgrid/sim"
 	"specgrid/sim/design"
@@ -23,7 +22,7 @@ import (
 var Kind = &sim.Kind{
 	Kind: study.Kind{
 		Name: "spectrum", CommandOnly: true, Loading: study.Loading{Independent: true},
-		Keys: slices.Concat(study.Fields{study.Seed, study.Matrix, study.Spectrum}, study.Networks),
+		Keys: slices.Concat(study.Fields{study.Seed, study.Matrix, study.Spectrum, study.Scale}, study.Networks),
 	},
 	Plan: func(p *sim.Plan) (sim.Tabulator, error) {
 		return planCells(p, func(s *sim.Series) *sim.Series { return s })
@@ -63,6 +62,8 @@ type Spectrum struct {
 	design.Heading
 	Matrix      graph.Matrix `json:"matrix"`
 	Approximate bool         `json:"approximate"`
+	// Scale is that of the entropy and of the distances.
+	Scale spectral.Scaling `json:"scale"`
 	// Entropy is set by Smooth.
 	Entropy float64 `json:"entropy"`
 	// Eigenvalues ascend, and are not scaled.
@@ -72,14 +73,15 @@ type Spectrum struct {
 // Spectra returns the results of a plan of Kind. Its error names the networks that have none.
 func Spectra(p *sim.Plan, r sim.Results) (all []Spectrum, err error) {
 	err = eachResult(p, r, func(c *design.Cell, values []float64) {
-		all = append(all, Spectrum{Heading: c.Heading(), Matrix: p.Study.Matrix, Approximate: c.Approximate, Eigenvalues: values})
+		all = append(all, Spectrum{Heading: c.Heading(), Matrix: p.Study.Matrix, Approximate: c.Approximate,
+			Scale: cmp.Or(p.Study.Scale, spectral.ByVertices), Eigenvalues: values})
 	})
 	return all, err
 }
 
 // scaled returns the eigenvalues in the form in which spectra are compared.
 func (s *Spectrum) scaled() []float64 {
-	return floats.ScaleTo(make([]float64, s.Vertices), spectral.Scale(s.Matrix, s.Vertices), s.Eigenvalues)
+	return s.Scale.Apply(s.Matrix, s.Eigenvalues)
 }
 
 // Smooth sets the entropy of each spectrum's density. With draw it also returns a figure of the densities.

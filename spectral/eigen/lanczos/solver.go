@@ -18,7 +18,7 @@ import (
 
 	"specgrid/spectral/eigen"
 	"specgrid/spectral/graph"
-	"specgrid/spectral/internal/component"
+	"specgrid/spectral/graph/component"
 )
 
 // ExactLimit is the size of the largest component that Spectrum solves exactly.

@@ -136,7 +136,8 @@ func (p *report) addCorrelations() error {
 	for _, pool := range pools {
 		figures = append(figures, table.Figure{Name: scatterFigure, Load: pool.draw})
 	}
-	for k, pool := range pools {
+	var findings []string
+	for _, pool := range pools {
 		if len(l.Rows) >= mostListed {
 			l.Notes = append(l.Notes, "The other cells are in correlations.csv.")
 			break
@@ -145,14 +146,16 @@ func (p *report) addCorrelations() error {
 		if err != nil {
 			return err
 		}
-		if k == 0 {
-			pool.addStrongest(all)
+		// Cells that differ in both statistics make a correlation that may hold in none of them.
+		if len(pool.cells) == 1 || pool.ofNetworks() {
+			findings = append(findings, pool.strongest(all)...)
 		}
 		for i, a := range all {
 			l.Add(i == 0 && len(all) > 1, pool.title()+l.Mark(a.approximate()), a.first.name, a.second.name, strconv.Itoa(a.count),
 				twoPlaces(a.spearman), text.Between(twoPlaces(a.interval.Low), twoPlaces(a.interval.High)), twoPlaces(a.information))
 		}
 	}
+	p.tables.AddFindings(findings...)
 	p.tables.AddListings(l)
 	p.tables.Figures = append(p.tables.Figures, figures)
 	return nil

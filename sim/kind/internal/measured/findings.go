@@ -39,23 +39,20 @@ func (p *report) addRanges() {
 	p.tables.AddFindings(findings...)
 }
 
-// addStrongest finds the closest pair of statistics, among those with the most graphs.
-func (p pool) addStrongest(all []association) {
+// strongest describes the closest pair of statistics, among those with the most graphs, if there is one.
+func (p pool) strongest(all []association) []string {
 	all = slices.DeleteFunc(slices.Clone(all), func(a association) bool { return math.IsNaN(a.spearman) })
 	if len(all) == 0 || p.tables.Partial() {
-		return
+		return nil
 	}
 	a := slices.MaxFunc(all, func(a, b association) int {
 		return cmp.Or(cmp.Compare(a.count, b.count), cmp.Compare(math.Abs(a.spearman), math.Abs(b.spearman)))
 	})
 	over := p.title()
-	if len(p.cells) > 1 && !p.ofNetworks() {
-		over += " pooled"
-	}
 	finding := fmt.Sprintf("Over %s (%s), %s and %s have a Spearman correlation of %s", over, text.Count(a.count, "graph"), a.first.name, a.second.name,
 		strings.TrimSpace(twoPlaces(a.spearman)+" "+text.Between(twoPlaces(a.interval.Low), twoPlaces(a.interval.High))))
 	if len(all) > 1 && !slices.ContainsFunc(all, func(b association) bool { return b.count != a.count }) {
 		finding += fmt.Sprintf(", the strongest of %d pairs", len(all))
 	}
-	p.tables.AddFindings(finding + ".")
+	return []string{finding + "."}
 }

@@ -130,7 +130,7 @@ func (m *Statistics) newSeries(s sim.Series, entry design.Statistic) *sim.Series
 		s.Source.NoSpectrum, s.Source.Approximate, s.Identity.Matrix, s.Identity.Approximate = true, false, "", false
 	}
 	if entry.BuiltIn != "" {
-		measureBuiltIn(&s, entry, m.plan.Study.Matrix)
+		measureBuiltIn(&s, entry, m.plan.Study)
 	} else {
 		s.Command = design.StatisticCommand + entry.Name
 		s.Identity.Statistic = fmt.Sprintf("%s %x", entry.Name, m.plan.Command(s.Command))

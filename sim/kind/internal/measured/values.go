@@ -10,7 +10,6 @@ import (
 	"specgrid/sim/design"
 	"specgrid/sim/model/external"
 	"specgrid/sim/statistic"
-	"specgrid/spectral/graph"
 )
 
 // The result of a built-in statistic is its value. That of a command holds, for each number that it printed, the
@@ -41,13 +40,24 @@ func FromStored(x float64) float64 {
 
 func nameWidth(bytes int) int { return (bytes + bytesPerValue - 1) / bytesPerValue }
 
-func measureBuiltIn(s *sim.Series, entry design.Statistic, matrix graph.Matrix) {
+func measureBuiltIn(s *sim.Series, entry design.Statistic, study *design.Study) {
 	builtIn := statistic.Lookup(entry.BuiltIn)
 	s.Width, s.Cost, s.Valid = 1, builtIn.Cost, nil
+	switch {
+	case !builtIn.AtEnds || !s.Source.Approximate && !builtIn.Eigenvectors:
+	case study.Revision == 0:
+		s.Superseded = "was read off an approximate spectrum by an earlier release"
+	default:
+		s.Identity.Result, s.Source.NoSpectrum = "statistic of checked eigenpairs", true
+		s.Cost = func(n, edges float64) (seconds, bytes float64) {
+			pairs := 1 + math.Abs(float64(entry.K))
+			return 1e-6 * pairs * (edges + 2*n), 32*edges + (100+16*pairs)*n
+		}
+	}
 	s.Analyse = func(t *sim.Task) sim.Analysis {
 		measure, values := builtIn.New(entry.K), make([]float64, 1)
 		return func(d sim.Draw) ([]float64, error) {
-			x, err := measure(statistic.Input{Context: t.Context, Graph: d.Graph, Spectrum: d.Spectrum, Matrix: matrix, Seed: d.Seed})
+			x, err := measure(statistic.Input{Context: t.Context, Graph: d.Graph, Spectrum: d.Spectrum, Matrix: study.Matrix, Seed: d.Seed})
 			values[0] = ToStored(x)
 			return values, sim.Failed(err)
 		}

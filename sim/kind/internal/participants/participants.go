@@ -91,6 +91,7 @@ func sameAs(name string) func(string) bool {
 
 // Loading makes the Subjects of a study whose cells are its networks.
 var Loading = study.Loading{
+	Compared: true,
 	// A mistake in a column's name need not wait for all the networks.
 	Start:     func(s *design.Study, paths []string) error { return inputOf(s).start(s, paths) },
 	UsesOrder: func(s *design.Study) bool { return inputOf(s).matchesInOrder() },
@@ -100,8 +101,8 @@ var Loading = study.Loading{
 }
 
 func (in *Input) start(s *design.Study, paths []string) error {
-	if in.wantsRegions && s.Files.DropIsolated {
-		return option.Errorf("a test of regions needs the same vertices in each network, so it cannot use %s", option.Switch("drop-isolated"))
+	if in.wantsRegions && (s.Files.DropIsolated || s.Files.LargestComponent) {
+		return option.Errorf("a test of regions needs the same vertices in each network, so it cannot use %s or %s", option.Switch("drop-isolated"), option.Switch("largest-component"))
 	}
 	t := &in.Table
 	if in.labelled = t.Path == "" && !slices.ContainsFunc(paths, func(path string) bool { return !format.IsTUDataset(path) }); in.labelled {

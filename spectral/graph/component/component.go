@@ -12,13 +12,7 @@ import (
 // Each numbers its vertices from 0 in their order in g. A connected g is returned itself.
 // An edge of weight 0 joins nothing, and is left out if its ends lie in different components.
 func Split(g *graph.Graph) []*graph.Graph {
-	f := newForest(g.N)
-	// A thin sample of a dense graph's edges nearly always connects it already.
-	stride := max(1, len(g.Edges)/(16*g.N+1))
-	f.join(g, stride)
-	if stride > 1 {
-		f.join(g, 1)
-	}
+	f := forestOf(g)
 	if f.trees == 1 {
 		return []*graph.Graph{g}
 	}
@@ -61,16 +55,50 @@ func Split(g *graph.Graph) []*graph.Graph {
 	return components
 }
 
+// Count returns the number of components.
+func Count(g *graph.Graph) int { return forestOf(g).trees }
+
+// Labels returns for each vertex the first vertex of its component.
+func Labels(g *graph.Graph) []int32 {
+	f := forestOf(g)
+	for v := range int32(g.N) {
+		f.parent[v] = f.root(v)
+	}
+	return f.parent
+}
+
+// KeepLargest drops all but the first component of Split, as graph.Graph.Drop does.
+func KeepLargest(g *graph.Graph) (kept []int) {
+	labels, sizes := Labels(g), make([]int, g.N)
+	for _, label := range labels {
+		sizes[label]++
+	}
+	var others []int
+	largest := int32(slices.Index(sizes, slices.Max(sizes)))
+	for v, label := range labels {
+		if label != largest {
+			others = append(others, v)
+		}
+	}
+	return g.Drop(others)
+}
+
 // forest is a union-find structure in which the root of a tree is its first vertex.
 type forest struct {
 	parent []int32
 	trees  int
 }
 
-func newForest(n int) *forest {
-	f := &forest{make([]int32, n), n}
+func forestOf(g *graph.Graph) *forest {
+	f := &forest{make([]int32, g.N), g.N}
 	for v := range f.parent {
 		f.parent[v] = int32(v)
+	}
+	// A thin sample of a dense graph's edges nearly always connects it already.
+	stride := max(1, len(g.Edges)/(16*g.N+1))
+	f.join(g, stride)
+	if stride > 1 {
+		f.join(g, 1)
 	}
 	return f
 }
