@@ -57,9 +57,10 @@ func newField(key string, value any) field {
 }
 
 // Frames lays out the lines that a command on networks prints with --json. The frame "networks" has a row for each
-// line. The fits in these make the frames "models" and "parameters".
+// line. The fits in these make the frames "models", "parameters" and "partitions".
 func Frames(lines []byte) ([]*Frame, error) {
 	networks, models, parameters := &Frame{Name: "networks"}, &Frame{Name: "models"}, &Frame{Name: "parameters"}
+	partitions := &Frame{Name: "partitions"}
 	models.column("off").Type = "text"
 	for _, name := range []string{"network", "candidate", "parameter"} {
 		parameters.column(name).Type = "text"
@@ -70,16 +71,19 @@ func Frames(lines []byte) ([]*Frame, error) {
 	for line := range bytes.Lines(lines) {
 		row, err := fields(line)
 		if err == nil && slices.ContainsFunc(row, func(f field) bool { return f.key == "models" }) {
-			err = addFits(line, models, parameters)
+			err = addFits(line, models, parameters, partitions)
 		}
 		if err != nil {
 			return nil, err
 		}
-		networks.add(row, "table", "format", "models")
+		networks.add(row, "table", "format", "models", "partition")
 	}
 	frames := []*Frame{networks}
 	if models.rows > 0 {
 		frames = append(frames, models, parameters)
+	}
+	if partitions.rows > 0 {
+		frames = append(frames, partitions)
 	}
 	for _, f := range frames {
 		f.finish()
@@ -87,13 +91,19 @@ func Frames(lines []byte) ([]*Frame, error) {
 	return frames, nil
 }
 
-func addFits(line []byte, models, parameters *Frame) error {
+func addFits(line []byte, models, parameters, partitions *Frame) error {
 	var network struct {
 		File, Selected string
 		Models         []json.RawMessage
+		Partition      [][]string
 	}
 	if err := json.Unmarshal(line, &network); err != nil {
 		return err
+	}
+	for block, vertices := range network.Partition {
+		for _, vertex := range vertices {
+			partitions.add([]field{newField("network", network.File), newField("vertex", vertex), newField("block", block+1)})
+		}
 	}
 	for _, object := range network.Models {
 		var model struct {
@@ -106,7 +116,7 @@ func addFits(line []byte, models, parameters *Frame) error {
 			return err
 		}
 		key := []field{newField("network", network.File), newField("candidate", model.Name)}
-		models.add(slices.Concat(key, []field{newField("selected", model.Name == network.Selected)}, row), "name", "parameters", "intervals")
+		models.add(slices.Concat(key, []field{newField("selected", model.Name == network.Selected)}, row), "name", "parameters", "intervals", "other_convention")
 		for _, name := range slices.Sorted(maps.Keys(model.Parameters)) {
 			parameters.add(slices.Concat(key, []field{newField("parameter", name), newField("estimate", model.Parameters[name]),
 				newField("ci_low", model.Intervals[name][0]), newField("ci_high", model.Intervals[name][1])}))

@@ -50,6 +50,8 @@ type SearchIdentity struct {
 	Penalty    float64             `json:"penalty,omitzero"`
 	Groups     int                 `json:"groups,omitzero"`
 	Candidates []CandidateIdentity `json:"candidates,omitzero"`
+	// ByFeatures says that the features may move an estimate under l1-cdf.
+	ByFeatures bool `json:"by_features,omitzero"`
 }
 
 // CandidateIdentity is one candidate of a search.
@@ -64,6 +66,8 @@ type CandidateIdentity struct {
 	Neighbors    int    `json:"neighbors,omitzero"`
 	Matched      string `json:"matched,omitzero"`
 	DropIsolated bool   `json:"drop_isolated,omitzero"`
+	Connected    bool   `json:"connected,omitzero"`
+	TwoSided     bool   `json:"two_sided,omitzero"`
 }
 
 // AxisIdentity is one searched parameter.

@@ -75,12 +75,13 @@ func sites(random *rand.Rand) []scan {
 	return append(quiet, noisy...)
 }
 
-// repeated gives each subject an edge probability, and leaves out a quarter of the later sessions.
+// repeated gives each subject an edge probability, and leaves out a third of the later sessions. Two subjects of each
+// group come to all, since a test needs two in each group and session.
 func repeated(random *rand.Rand) (scans []scan) {
 	for _, s := range groups(0, 8, 8)(random) {
 		s.p += 0.03 * random.NormFloat64()
 		for s.session = range 3 {
-			if s.session == 0 || random.Float64() < 0.75 {
+			if s.session == 0 || s.subject%8 < 2 || random.Float64() < 2.0/3 {
 				scans = append(scans, s)
 			}
 		}

@@ -23,13 +23,13 @@ import (
 
 var checks = map[string]func(){
 	"adaptive": adaptive, "coverage": coverage, "goodness": goodness, "likelihood": likelihood,
-	"calibration": calibration, "intervals": intervals, "ladder": ladder, "real": realFits, "blocks": blocks, "time": fitTime,
+	"calibration": calibration, "intervals": intervals, "estimates": estimates, "ladder": ladder, "real": realFits, "blocks": blocks, "time": fitTime,
 }
 
 var (
-	share      = flag.Float64("share", 1, "draw this share of the graphs in calibration, intervals, ladder and blocks")
+	share      = flag.Float64("share", 1, "draw this share of the graphs in calibration, intervals, estimates, ladder and blocks")
 	onlySize   = flag.Int("n", 0, "the one size for calibration and intervals")
-	onlyModels = flag.String("models", "", "the models for calibration and intervals, with commas between")
+	onlyModels = flag.String("models", "", "the rows of calibration, intervals and estimates, with commas between")
 	shared     = flag.String("shared", filepath.Join("..", "shared"), "the folder with the public networks")
 	released   = flag.String("released", os.Getenv("RELEASED"), "a binary of commit 442bd88")
 )
@@ -52,6 +52,18 @@ func main() {
 		}
 		fmt.Printf("\n## %s\n\n", name)
 		checks[name]()
+	}
+	if missed != nil {
+		log.Fatalf("these results miss their bounds:\n%s", strings.Join(missed, "\n"))
+	}
+}
+
+var missed []string
+
+// expect records a result that misses its bound. The bounds hold for the full number of graphs.
+func expect(holds bool, format string, args ...any) {
+	if !holds && *share >= 1 {
+		missed = append(missed, fmt.Sprintf(format, args...))
 	}
 }
 

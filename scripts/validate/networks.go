@@ -1,14 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"gonum.org/v1/gonum/stat"
 
 	"specgrid/coordinator"
 	"specgrid/sim"
@@ -18,10 +19,15 @@ import (
 	"specgrid/sim/study"
 	"specgrid/sim/study/number"
 	"specgrid/spectral/graph"
+	"specgrid/spectral/graph/component"
 )
 
 // generator is a model with its values. One that is built on a network is built on a graph of base.
-type generator struct{ model, values, base string }
+type generator struct {
+	model, values, base string
+	// component keeps only the largest.
+	component bool
+}
 
 func (g generator) String() string { return strings.TrimSpace(g.model + " " + g.values) }
 
@@ -33,12 +39,15 @@ func (g generator) draw(n, index int) *graph.Graph {
 		sampler = must(m.New(n, values))
 	} else {
 		name, baseValues, _ := strings.Cut(g.base, " ")
-		sampler = m.Built.New(generator{model: name, values: baseValues}.draw(n, index), values)
+		sampler = m.Built.New(model.Base{Graph: generator{model: name, values: baseValues}.draw(n, index)}, values)
 	}
 	var stream model.Stream
 	stream.Reset(model.NewFamily(1, model.Observed, m, values, n), index)
 	drawn := new(graph.Graph)
-	return must(drawn, sampler.Sample(&stream, drawn))
+	if must(0, sampler.Sample(&stream, drawn)); g.component {
+		component.KeepLargest(drawn)
+	}
+	return drawn
 }
 
 // fitFiles fits the networks at a path as `specgrid fit` does, with further keys of a study.
@@ -75,33 +84,12 @@ func (g generator) fitDrawn(n, count int, keys string) []*networks.Result {
 	return fitFiles(dir, keys)
 }
 
-// geometricWith returns the geometric graphs of about that mean degree.
-func geometricWith(degree float64, n int) generator {
-	return generator{model: "grg", values: fmt.Sprintf("r=%.3g", math.Sqrt(degree/math.Pi/float64(n)))}
-}
-
-const hubs, sparseHubs = "chung-lu degrees=5 exponent=2.8", "chung-lu degrees=2 exponent=3"
-
-// ownModels lists the settings of each model, from sparse to dense.
-func ownModels(n int) [][]generator {
-	return [][]generator{
-		{{"er", "p=1.5/n", ""}, {"er", "p=3/n", ""}, {"er", "p=8/n", ""}, {"er", "p=0.3", ""}},
-		{geometricWith(2, n), geometricWith(4, n), geometricWith(8, n), geometricWith(20, n)},
-		{{"ws", "p=0.3 neighbors=1", ""}, {"ws", "p=0.05 neighbors=2", ""}, {"ws", "p=0.5 neighbors=2", ""}, {"ws", "p=0.15 neighbors=3.5", ""}},
-		{{"ba", "power=0.5 m=1", ""}, {"ba", "power=1.5 m=1", ""}, {"ba", "power=1 m=2.5", ""}, {"ba", "power=1.5 m=3", ""}},
-		{{"degrees", "", sparseHubs}, {"degrees", "", hubs}},
-		{{"degrees-geometry", "beta=2", sparseHubs}, {"degrees-geometry", "beta=1", hubs}, {"degrees-geometry", "beta=1.7", hubs}, {"degrees-geometry", "beta=3", hubs}},
-		{{"degrees-blocks", "", sparseHubs}, {"degrees-blocks", "", geometricWith(6, n).String()}},
-		{{"cliques", "", sparseHubs}, {"cliques", "", geometricWith(6, n).String()}},
-	}
-}
-
-// eachSetting visits the settings of every model that the flags choose, with the graphs to draw of each.
-func eachSetting(counts map[int]int, visit func(n int, settings []generator, each int)) {
-	for _, n := range []int{60, 300, 1000} {
-		for _, settings := range ownModels(n) {
-			if (*onlySize == 0 || *onlySize == n) && counts[n] > 0 && chosen(settings[0].model) {
-				visit(n, settings, scaled(counts[n]/len(settings)))
+// eachRow visits the rows that the flags choose, with the graphs to draw of each setting.
+func eachRow(counts map[int]int, visit func(n int, r row, each int)) {
+	for _, n := range slices.Sorted(maps.Keys(counts)) {
+		for _, r := range rows(n) {
+			if (*onlySize == 0 || *onlySize == n) && chosen(r.name) {
+				visit(n, r, scaled((counts[n]+len(r.settings)-1)/len(r.settings)))
 			}
 		}
 	}
@@ -116,51 +104,100 @@ func (t *tally) add(yes bool) {
 	}
 }
 
+func (t tally) within(low, high float64) bool {
+	return low*float64(t.all) <= float64(t.yes) && float64(t.yes) <= high*float64(t.all)
+}
+
 func (t tally) String() string {
 	return fmt.Sprintf("%.1f%% (%d of %d)", 100*float64(t.yes)/float64(t.all), t.yes, t.all)
 }
 
 // calibration measures how often a network's own model is rejected.
 func calibration() {
-	header("Model", "n", "Rejected, by setting", "Rejected")
-	eachSetting(map[int]int{60: 1000, 300: 200, 1000: 40}, func(n int, settings []generator, each int) {
+	header("Graphs", "n", "Rejected, by setting", "Rejected")
+	eachRow(map[int]int{60: 500, 1000: 30}, func(n int, r row, each int) {
 		var all tally
 		var parts []string
-		for _, g := range settings {
+		for _, g := range r.settings {
 			before := all.yes
-			for _, r := range g.fitDrawn(n, each, "candidates: "+g.model) {
-				all.add(r.Models[0].Rejected)
+			for _, result := range g.fitDrawn(n, each, "candidates: "+r.candidate) {
+				all.add(result.Models[0].Rejected)
 			}
 			parts = append(parts, fmt.Sprint(all.yes-before))
 		}
-		fmt.Printf("| %s | %d | %s | %v |\n", settings[0].model, n, strings.Join(parts, ", "), all)
+		fmt.Printf("| %s | %d | %s | %v |\n", r.name, n, strings.Join(parts, ", "), all)
+		expect(n == 60 && all.within(0.02, 0.08) || n > 60 && all.yes <= 4, "%s at n = %d is rejected in %v", r.name, n, all)
 	})
 }
 
-// intervals measures the coverage of the likelihood's intervals, and its sd as a share of that of l1-cdf.
+// intervals measures the coverage of the likelihood's intervals, for one parameter of each setting.
 func intervals() {
-	header("Graphs", "n", "Covered", "sd under likelihood", "sd under l1-cdf")
+	header("Graphs", "n", "Covered, by setting", "Covered")
 	var pooled tally
-	eachSetting(map[int]int{60: 400, 300: 200}, func(n int, settings []generator, each int) {
-		for _, g := range settings {
-			if g.base != "" {
+	eachRow(map[int]int{60: 120}, func(n int, r row, each int) {
+		var all tally
+		var parts []string
+		for _, g := range r.settings {
+			before := all.yes
+			// The size of a component leaves the model's own size, and so its parameters, open.
+			if g.model != r.candidate || g.component || g.values == "" {
 				return
 			}
-			name, text, _ := strings.Cut(strings.Fields(g.values)[0], "=")
-			truth := must(number.Parse(text, n))
-			var covered tally
-			estimates := map[string][]float64{}
-			for _, r := range g.fitDrawn(n, each, "criteria: [l1-cdf, likelihood], candidates: "+g.model) {
-				estimates[r.Criterion] = append(estimates[r.Criterion], r.Models[0].Parameters[name])
-				if interval, ok := r.Models[0].Intervals[name]; ok {
-					covered.add(interval[0] <= truth && truth <= interval[1])
+			for _, result := range g.fitDrawn(n, each, "criteria: likelihood, candidates: "+r.candidate) {
+				if name, truth := g.estimated(n, result.Models[0]); name != "" {
+					interval := result.Models[0].Intervals[name]
+					all.add(interval[0] <= truth && truth <= interval[1])
 				}
 			}
-			pooled = tally{pooled.yes + covered.yes, pooled.all + covered.all}
-			fmt.Printf("| %v | %d | %v | %.3g | %.3g |\n", g, n, covered, stat.StdDev(estimates["likelihood"], nil), stat.StdDev(estimates["l1-cdf"], nil))
+			parts = append(parts, fmt.Sprint(all.yes-before))
+		}
+		if pooled = (tally{pooled.yes + all.yes, pooled.all + all.all}); all.all > 0 {
+			fmt.Printf("| %s | %d | %s | %v |\n", r.name, n, strings.Join(parts, ", "), all)
 		}
 	})
-	fmt.Printf("| pooled | | %v | | |\n", pooled)
+	fmt.Printf("| pooled | | | %v |\n", pooled)
+	expect(pooled.within(0.92, 0.97), "the intervals cover %v", pooled)
+}
+
+// estimated returns the last of the generator's parameters that has an interval, with its true value.
+func (g generator) estimated(n int, m networks.ModelFit) (name string, truth float64) {
+	for _, word := range strings.Fields(g.values) {
+		parameter, text, _ := strings.Cut(word, "=")
+		if _, ok := m.Intervals[parameter]; ok {
+			name, truth = parameter, must(number.Parse(text, n))
+		}
+	}
+	return name, truth
+}
+
+// estimates measures the error of the default estimates, beside that of the least l1-cdf distance.
+func estimates() {
+	header("Graphs", "n", "Parameter", "RMSE", "RMSE at the least distance")
+	for _, c := range []struct {
+		n, count                 int
+		model, values, parameter string
+		most                     float64
+	}{
+		{1000, 24, "bm", "blocks=2 within=0.014 between=0.002", "between", 0.00024},
+		{1000, 24, "bm", "blocks=2 within=0.0025 between=0.0135", "between", 0.0003},
+		{500, 24, "bm", "blocks=2 within=0.028 between=0.004", "between", 0.00076},
+		{100, 100, "ws", "p=0.1", "p", 0}, {100, 100, "ws", "p=0.5", "p", 0}, {100, 100, "ba", "power=1", "power", 0}, {100, 100, "ba", "power=1.5 m=3", "power", 0},
+	} {
+		if !chosen(c.model) {
+			continue
+		}
+		g := generator{model: c.model, values: c.values}
+		_, truth := g.estimated(c.n, networks.ModelFit{Intervals: map[string][2]float64{c.parameter: {}}})
+		var errors [2]float64
+		for k, keys := range []string{"", "criteria: l1-cdf, "} {
+			results := g.fitDrawn(c.n, scaled(c.count), keys+"test: {resamples: 19}, candidates: "+c.model)
+			for _, r := range results {
+				errors[k] = math.Hypot(errors[k], (r.Models[0].Parameters[c.parameter]-truth)/math.Sqrt(float64(len(results))))
+			}
+		}
+		fmt.Printf("| %v | %d | %s | %.2g | %.2g |\n", g, c.n, c.parameter, errors[0], errors[1])
+		expect(errors[0] <= cmp.Or(c.most, 1.05*errors[1]), "%v has an RMSE of %.2g", g, errors[0])
+	}
 }
 
 // ladder measures how often the default candidates select a graph's own model, and the test's power against blocks.
@@ -168,7 +205,10 @@ func ladder() {
 	const n = 60
 	header("Graphs", "Select their own model")
 	var all tally
-	for _, g := range []generator{{"er", "p=0.1", ""}, {"grg", "r=0.2", ""}, {"ws", "p=0.1 neighbors=3", ""}, {"ba", "power=1.5 m=2", ""}} {
+	for _, g := range []generator{
+		{model: "er", values: "p=0.1"}, {model: "grg", values: "r=0.2"}, {model: "ws", values: "p=0.1 neighbors=3"}, {model: "ba", values: "power=1.5 m=2"},
+		{model: "bm", values: "blocks=2 within=0.3 between=0.05"},
+	} {
 		var right tally
 		for _, r := range g.fitDrawn(n, scaled(50), "") {
 			right.add(r.Selected == g.model)
@@ -178,7 +218,7 @@ func ladder() {
 	}
 	fmt.Printf("| all | %v |\n\n", all)
 	header("Graphs", "Rejected as er")
-	blocks := generator{"bm", "blocks=2 within=0.3 between=0.1", ""}
+	blocks := generator{model: "bm", values: "blocks=2 within=0.3 between=0.1"}
 	var rejected tally
 	for _, r := range blocks.fitDrawn(n, scaled(200), "candidates: er") {
 		rejected.add(r.Models[0].Rejected)

@@ -30,6 +30,9 @@ type Candidate struct {
 	// they lose their isolated vertices as it has.
 	Matched      string `json:"matched,omitzero"`
 	DropIsolated bool   `json:"drop_isolated,omitzero"`
+	// Connected and TwoSided say that the network is connected, or bipartite, and that the graphs are to be so too.
+	Connected bool `json:"connected,omitzero"`
+	TwoSided  bool `json:"two_sided,omitzero"`
 }
 
 // Label names a candidate in the results.

@@ -32,6 +32,8 @@ type Network struct {
 	Hash [32]byte `json:"hash"`
 	// Weight is the sum of the weights of a graph that has any.
 	Weight *float64 `json:"weight,omitzero"`
+	// Blocks names the vertices of each block, if a candidate takes its number of blocks from the network.
+	Blocks [][]string `json:"blocks,omitzero"`
 }
 
 // TotalWeight counts each edge of a graph without weights as 1.

@@ -50,8 +50,12 @@ func blockSearch(g Network) FitDefaults {
 	if g.Given("within") {
 		s = FitDefaults{Matched: "between"}
 	}
-	if !g.Given("sizes") && !g.Given("shares") {
+	switch {
+	case g.Given("sizes") || g.Given("shares") || g.Given("blocks"):
+	case g.Given("within") || g.Given("between"):
 		s.Fixed = Values{"blocks": {2}}
+	default:
+		s.Fixed = Values{"blocks": {float64(g.Blocks())}}
 	}
 	return s
 }

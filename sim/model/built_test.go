@@ -64,7 +64,7 @@ func clustering(t *testing.T, g *graph.Graph) float64 {
 // clusteredNetwork has uneven degrees, blocks and triangles.
 func clusteredNetwork(t *testing.T) *graph.Graph {
 	hubs := drawOne(t, chungLu, 60, Values{"degrees": {6}, "exponent": {3}})
-	return drawMany(t, degreesGeometry.Built.New(hubs, Values{"beta": {2}}), 1)[0]
+	return drawMany(t, degreesGeometry.Built.New(Base{Graph: hubs}, Values{"beta": {2}}), 1)[0]
 }
 
 func TestFractionsGiveExactlyTheMatchedEdges(t *testing.T) {
@@ -90,7 +90,7 @@ func TestBuiltModelsKeepWhatTheyPromise(t *testing.T) {
 		drawOne(t, erdosRenyi, 9, Values{"p": {0}}), drawOne(t, erdosRenyi, 9, Values{"p": {1}}), drawOne(t, erdosRenyi, 20, Values{"p": {0.9}}),
 	} {
 		for _, m := range OnNetworks() {
-			for _, g := range drawMany(t, m.Built.New(network, Values{"beta": {2}}), 2) {
+			for _, g := range drawMany(t, m.Built.New(Base{Graph: network}, Values{"beta": {2}}), 2) {
 				if len(g.Edges) != len(network.Edges) || m != cliques && !slices.Equal(sorted(g), sorted(network)) {
 					t.Errorf("%s has %d of %d edges, or other degrees", m.Name, len(g.Edges), len(network.Edges))
 				}
@@ -114,7 +114,7 @@ func TestTheCountsOfTrianglesMatchTheSpectrum(t *testing.T) {
 	if ends.load(network); float64(ends.triangles()) != triangles(network) {
 		t.Errorf("%d triangles, want %v", ends.triangles(), triangles(network))
 	}
-	s := newBlocksSampler(network, modularityBlocks(network))
+	s := newBlocksSampler(Base{Graph: network}, modularityBlocks(network))
 	s.wanted *= 3 // out of reach, so that the surplus is not 0
 	if g := drawMany(t, s, 1)[0]; float64(s.wanted+s.surplus) != triangles(g) {
 		t.Errorf("the chain counts %d triangles, and the graph has %v", s.wanted+s.surplus, triangles(g))
@@ -157,21 +157,23 @@ func TestChainsMixFromTwoStarts(t *testing.T) {
 		}
 		network, count = networks[0].Graph, 25
 	}
-	geometry := func(beta float64) Sampler { return degreesGeometry.Built.New(network, Values{"beta": {beta}}) }
+	geometry := func(beta float64) Sampler {
+		return degreesGeometry.Built.New(Base{Graph: network}, Values{"beta": {beta}})
+	}
 	fromNetwork := func(beta float64) Sampler {
 		s := geometry(beta).(*geometrySampler)
 		s.fromNetwork, s.sweeps = true, 3*s.sweeps
 		return s
 	}
-	weighted := newBlocksSampler(network, modularityBlocks(network))
+	weighted := newBlocksSampler(Base{Graph: network}, modularityBlocks(network))
 	weighted.free, weighted.weighted = 0, 300
 	for name, pair := range map[string][2]Sampler{
 		// At beta = 0 the two chains have one limit only if Hastings' factor is right.
-		"degrees":  {networkDegrees.Built.New(network, nil), fromNetwork(0)},
+		"degrees":  {networkDegrees.Built.New(Base{Graph: network}, nil), fromNetwork(0)},
 		"beta=1.5": {geometry(1.5), fromNetwork(1.5)},
 		"beta=3":   {geometry(3), fromNetwork(3)},
 		"beta=8":   {geometry(8), fromNetwork(8)},
-		"blocks":   {degreesBlocks.Built.New(network, nil), weighted},
+		"blocks":   {degreesBlocks.Built.New(Base{Graph: network}, nil), weighted},
 	} {
 		var measures [5][2][]float64
 		for side, s := range pair {

@@ -13,10 +13,10 @@ var cliques = &Model{
 	Name:       "cliques",
 	Doc:        "the sizes of the network's cliques, and how many each vertex is in",
 	ExactEdges: true,
-	Built: &Built{Rung: 2, Drifts: true, New: func(network *graph.Graph, _ Values) Sampler {
+	Built: &Built{Rung: 2, Drifts: true, New: func(network Base, _ Values) Sampler {
 		s := &cliqueSampler{n: network.N, count: len(network.Edges)}
-		s.cover(network)
-		return s
+		s.cover(network.Graph)
+		return network.keepingConnected(s)
 	}},
 }
 

@@ -13,8 +13,13 @@ var degreesBlocks = &Model{
 	Name:       "degrees-blocks",
 	Doc:        "the network's degrees, its edges between blocks, and about its triangles",
 	ExactEdges: true,
-	Built: &Built{Rung: 2, Drifts: true, New: func(network *graph.Graph, _ Values) Sampler {
-		return newBlocksSampler(network, modularityBlocks(network))
+	Built: &Built{Rung: 2, Drifts: true, TwoSided: true, New: func(network Base, _ Values) Sampler {
+		blocks := modularityBlocks(network.Graph)
+		// A block of one side cannot pass an end to the other side.
+		for v, side := range network.Sides {
+			blocks[v] = 2*blocks[v] + side
+		}
+		return newBlocksSampler(network, blocks)
 	}},
 }
 
@@ -29,22 +34,27 @@ type blocksSampler struct {
 	// network has its vertices numbered block by block. Block a is vertices from[a] … from[a+1]−1.
 	network     graph.Graph
 	block, from []int32
+	// order has the network's number of each vertex. sides is nil unless it is bipartite.
+	order, sides []int32
+	connected    bool
 	stubs
 	// surplus is the triangles less the network's.
 	wanted, surplus int
 	free, weighted  int
 }
 
-func newBlocksSampler(network *graph.Graph, blocks []int32) *blocksSampler {
+// newBlocksSampler takes blocks that are numbered below twice the vertices.
+func newBlocksSampler(network Base, blocks []int32) *blocksSampler {
 	n := network.N
-	s := &blocksSampler{network: graph.Graph{N: n}, block: make([]int32, n), from: make([]int32, n+2), free: freeSweeps, weighted: weightedSweeps}
-	order, names := make([]int32, n), make([]int32, n)
-	sortByKey(order, s.from, blocks)
-	for name, v := range order {
-		names[v], s.block[name] = int32(name), blocks[v]
+	s := &blocksSampler{network: graph.Graph{N: n}, from: make([]int32, 2*n+2), order: make([]int32, n), connected: network.Connected, free: freeSweeps, weighted: weightedSweeps}
+	sortByKey(s.order, s.from, blocks)
+	for _, v := range s.order {
+		if s.block = append(s.block, blocks[v]); network.Sides != nil {
+			s.sides, s.weighted = append(s.sides, network.Sides[v]), 0 // It has no triangles to weigh.
+		}
 	}
 	s.network.Edges = append(s.network.Edges, network.Edges...)
-	relabel(&s.network, names)
+	relabel(&s.network, inverse(s.order))
 	s.load(&s.network)
 	s.wanted = s.triangles()
 	return s
@@ -70,8 +80,12 @@ func (s *blocksSampler) Sample(stream *Stream, g *graph.Graph) error {
 			s.try(stream, i, s.inBlock(stream, i))
 		}
 	}
+	if s.connected {
+		s.connect(stream, s.sides, func(i int) int { return s.inBlock(stream, i) })
+	}
 	start(g, s.network.N, len(s.network.Edges))
 	s.store(g)
+	relabel(g, s.order)
 	return nil
 }
 

@@ -19,16 +19,17 @@ var degreesGeometry = &Model{
 	Search: func(Network) FitDefaults {
 		return FitDefaults{Ranges: map[string][]float64{"beta": {0, .9, 1.3, 1.65, 2.1, 2.7, 3.6, 5.2, 8}}}
 	},
-	Built: &Built{Rung: 2, New: func(network *graph.Graph, values Values) Sampler {
+	Built: &Built{Rung: 2, New: func(network Base, values Values) Sampler {
 		beta := values["beta"][0]
 		// Each end of each edge tries a switch in a sweep. The steeper the weight, the fewer succeed.
-		return &geometrySampler{n: network.N, network: slices.Clone(network.Edges), beta: beta, sweeps: int(min(400, 20+float64(5*beta*beta)))}
+		return &geometrySampler{n: network.N, network: slices.Clone(network.Edges), beta: beta, sweeps: int(min(400, 20+float64(5*beta*beta))), connected: network.Connected}
 	}},
 }
 
 type geometrySampler struct {
 	n, sweeps int
 	beta      float64
+	connected bool
 	network   []graph.Edge
 	stubs
 	// fromNetwork starts the chain from the network's edges, whose lengths are random, to check that it mixes.
@@ -60,7 +61,12 @@ func (s *geometrySampler) Sample(stream *Stream, g *graph.Graph) error {
 	for sweep := range s.sweeps {
 		s.sweep(stream, sweep%2 == 0)
 	}
+	if count := len(s.owner); s.connected {
+		reach := 8 * (1 + count/s.n)
+		s.connect(stream, nil, func(i int) int { return (i + reach*count + stream.IntN(2*reach+1) - reach) % count })
+	}
 	s.store(g)
+	relabel(g, inverse(s.names))
 	return nil
 }
 

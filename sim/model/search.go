@@ -10,6 +10,8 @@ type Network struct {
 	N, Edges int
 	// Given says whether the user fixes or searches a parameter.
 	Given func(parameter string) bool
+	// Blocks counts the network's blocks.
+	Blocks func() int
 }
 
 // FitDefaults says how a model is fitted to a network, in each parameter that the user leaves out.

@@ -38,6 +38,15 @@ func relabel(g *graph.Graph, names []int32) {
 	}
 }
 
+// inverse returns the names that undo a relabelling.
+func inverse(names []int32) []int32 {
+	former := make([]int32, len(names))
+	for v, name := range names {
+		former[name] = int32(v)
+	}
+	return former
+}
+
 // sortByKey lists the indices of keys in order, stably. Those with key k end up at order[first[k]:first[k+1]].
 // first has two more entries than there are different keys.
 func sortByKey(order, first, keys []int32) {

@@ -163,7 +163,7 @@ def fit(
     graphs: Any,
     models: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None = None,
     *,
-    criterion: Literal["l1-cdf", "l1-density", "kl", "likelihood"] = "l1-cdf",
+    criterion: Literal["l1-cdf", "l1-density", "kl", "likelihood"] | None = None,
     resamples: int | None = None,
     penalty: float = 0,
     seed: int = 1,
@@ -178,7 +178,8 @@ def fit(
     Args:
         models: The candidates: names such as "er", or dicts such as {"model": "ws", "p": {"from": 0, "to": 0.5}}.
             The default is er, grg, ws and ba, and then the models that keep the network's degrees.
-        criterion: What the fit minimises. "likelihood" adds probabilities of the models, and intervals.
+        criterion: What the fit minimises. By default that is "l1-cdf", and the features settle what it leaves open.
+            "likelihood" adds probabilities of the models, and intervals.
         resamples: Graphs in each test. The default is 99, and 39 above 500 vertices.
         penalty: A distance added for each searched parameter when models are compared.
         seed: The seed of the simulated graphs.

@@ -34,7 +34,7 @@ sg_distance <- function(graphs, ..., dist = NULL, matrix = "adjacency", spectrum
   )
 }
 
-sg_fit <- function(graphs, models = NULL, ..., criterion = "l1-cdf", resamples = NULL, penalty = 0, seed = 1,
+sg_fit <- function(graphs, models = NULL, ..., criterion = NULL, resamples = NULL, penalty = 0, seed = 1,
                    matrix = "adjacency", spectrum = NULL, figures = TRUE, out = NULL, quiet = FALSE) {
   inputs <- temporary_inputs()
   if (!is.null(out)) out <- path.expand(out)

@@ -3,7 +3,7 @@
 \title{Fit Random Graph Models to Networks}
 \description{Finds the model and parameters that fit each network, and tests the fit.}
 \usage{
-sg_fit(graphs, models = NULL, ..., criterion = "l1-cdf", resamples = NULL,
+sg_fit(graphs, models = NULL, ..., criterion = NULL, resamples = NULL,
        penalty = 0, seed = 1, matrix = "adjacency", spectrum = NULL,
        figures = TRUE, out = NULL, quiet = FALSE)
 }
@@ -12,7 +12,7 @@ sg_fit(graphs, models = NULL, ..., criterion = "l1-cdf", resamples = NULL,
   \item{models}{The candidates: names such as \code{"er"}, or lists such as \code{list(model = "ws", p = list(from = 0, to = 0.5))}.
     The default is er, grg, ws and ba, and then the models that keep the network's degrees.}
   \item{\dots}{\link[=specgrid-package]{Options for reading graphs}, such as \code{density = 0.2}. The models have no weights.}
-  \item{criterion}{\code{"l1-cdf"}, \code{"l1-density"}, \code{"kl"}, or \code{"likelihood"}, which adds probabilities of the models, and intervals.}
+  \item{criterion}{\code{"l1-cdf"}, \code{"l1-density"}, \code{"kl"}, or \code{"likelihood"}, which adds probabilities of the models, and intervals. By default it is \code{"l1-cdf"}, and the features settle what that leaves open.}
   \item{resamples}{Graphs in each test. The default is 99, and 39 above 500 vertices.}
   \item{penalty}{A distance added for each searched parameter when models are compared.}
   \item{seed}{The seed of the simulated graphs: a number, or a string of digits. \code{set.seed} has no effect.}

@@ -87,14 +87,7 @@ func (d *Design) Refine(criterion *spectral.Criterion, observed *Summary, neighb
 		}
 	}
 	for _, centre := range starts {
-		var r *Regression
-		for range mostMoves {
-			r = d.around(criterion, centre, neighbors)
-			r.Best, r.Distance = r.minimise(observed)
-			if centre = r.Best; r.gap(centre) <= r.radius/4 {
-				break
-			}
-		}
+		r := (&Regression{design: d, criterion: criterion}).descend(centre, neighbors, observed)
 		if best == nil || r.Distance < best.Distance {
 			best = r
 		}
@@ -102,8 +95,22 @@ func (d *Design) Refine(criterion *spectral.Criterion, observed *Summary, neighb
 	return best
 }
 
-func (d *Design) around(criterion *spectral.Criterion, centre []float64, neighbors int) *Regression {
-	r := &Regression{design: d, criterion: criterion, centre: centre}
+// descend moves a regression from a centre to its best point, until that lies near the centre.
+func (r *Regression) descend(centre []float64, neighbors int, observed *Summary) *Regression {
+	for range mostMoves {
+		r = r.around(centre, neighbors)
+		r.Best, r.Distance = r.minimise(observed)
+		if centre = r.Best; r.gap(centre) <= r.radius/4 {
+			break
+		}
+	}
+	return r
+}
+
+// around returns a regression like this one, on so many neighbours of a centre.
+func (r *Regression) around(centre []float64, neighbors int) *Regression {
+	d := r.design
+	r = &Regression{design: d, criterion: r.criterion, byFeatures: r.byFeatures, centre: centre}
 	for a := range d.Space {
 		if d.Space.Levels(a) == 0 {
 			r.free = append(r.free, a)

@@ -52,33 +52,3 @@ func standardScores(graphs []*Summary, measure func(*Summary) float64) []float64
 	floats.Scale(1/sd, scores)
 	return scores
 }
-
-// Departures names each way in which a part of a spectrum can be off. Stored results hold an index.
-var Departures = []string{
-	"smallest eigenvalues are too low", "smallest eigenvalues are too high",
-	"lower bulk lies too low", "lower bulk lies too high",
-	"centre is too crowded", "centre is too sparse",
-	"upper bulk lies too low", "upper bulk lies too high",
-	"eigenvalues next to the largest are too low", "eigenvalues next to the largest are too high",
-	"largest eigenvalue is too low", "largest eigenvalue is too high",
-}
-
-// Departure returns the index in Departures of the part of the spectrum in which the first graph lies furthest from
-// the others, measured in standard deviations.
-func Departure(graphs []*Summary) (departure int) {
-	n := len(graphs[0].Values())
-	end, third := max(1, n/50), max(1, n/3)
-	sum := func(from, to int) func(*Summary) float64 {
-		return func(g *Summary) float64 { return floats.Sum(g.Values()[from:max(from, to)]) }
-	}
-	spread := func(g *Summary) float64 { return sum(n/2, n-third)(g) - sum(third, n/2)(g) }
-	furthest := 0.0
-	for part, measure := range []func(*Summary) float64{sum(0, end), sum(end, third), spread, sum(n-third, n-1-end), sum(n-1-end, n-1), sum(n-1, n)} {
-		if z := standardScores(graphs, measure)[0]; math.Abs(z) > furthest+1e-9 {
-			if furthest, departure = math.Abs(z), 2*part; z < 0 {
-				departure++
-			}
-		}
-	}
-	return departure
-}

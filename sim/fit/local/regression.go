@@ -23,8 +23,10 @@ type Regression struct {
 
 	design    *Design
 	criterion *spectral.Criterion
-	centre    []float64
-	radius    float64
+	// byFeatures, if set, is minimised in place of the criterion.
+	byFeatures *featureMetric
+	centre     []float64
+	radius     float64
 	// free lists the axes without levels, and members the points, nearest first.
 	free, members []int
 	// coefficients has a row for each term. Its columns are masses for a density criterion, and else a Summary's Vector.
@@ -109,6 +111,12 @@ func (r *Regression) predict(point []float64) []float64 {
 func (r *Regression) minimise(observed *Summary) (point []float64, least float64) {
 	point = slices.Clone(r.centre)
 	distance, width := r.design.distanceFrom(r.criterion, observed), len(observed.form(r.criterion))
+	if r.byFeatures != nil {
+		width = len(observed.Vector)
+		distance = func(predicted []float64) float64 {
+			return r.byFeatures.between(observed.features()[:], predicted[r.design.n:])
+		}
+	}
 	// at takes offsets in units of the radius. Beyond the box the distance rises, which keeps the simplex inside.
 	at := func(offsets []float64) float64 {
 		beyond := 0.0
@@ -149,20 +157,20 @@ func (r *Regression) Estimates() fit.Point { return r.design.Space.At(r.Best) }
 // Nearest returns the simulated point next to the centre, which is sure to be possible.
 func (r *Regression) Nearest() []float64 { return r.design.points[r.members[0]] }
 
-// Refit fits a graph under l1-cdf and returns its best point. It subtracts the prediction there from the graph's
+// Refit fits a graph as the regression does, and returns its best point. It subtracts the prediction there from the graph's
 // Vector, which leaves the residual.
 func (r *Regression) Refit(g *Summary) []float64 {
 	point, _ := r.minimise(g)
 	// A best point on the edge of the box would leave too large a residual, so the box moves there.
 	for moves := 0; moves < mostMoves && r.gap(point) > 0.99*r.radius; moves++ {
-		r = r.design.around(r.criterion, point, len(r.members))
+		r = r.around(point, len(r.members))
 		point, _ = r.minimise(g)
 	}
 	floats.Sub(g.Vector, r.predict(point))
 	return point
 }
 
-// WithFit returns a copy of a graph whose first feature is its estimate of the first parameter under l1-cdf.
+// WithFit returns a copy of a graph whose first feature is its estimate of the first parameter.
 func (r *Regression) WithFit(g *Summary) *Summary {
 	copied := &Summary{Vector: slices.Clone(g.Vector)}
 	point := r.Refit(copied)

@@ -82,9 +82,9 @@ func (s *Summariser) Between(c *spectral.Criterion, observed, other *Summary) fl
 	return s.distanceFrom(c, observed)(slices.Clone(other.form(c)))
 }
 
-// Compare returns the distance from a graph to the reference that a model's graphs make, and the mean distance from
-// one of those to the reference that the others make.
-func (s *Summariser) Compare(c *spectral.Criterion, observed *Summary, graphs []*Summary) (distance, own float64) {
+// Compare returns the distance from a graph to the reference that a model's graphs make, and the distance from
+// each of those to the reference that the others make.
+func (s *Summariser) Compare(c *spectral.Criterion, observed *Summary, graphs []*Summary) (distance float64, own []float64) {
 	const enough = 100
 	count, tried := float64(len(graphs)), graphs[:min(enough, len(graphs))]
 	share := count / max(1, count-1)
@@ -96,7 +96,7 @@ func (s *Summariser) Compare(c *spectral.Criterion, observed *Summary, graphs []
 		new(numeric.Merger).MergeRuns(all, s.n)
 		// Leaving a graph out of a mean of CDFs multiplies its gap to that mean by share.
 		for _, g := range tried {
-			own += share * c.Distance(g.Values(), all) / float64(len(tried))
+			own = append(own, share*c.Distance(g.Values(), all))
 		}
 		return c.Distance(observed.Values(), all), own
 	}
@@ -108,7 +108,7 @@ func (s *Summariser) Compare(c *spectral.Criterion, observed *Summary, graphs []
 		for i, mass := range g.masses {
 			others[i] = max(0, share*(mean[i]-mass/count))
 		}
-		own += s.distanceFrom(c, g)(others) / float64(len(tried))
+		own = append(own, s.distanceFrom(c, g)(others))
 	}
 	return s.distanceFrom(c, observed)(mean), own
 }

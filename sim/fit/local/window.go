@@ -19,9 +19,14 @@ func (w *Window) Add(g *Summary, parameters fit.Point) {
 	w.features, w.parameters = append(w.features, *g.features()), append(w.parameters, parameters)
 }
 
-// LogLikelihood returns the logarithm of a graph's mean likelihood over the window.
+// LogLikelihood returns the logarithm of a graph's mean likelihood over a window whose graphs have its edges. It leaves
+// out the first feature, which may follow from the edges, and would then be a certainty under some models.
 func (w *Window) LogLikelihood(observed *Summary) float64 {
-	return w.logLikelihood(observed.features())
+	others := Window{features: slices.Clone(w.features)}
+	for i := range others.features {
+		others.features[i][0] = observed.features()[0]
+	}
+	return others.logLikelihood(observed.features())
 }
 
 // Estimate gives a graph's estimates with 95% intervals.

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"specgrid/sim"
 	"specgrid/sim/design"
@@ -19,6 +20,7 @@ import (
 	"specgrid/sim/statistic"
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
+	"specgrid/spectral/graph/component"
 )
 
 // describe gives a network's clustering and density.
@@ -58,7 +60,8 @@ type fitting struct {
 	like       sim.Source
 	seed       uint64
 	summariser *local.Summariser
-	network    *graph.Graph
+	clustering statistic.Measure
+	network    model.Base
 	observed   *local.Summary
 	edges      float64
 	// joined counts the vertices with an edge. One whose only edge was a loop is isolated even in an edge list.
@@ -75,28 +78,39 @@ type fittedModel struct {
 	graphs []*local.Summary
 	// rebuilt holds, for a model that drifts, one graph of the model that is built on each of graphs.
 	rebuilt []*local.Summary
-	edges   []float64
-	// clusterings holds the clustering of the first few graphs, where it is defined.
-	clusterings []float64
+	traits
+	// byFeatures says that the features have moved the point.
+	byFeatures bool
 }
 
-func (s *sizedCandidate) analyse(t *sim.Task, like sim.Source, m graph.Matrix, d sim.Draw) ([]float64, error) {
-	f := &fitting{sizedCandidate: s, task: t, like: like, seed: d.Seed, summariser: local.NewSummariser(m, s.n, s.criteria), network: d.Graph, edges: float64(len(d.Graph.Edges))}
+func (s *sizedCandidate) analyse(t *sim.Task, like sim.Source, d sim.Draw) ([]float64, error) {
+	f := &fitting{
+		sizedCandidate: s, task: t, like: like, seed: d.Seed, summariser: local.NewSummariser(s.matrix, s.n, s.criteria), clustering: statistic.Clustering.New(0),
+		network: model.Base{Graph: d.Graph, Connected: s.Connected, KeepJoined: s.DropIsolated || s.Connected}, edges: float64(len(d.Graph.Edges)),
+	}
+	if s.TwoSided {
+		f.network.Sides = component.Sides(d.Graph)
+	}
 	f.observed = f.summariser.Summarise(d.Spectrum)
 	for _, degree := range d.Graph.Degrees(nil) {
 		f.joined += min(1, int(degree))
 	}
 	values := make([]float64, s.storedFitIn(nil).width)
 	o := s.storedFitIn(values)
-	tested, err := f.fitUnder(testCriterion)
+	tested, err := f.fitUnder(testCriterion, true)
 	if err != nil {
+		return nil, err
+	}
+	f.storeDeparture(tested.graphs, o)
+	if *o.otherEstimate, err = f.estimateUnderOtherConvention(); err != nil {
 		return nil, err
 	}
 	refits, err := f.test(tested, o)
 	for i := 0; i < len(s.criteria) && err == nil; i++ {
 		best, distance := tested, distanceFor(s.criteria[i])
-		if distance != testCriterion && len(s.Axes) > 0 {
-			if best, err = f.fitUnder(distance); err != nil {
+		wantsMinimiser := !s.byFeatures && s.criteria[i] != design.Likelihood
+		if len(s.Axes) > 0 && (distance != testCriterion || tested.byFeatures && wantsMinimiser) {
+			if best, err = f.fitUnder(distance, false); err != nil {
 				break
 			}
 		}
@@ -141,10 +155,10 @@ func (f *fitting) scatter(purpose string, count int, at func(i int) (fit.Point, 
 }
 
 // fitUnder finds the best point and draws the resamples there.
-func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err error) {
-	const pilots, clustered = 48, 20
+func (f *fitting) fitUnder(criterion *spectral.Criterion, withFeatures bool) (m *fittedModel, err error) {
+	const pilots = 48
 	if m = new(fittedModel); len(f.Axes) > 0 {
-		if err := f.find(criterion, m); err != nil {
+		if err := f.find(criterion, withFeatures, m); err != nil {
 			return nil, err
 		}
 	}
@@ -155,7 +169,6 @@ func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err e
 	}
 	var rebuilt model.Sampler
 	var failure error
-	measureClustering := statistic.Clustering.New(0)
 	err = f.task.Simulate(f.like, f.family("resamples"), each*f.resamples, func(i int, stream *model.Stream, g *graph.Graph) error {
 		if i == 0 {
 			if m.sampler, failure = f.samplerAt(m.point, f.edges, pilots, stream, g); errors.Is(failure, model.ErrImpossible) && m.regression != nil {
@@ -171,7 +184,9 @@ func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err e
 		}
 		err := m.Sample(stream, g)
 		if each == 2 {
-			rebuilt = f.model.Built.New(g, m.values)
+			base := f.network
+			base.Graph = g
+			rebuilt = f.model.Built.New(base, m.values)
 		}
 		return err
 	}, func(d sim.Draw) {
@@ -179,32 +194,25 @@ func (f *fitting) fitUnder(criterion *spectral.Criterion) (m *fittedModel, err e
 			m.rebuilt = append(m.rebuilt, f.summariser.Summarise(d.Spectrum))
 			return
 		}
-		m.graphs, m.edges = append(m.graphs, f.summariser.Summarise(d.Spectrum)), append(m.edges, float64(len(d.Graph.Edges)))
-		if len(m.graphs) > clustered {
-			return
-		}
-		// The only error is that of the context, which the engine sees too.
-		if x, _ := measureClustering(statistic.Input{Context: f.task.Context, Graph: d.Graph}); !math.IsNaN(x) {
-			m.clusterings = append(m.clusterings, x)
-		}
+		m.graphs = append(m.graphs, f.summariser.Summarise(d.Spectrum))
+		f.addTraits(&m.traits, d.Graph)
 	})
 	return m, cmp.Or(err, sim.Failed(failure))
 }
 
-func (m *fittedModel) meanClustering() (mean float64) {
-	if len(m.clusterings) == 0 {
-		return statistic.Undefined
+func oneIf(yes bool) float64 {
+	if yes {
+		return 1
 	}
-	for _, x := range m.clusterings {
-		mean += x / float64(len(m.clusterings))
-	}
-	return mean
+	return 0
 }
 
 func (f *fitting) report(m *fittedModel, criterion *spectral.Criterion, out criterionFit) {
 	distance, own := f.summariser.Compare(criterion, f.observed, m.graphs)
-	*out.distance, *out.misfit = distance, (distance+rounding)/(own+rounding)
-	*out.vertices, *out.edges, *out.clustering = float64(m.vertices), floats.Sum(m.edges)/float64(len(m.edges)), measured.ToStored(m.meanClustering())
+	usual, spread := stat.PopMeanStdDev(own, nil)
+	*out.distance, *out.reached, *out.misfit, *out.spread = distance, distance, (distance+rounding)/(usual+rounding), max(0, measured.ToStored(spread))
+	*out.vertices, *out.byFeatures, *out.ofComponents = float64(m.vertices), oneIf(m.byFeatures), oneIf(m.ofComponents)
+	m.store(out)
 	copy(out.estimates, append(slices.Clone(m.point), f.matched(m.sampler)))
 	if len(out.profileX) == 0 {
 		return

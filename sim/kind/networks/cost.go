@@ -7,6 +7,9 @@ func (s *sizedCandidate) spectra() int {
 	rounds, graphs := s.rounds()
 	each := rounds*graphs + s.resamples
 	total := each
+	if s.model.Convention != nil {
+		total += rounds * graphs
+	}
 	if s.estimatesEdges() {
 		total += s.slopeGraphs()
 	}

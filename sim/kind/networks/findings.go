@@ -64,9 +64,13 @@ func (r Result) finding() string {
 	model := strings.TrimSpace(m.Name + " " + m.describeEstimates())
 	switch r.outcome() {
 	case noneFits:
-		return fmt.Sprintf("No candidate fits %s: the goodness-of-fit test rejects every one. The nearest under %s is %s.", r.label, r.Criterion, model)
+		return fmt.Sprintf("No candidate fits %s: each is rejected by the goodness-of-fit test, or mostly copies it. The nearest under %s is %s.", r.label, r.Criterion, model)
 	case rejected:
 		return fmt.Sprintf("For %s, %s selects %s, which the goodness-of-fit test rejects (p-value %s), though not every other candidate.", r.label, r.Criterion, model, probability(m.PValue))
 	}
-	return fmt.Sprintf("For %s, %s selects %s, which fits (p-value %s).", r.label, r.Criterion, model, probability(m.PValue))
+	finding := fmt.Sprintf("For %s, %s selects %s, which fits (p-value %s).", r.label, r.Criterion, model, probability(m.PValue))
+	if r.Ties != nil {
+		finding += " It ties with " + strings.Join(r.Ties, ", ") + "."
+	}
+	return finding
 }

@@ -10,7 +10,6 @@ import (
 	"specgrid/sim"
 	"specgrid/sim/design"
 	"specgrid/sim/fit"
-	"specgrid/sim/fit/local"
 	"specgrid/sim/kind/internal/fitted"
 	"specgrid/sim/kind/internal/measured"
 	"specgrid/sim/model"
@@ -48,7 +47,13 @@ func planLadder(p *sim.Plan) (gatherer, error) {
 			if !ok {
 				return nil, fmt.Errorf("unknown model %q", candidate.Model)
 			}
-			s := &sizedCandidate{candidate, m, p.Study.Criteria, c.N, cmp.Or(test.Resamples, defaultResamples(c.N))}
+			if candidate.TwoSided && m.Built == nil {
+				m = model.TwoSidedER
+			}
+			s := &sizedCandidate{
+				Candidate: candidate, model: m, criteria: p.Study.Criteria, matrix: p.Study.Matrix, n: c.N, resamples: cmp.Or(test.Resamples, defaultResamples(c.N)),
+				byFeatures: options(p.Study).ByFeatures, released: p.Study.Revision == 0,
+			}
 			templates[alike] = append(templates[alike], candidateSeries{s, s.newSeries(p, *own)})
 		}
 		own.Width, own.Valid = descriptionWidth(c.N), nil
@@ -67,10 +72,10 @@ func planLadder(p *sim.Plan) (gatherer, error) {
 	return l.gather, nil
 }
 
-// nameResult keeps the results of revision 0, which hold 0 for an undefined clustering, apart from later ones.
+// nameResult keeps the results of revision 0 apart from later ones.
 func nameResult(p *sim.Plan, s *sim.Series, name string) {
 	if s.Identity.Result = name + " 2"; p.Study.Revision == 0 {
-		s.Identity.Result, s.Superseded = name, "was stored with another definition of clustering by an earlier release"
+		s.Identity.Result, s.Superseded = name, "was computed in another way by an earlier release"
 	}
 }
 
@@ -78,11 +83,11 @@ func nameResult(p *sim.Plan, s *sim.Series, name string) {
 func (s *sizedCandidate) newSeries(p *sim.Plan, series sim.Series) *sim.Series {
 	nameResult(p, &series, "network fit")
 	series.Identity.Resamples = s.resamples
-	series.Identity.Search = &sim.SearchIdentity{Criteria: s.criteria, Candidates: []sim.CandidateIdentity{fitted.Identify(p, s.model, s.Candidate)}}
+	series.Identity.Search = &sim.SearchIdentity{Criteria: s.criteria, ByFeatures: s.byFeatures && len(s.Axes) > 0, Candidates: []sim.CandidateIdentity{fitted.Identify(p, s.model, s.Candidate)}}
 	series.Width, series.Valid, series.Explain, series.Resamples = s.storedFitIn(nil).width, s.check, s.explain, s.spectra()
 	like := sim.Source{N: s.n, Approximate: series.Source.Approximate}
 	series.Analyse = func(t *sim.Task) sim.Analysis {
-		return func(d sim.Draw) ([]float64, error) { return s.analyse(t, like, p.Study.Matrix, d) }
+		return func(d sim.Draw) ([]float64, error) { return s.analyse(t, like, d) }
 	}
 	return &series
 }
@@ -123,7 +128,7 @@ func (l *ladder) gather(t *table.Tables, i int, r sim.Results) (n fittedNetwork,
 		return n, nil
 	}
 	for _, result := range results {
-		n.results = append(n.results, result.selecting(selectByRung(result.Models, p.Study.Penalty)))
+		n.results = append(n.results, l.judge(result, l.fits[i][0].resamples))
 	}
 	n.plots = func() (plots, error) { return l.plots(i, r) }
 	return n, nil
@@ -172,48 +177,39 @@ func (s *sizedCandidate) modelFit(o storedFit, criterion int, level float64) Mod
 	if s.model.Built != nil {
 		m.Rung += s.model.Built.Rung
 	}
-	if m.Rejected {
-		m.Off = local.Departures[int(*o.departure)]
+	if m.released = s.released; !s.released {
+		s.addDetails(&m, o, f)
+	} else if m.Rejected {
+		m.Off = releasedDepartures[int(*o.departure)]
 	}
 	return m
 }
 
-// selectByRung returns the nearest model that fits on the lowest rung where one does, and else the nearest of all.
-// Under Likelihood it shares the probability among the models that fit on that rung, and gives rejected ones none.
-func selectByRung(models []ModelFit, penalty float64) (selected int) {
-	lowest, erFits := math.MaxInt, false
-	for _, m := range models {
-		if !m.Rejected {
-			lowest, erFits = min(lowest, m.Rung), erFits || m.Model == "er"
+// addDetails adds what revision 0 did not store.
+func (s *sizedCandidate) addDetails(m *ModelFit, o storedFit, f criterionFit) {
+	m.reached, m.spread, m.searched, m.SharedEdges = *f.reached, *f.spread, len(s.Axes), ifDefined(*f.shared)
+	m.Copy = m.SharedEdges != nil && *m.SharedEdges > mostShared
+	m.ByFeatures, m.LargestComponent, m.keptConnected = *f.byFeatures == 1, *f.ofComponents == 1, s.Connected && s.model.Built != nil
+	if m.Rejected {
+		m.Off = describeDeparture(o, s.matrix)
+	}
+	if other, estimate := s.otherConvention(), ifDefined(*o.otherEstimate); other != nil && estimate != nil {
+		m.convention = s.model.Convention
+		m.OtherConvention = map[string]float64{m.convention.Parameter: other[m.convention.Parameter][0], s.Axes[0].Name: *estimate}
+	}
+}
+
+// judge selects among the models of a result, and sets each against er.
+func (l *ladder) judge(r Result, resamples int) Result {
+	penalty := l.plan.Study.Penalty
+	if l.plan.Study.Revision == 0 {
+		return r.selecting(selectAsReleased(r.Models, penalty))
+	}
+	if er := slices.IndexFunc(r.Models, func(m ModelFit) bool { return m.Model == "er" }); er >= 0 && r.Models[er].reached > rounding {
+		for k := range r.Models {
+			r.Models[k].GapClosed = new(1 - r.Models[k].reached/r.Models[er].reached)
 		}
 	}
-	// With every end rewired ws is er, so nearness would choose between the two by chance.
-	eligible := func(m ModelFit) bool {
-		return lowest == math.MaxInt || !m.Rejected && m.Rung == lowest && (m.Model != "ws" || !erFits)
-	}
-	least, total := math.Inf(1), 0.0
-	for k, m := range models {
-		score := m.Distance
-		if m.Probability == nil {
-			score += penalty * float64(len(m.estimates))
-		}
-		if eligible(m) && score < least {
-			selected, least = k, score
-		}
-	}
-	for _, m := range models {
-		if eligible(m) {
-			total += math.Exp(least - m.Distance)
-		}
-	}
-	for k := range models {
-		switch m := &models[k]; {
-		case m.Probability == nil || m.Rejected:
-		case eligible(*m):
-			*m.Probability = math.Exp(least-m.Distance) / total
-		default:
-			m.Probability = nil
-		}
-	}
-	return selected
+	r.Ties = ties(r.Models, penalty, l.level, resamples)
+	return r.selecting(selectAmong(r.Models, penalty, ModelFit.fits))
 }

@@ -2,13 +2,14 @@ package networks
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"slices"
 
 	"specgrid/sim/design"
-	"specgrid/sim/fit/local"
 	"specgrid/sim/model"
 	"specgrid/sim/table"
+	"specgrid/spectral/graph"
 )
 
 // profilePoints is the number of a search's graphs whose distance is kept for a figure.
@@ -35,16 +36,40 @@ type sizedCandidate struct {
 	design.Candidate
 	model        *model.Model
 	criteria     []string
+	matrix       graph.Matrix
 	n, resamples int
+	// byFeatures is that of Options, and released marks a study of revision 0.
+	byFeatures, released bool
 }
 
 // estimatesEdges says whether the matched parameter is an estimate, as the edges vary from graph to graph.
 func (s *sizedCandidate) estimatesEdges() bool { return s.Matched != "" && !s.model.ExactEdges }
 
+// otherConvention returns the candidate's fixed values under its model's other convention, or nil if it is not fitted under that.
+func (s *sizedCandidate) otherConvention() model.Values {
+	c := s.model.Convention
+	if c == nil || len(s.Axes) != 1 || s.Fixed[c.Parameter] == nil {
+		return nil
+	}
+	parameter, _ := s.model.Parameter(c.Parameter)
+	other := maps.Clone(s.Fixed)
+	switch s.Fixed[c.Parameter][0] {
+	case parameter.Default[0]:
+		other[c.Parameter] = model.Value{c.Other}
+	case c.Other:
+		other[c.Parameter] = parameter.Default
+	default:
+		return nil
+	}
+	return other
+}
+
 // storedFit points into the values of a result. Stored results depend on the order of its fields.
 type storedFit struct {
-	// departure is an index of local.Departures.
-	pValue, departure *float64
+	// departure is an index of departures. inNetwork and inModel are the values of that property.
+	pValue, departure, inNetwork, inModel *float64
+	// otherEstimate is that of the one searched parameter under the model's other convention.
+	otherEstimate *float64
 	// fits has an entry for each criterion. The density and the ends of its envelope belong to the first.
 	fits               []criterionFit
 	density, low, high []float64
@@ -53,6 +78,9 @@ type storedFit struct {
 
 type criterionFit struct {
 	distance, misfit, vertices, edges, clustering *float64
+	// reached is the distance by which the misfit goes, and spread the standard deviation of the model's own.
+	// shared is the share of the network's edges that the graphs keep. The last two are 1 for yes.
+	reached, spread, shared, byFeatures, ofComponents *float64
 	// The axes' values are followed by that of the matched parameter, or by 0. Only Likelihood gives low and high.
 	estimates, low, high []float64
 	// The profile is empty unless one parameter is searched.
@@ -74,14 +102,28 @@ func (s *sizedCandidate) storedFitIn(values []float64) (o storedFit) {
 	}
 	o.pValue, o.departure = one(), one()
 	for range s.criteria {
-		o.fits = append(o.fits, criterionFit{one(), one(), one(), one(), one(), take(parameters), take(parameters), take(parameters), take(profile), take(profile)})
+		o.fits = append(o.fits, criterionFit{
+			distance: one(), misfit: one(), vertices: one(), edges: one(), clustering: one(),
+			estimates: take(parameters), low: take(parameters), high: take(parameters), profileX: take(profile), profileY: take(profile),
+		})
 	}
-	o.density, o.low, o.high = take(points), take(points), take(points)
+	if o.density, o.low, o.high = take(points), take(points), take(points); s.released {
+		return o
+	}
+	o.inNetwork, o.inModel, o.otherEstimate = one(), one(), one()
+	for i := range o.fits {
+		f := &o.fits[i]
+		f.reached, f.spread, f.shared, f.byFeatures, f.ofComponents = one(), one(), one(), one(), one()
+	}
 	return o
 }
 
 func (s *sizedCandidate) check(values []float64) error {
-	if x := *s.storedFitIn(values).departure; x != math.Trunc(x) || x < 0 || x >= float64(len(local.Departures)) {
+	count := len(departures)
+	if s.released {
+		count = len(releasedDepartures)
+	}
+	if x := *s.storedFitIn(values).departure; x != math.Trunc(x) || x < 0 || x >= float64(count) {
 		return errors.New("a result names a part of the spectrum that there is not")
 	}
 	return nil

@@ -1,12 +1,17 @@
 package networks
 
 import (
+	"cmp"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"specgrid/sim"
 	"specgrid/sim/fit"
 	"specgrid/sim/fit/local"
+	"specgrid/sim/model"
+	"specgrid/spectral/graph"
 )
 
 // windowGraphs returns enough graphs for a regression on 15 features to be nearly as precise as with infinitely many.
@@ -55,8 +60,10 @@ func (f *fitting) likelihood(m *fittedModel, refits [][]float64, out criterionFi
 		inform = m.regression.WithFit
 	}
 	var plain, informed local.Window
+	// The likelihood is that given the edges, or a model with exact edges would win for that alone.
+	slope := f.slopeAmong(graphs)
 	for _, g := range graphs {
-		plain.Add(g.Summary, nil)
+		plain.Add(&local.Summary{Vector: floats.AddScaledTo(make([]float64, len(slope)), g.Vector, f.edges-g.edges, slope)}, nil)
 		informed.Add(inform(g.Summary), append(space.At(local.Box(g.index, low, high)), g.matched))
 	}
 	for i := 0; len(graphs) == 0 && i < len(m.graphs); i++ {
@@ -69,6 +76,31 @@ func (f *fitting) likelihood(m *fittedModel, refits [][]float64, out criterionFi
 	if space.Snap(estimates); !f.estimatesEdges() {
 		estimates = estimates[:axes]
 	}
-	copy(out.estimates, estimates)
+	if copy(out.estimates, estimates); err != nil || len(estimates) == 0 {
+		return err
+	}
+	return f.storeTraitsAt(estimates, m, out)
+}
+
+// storeTraitsAt draws graphs at the likelihood's estimates, so that a row's edges and clustering belong to those.
+func (f *fitting) storeTraitsAt(estimates fit.Point, m *fittedModel, out criterionFit) error {
+	values := fit.ValuesAt(f.Candidate, estimates)
+	if f.Matched != "" {
+		values[f.Matched] = model.Value{out.estimates[len(f.Axes)]}
+	}
+	s, err := f.samplerWith(values, m.vertices)
+	plain, plainErr := f.samplerWith(values, f.n)
+	if err := cmp.Or(err, plainErr); err != nil {
+		return sim.Failed(err)
+	}
+	s.keep = m.keep
+	s, count := f.conditioned(s, plain), f.resamples
+	if f.model.ExactEdges {
+		count = min(count, traitGraphs)
+	}
+	var t traits
+	err = f.task.Simulate(sim.Source{N: f.n, NoSpectrum: true}, f.family("traits"), count,
+		func(_ int, stream *model.Stream, g *graph.Graph) error { return s.Sample(stream, g) }, func(d sim.Draw) { f.addTraits(&t, d.Graph) })
+	t.store(out)
 	return err
 }

@@ -3,6 +3,7 @@ package networks
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // details lists one network's candidates under each criterion, and says in words what was selected and what to watch.
 func details(results []Result) table.Listing {
 	l := table.Listing{Sheet: "fits", Labels: 4, Keys: 2, Header: []string{
-		"criterion", "candidate", "estimate", "fixed", "edges", "clustering", "distance", "misfit", "probability", "p-value",
+		"criterion", "candidate", "estimate", "fixed", "edges", "clustering", "edges kept", "distance", "gap closed", "misfit", "probability", "p-value",
 	}}
 	first := results[0]
 	l.Title = fmt.Sprintf("%s: %d vertices, %d edges", first.File, first.Vertices, first.Edges)
@@ -34,18 +35,14 @@ func details(results []Result) table.Listing {
 				chance = ""
 			}
 			l.Add(i == 0, r.Criterion, m.Name, m.describeEstimates(), text.Clip(fixed, table.LongestLabel), decimals(m.Edges, 0), decimals(m.Clustering, 3),
-				text.Rounded(m.Distance, 4), text.Rounded(orNaN(m.Misfit), 2), chance, probability(m.PValue))
+				percent(m.SharedEdges), text.Rounded(m.Distance, 4), percent(m.GapClosed), text.Rounded(orNaN(m.Misfit), 2), chance, probability(m.PValue))
 			if row := &l.Rows[len(l.Rows)-1]; m.selected {
 				row.Entries[1], row.Strong = m.Name+" *", []int{1}
 			}
 		}
 		l.Notes = append(l.Notes, r.verdict()...)
 	}
-	for _, m := range first.Models {
-		if m.Off != "" {
-			l.Notes = append(l.Notes, fmt.Sprintf("%s is rejected: its %s.", m.Name, m.Off))
-		}
-	}
+	l.Notes = append(l.Notes, first.remarks()...)
 	l.DropEmptyColumns()
 	return l
 }
@@ -55,6 +52,13 @@ func decimals(x *float64, places int) string {
 		return ""
 	}
 	return strconv.FormatFloat(*x, 'f', places, 64)
+}
+
+func percent(share *float64) string {
+	if share == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.0f%%", math.Round(100**share)+0)
 }
 
 func probability(p float64) string {
@@ -77,32 +81,6 @@ func (m ModelFit) describeEstimates() string {
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, ", ")
-}
-
-func (r Result) verdict() []string {
-	notes := []string{fmt.Sprintf("* %s selects %s.", r.Criterion, r.Selected)}
-	var fitting []string
-	for _, m := range r.Models {
-		switch {
-		case m.selected && !r.AnyFits:
-			notes[0] += " No candidate fits: the goodness-of-fit test rejects every one, so this is only the nearest."
-		case m.selected && m.Rejected:
-			notes[0] += " The goodness-of-fit test rejects it."
-		case m.selected:
-			notes[0] += " It fits: the goodness-of-fit test cannot tell the network from its graphs."
-		case !m.Rejected:
-			fitting = append(fitting, m.Name)
-		}
-		for _, e := range m.estimates {
-			if e.onEdge {
-				notes = append(notes, fmt.Sprintf("The estimate of %s in %s under %s lies on the edge of the range searched.", e.name, m.Name, r.Criterion))
-			}
-		}
-	}
-	if len(fitting) > 0 {
-		notes[0] += " Not rejected either: " + strings.Join(fitting, ", ") + "."
-	}
-	return notes
 }
 
 // overviews sets several networks side by side: one table for each criterion, one column for each candidate.

@@ -77,19 +77,20 @@ func readRequests(p *study.Parser, list document.Value) {
 }
 
 // Resolve returns the candidate for a network. What the request leaves out comes from the model's default search.
-func (r request) Resolve(n, edges int) (design.Candidate, error) {
-	c, err := r.resolve(n, edges)
+func (r request) Resolve(network model.Network) (design.Candidate, error) {
+	c, err := r.resolve(network)
 	if mistake := new(document.Error); errors.As(err, &mistake) {
 		err = fmt.Errorf("candidate %s: %s", r.Name, mistake.Text())
 	}
 	return c, err
 }
 
-func (r request) resolve(n, edges int) (c design.Candidate, err error) {
+func (r request) resolve(network model.Network) (c design.Candidate, err error) {
 	defer document.Catch("", &err)
+	n := network.N
 	var entry document.Mapping
 	if r.entry.Given() {
-		entry = document.Value{Node: withEdges(r.entry.Node, strconv.Itoa(edges))}.Mapping(requestExample)
+		entry = document.Value{Node: withEdges(r.entry.Node, strconv.Itoa(network.Edges))}.Mapping(requestExample)
 	}
 	m, given := r.Model, func(name string) bool { return entry.Get(name).Given() }
 	if m.Name == "fixed-degree" && !given("degrees") {
@@ -97,7 +98,8 @@ func (r request) resolve(n, edges int) (c design.Candidate, err error) {
 	}
 	var defaults model.FitDefaults
 	if m.Search != nil {
-		defaults = m.Search(model.Network{N: n, Edges: edges, Given: given})
+		network.Given = given
+		defaults = m.Search(network)
 	}
 	if c.Model = m.Name; r.Name != m.Name {
 		c.Name = r.Name

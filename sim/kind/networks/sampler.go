@@ -6,7 +6,11 @@ import (
 	"specgrid/sim/fit"
 	"specgrid/sim/model"
 	"specgrid/spectral/graph"
+	"specgrid/spectral/graph/component"
 )
+
+// mostGrowth bounds the vertices that a model draws, as a multiple of the network's.
+const mostGrowth = 16
 
 // sampler draws a candidate's graphs at one point, all with the network's number of vertices.
 type sampler struct {
@@ -14,6 +18,9 @@ type sampler struct {
 	values model.Values
 	// vertices counts those that the model draws, before any are dropped.
 	vertices int
+	// keep, if set, drops the vertices that the network could not show. ofComponents says that it keeps the largest component.
+	keep         func(*graph.Graph) []int
+	ofComponents bool
 }
 
 // matched returns the value of the matched parameter, or 0.
@@ -25,56 +32,90 @@ func (f *fitting) matched(s sampler) float64 {
 }
 
 // samplerOf returns the model's own sampler, for graphs of so many vertices and, if it is matched, about so many edges.
-func (f *fitting) samplerOf(p fit.Point, vertices int, edges float64) (s sampler, err error) {
-	s = sampler{values: fit.ValuesAt(f.Candidate, p), vertices: vertices}
+func (f *fitting) samplerOf(p fit.Point, vertices int, edges float64) (sampler, error) {
+	values := fit.ValuesAt(f.Candidate, p)
 	if f.Matched != "" {
-		err = f.model.Match(vertices, s.values, f.Matched, edges)
+		if err := f.model.Match(vertices, values, f.Matched, edges); err != nil {
+			return sampler{}, err
+		}
 	}
-	switch {
-	case err != nil:
-	case f.model.Built != nil:
-		s.Sampler = f.model.Built.New(f.network, s.values)
-	default:
-		s.Sampler, err = f.task.Model(f.model).New(vertices, s.values)
+	return f.samplerWith(values, vertices)
+}
+
+func (f *fitting) samplerWith(values model.Values, vertices int) (s sampler, err error) {
+	if s = (sampler{values: values, vertices: vertices}); f.model.Built != nil {
+		s.Sampler = f.model.Built.New(f.network, values)
+	} else {
+		s.Sampler, err = f.task.Model(f.model).New(vertices, values)
 	}
 	return s, err
 }
 
-// samplerAt returns a sampler whose graphs are like the network in showing isolated vertices or not. If they must
-// not, it finds by bisection how many vertices leave as many as the network has, from so many pilot graphs a step.
-// A model that cannot grow so far keeps its isolated vertices.
+// samplerAt returns a sampler whose graphs are like the network in being connected, or else in showing no isolated
+// vertices, as far as the candidate asks for that and the model can. It judges by so many pilot graphs a step.
 func (f *fitting) samplerAt(p fit.Point, edges float64, pilots int, stream *model.Stream, g *graph.Graph) (sampler, error) {
-	const mostGrowth = 16
 	plain, err := f.samplerOf(p, f.n, edges)
-	if err != nil || !f.DropIsolated {
+	if err != nil || f.model.Built != nil {
 		return plain, err
 	}
-	best, least, start := plain, math.Inf(1), *stream
+	var s sampler
+	if f.Connected {
+		s, err = f.growForComponent(plain, p, edges, pilot{max(pilots, 300/f.n), *stream, stream, g})
+	}
+	if s.keep == nil && err == nil && f.DropIsolated {
+		s, err = f.growForIsolated(p, edges, pilot{pilots, *stream, stream, g})
+	}
+	if s.keep == nil || err != nil {
+		return plain, err
+	}
+	return f.conditioned(s, plain), nil
+}
+
+// pilot draws a few graphs, from the same random numbers each time.
+type pilot struct {
+	graphs int
+	start  model.Stream
+	stream *model.Stream
+	g      *graph.Graph
+}
+
+// measure returns the mean vertices and edges that a sampler's graphs keep.
+func (p pilot) measure(s sampler) (vertices, edges float64, err error) {
+	*p.stream = p.start
+	for i := 0; i < p.graphs && err == nil; i++ {
+		if err = s.Sample(p.stream, p.g); err == nil {
+			s.keep(p.g)
+			vertices, edges = vertices+float64(p.g.N)/float64(p.graphs), edges+float64(len(p.g.Edges))/float64(p.graphs)
+		}
+	}
+	return vertices, edges, err
+}
+
+// growForIsolated finds by bisection how many vertices leave as many with an edge as the network has. It returns no
+// sampler if the model cannot grow so far.
+func (f *fitting) growForIsolated(p fit.Point, edges float64, pilot pilot) (best sampler, err error) {
+	least := math.Inf(1)
 	for low, high, vertices := f.joined, 0, f.joined; vertices <= mostGrowth*f.n; {
 		s, err := f.samplerOf(p, vertices, edges)
 		if err != nil {
-			return plain, nil //nolint:nilerr // The parameters admit no other size.
+			return sampler{}, nil //nolint:nilerr // The parameters admit no other size.
 		}
-		lacking := float64(f.joined)
-		*stream = start
-		for range pilots {
-			if err := s.Sample(stream, g); err != nil {
-				return s, err
-			}
-			g.DropIsolated()
-			lacking -= float64(g.N) / float64(pilots)
+		s.keep = (*graph.Graph).DropIsolated
+		kept, _, err := pilot.measure(s)
+		if err != nil {
+			return s, err
 		}
+		lacking := float64(f.joined) - kept
 		if math.Abs(lacking) < least {
 			best, least = s, math.Abs(lacking)
 		}
-		if lacking > 0 {
+		if lacking > 1e-9 {
 			low = vertices
 		} else {
 			high = vertices
 		}
 		switch {
 		case least < 0.3 || high > 0 && high-low <= 1+f.n/2000:
-			best.Sampler = withoutIsolated{best.Sampler, plain.Sampler, f.joined, f.n}
 			return best, nil
 		case high == 0:
 			vertices += max(vertices-f.joined, int(math.Ceil(2*lacking)))
@@ -82,26 +123,87 @@ func (f *fitting) samplerAt(p fit.Point, edges float64, pilots int, stream *mode
 			vertices = (low + high) / 2
 		}
 	}
-	return plain, nil
+	return sampler{}, nil
 }
 
-// withoutIsolated draws until so many vertices are joined, or in a large graph a few less. It keeps those, and fills
-// up to n with isolated ones. If it cannot find such a graph, it gives a plain one of n vertices.
-type withoutIsolated struct {
-	larger, plain model.Sampler
-	joined, n     int
+// growForComponent finds the vertices and edges at which the largest component has those of the network. That is the
+// plain sampler if its graphs are often connected, and none if no component is like the network.
+func (f *fitting) growForComponent(plain sampler, p fit.Point, edges float64, pilot pilot) (s sampler, err error) {
+	const bisections, steps, tolerance = 8, 11, 0.1
+	n := float64(f.n)
+	pilot.graphs = min(pilot.graphs, 1+100_000/f.n)
+	s, s.keep = plain, component.KeepLargest
+	kept, keptEdges, err := pilot.measure(s)
+	// With 1.5 vertices outside on average, over a fifth of the graphs have none.
+	if err != nil || kept >= n-1.5 {
+		return s, err
+	}
+	// The edges a vertex of a component depend on those of the whole graph, and hardly on its size.
+	low, high := 0.0, edges/n
+	cycles := func(vertices, edges float64) float64 { return (edges - vertices + 1) / vertices }
+	for step, perVertex := 0, high; step < steps; step++ {
+		if step < bisections && f.Matched != "" {
+			if cycles(kept, keptEdges) > cycles(n, edges) {
+				high = perVertex
+			} else {
+				low = perVertex
+			}
+			perVertex = (low + high) / 2
+			if step == 0 {
+				perVertex = (low + 3*high) / 4
+			}
+		}
+		vertices := min(mostGrowth*n, max(n, math.Round(float64(s.vertices)*math.Min(2, n/kept))))
+		if s, err = f.samplerOf(p, int(vertices), perVertex*vertices); err != nil {
+			return sampler{}, nil //nolint:nilerr // The parameters admit no other size.
+		}
+		s.keep, s.ofComponents = component.KeepLargest, true
+		if kept, keptEdges, err = pilot.measure(s); err != nil {
+			return s, err
+		}
+	}
+	margin := tolerance + 1/math.Sqrt(n*float64(pilot.graphs))
+	if math.Abs(kept/n-1) > 2*margin || f.Matched != "" && math.Abs(keptEdges/kept/(edges/n)-1) > margin {
+		return sampler{}, nil
+	}
+	return s, nil
 }
 
-func (s withoutIsolated) Sample(stream *model.Stream, g *graph.Graph) error {
-	const attempts = 1000
+// conditioned returns s with graphs that keep as many vertices as the network has with an edge.
+func (f *fitting) conditioned(s, plain sampler) sampler {
+	if s.keep != nil {
+		s.Sampler = ofSize{s, plain.Sampler, f.joined, f.n}
+	}
+	return s
+}
+
+// ofSize draws until so many vertices are kept, or in a large graph a few less, and fills up to n with isolated ones.
+// If it finds no such graph, it gives the nearest below, or else a plain one of n vertices.
+type ofSize struct {
+	larger    sampler
+	plain     model.Sampler
+	wanted, n int
+}
+
+func (s ofSize) Sample(stream *model.Stream, g *graph.Graph) error {
+	attempts := max(50, min(1000, 4_000_000/s.larger.vertices))
+	var nearest graph.Graph
 	for range attempts {
 		if err := s.larger.Sample(stream, g); err != nil {
 			return err
 		}
-		if g.DropIsolated(); g.N <= s.joined && g.N >= s.joined-s.n/2000 {
+		switch s.larger.keep(g); {
+		case g.N > s.wanted:
+		case g.N >= s.wanted-s.n/2000:
 			g.N = s.n
 			return nil
+		case g.N > nearest.N:
+			nearest.N, nearest.Edges = g.N, append(nearest.Edges[:0], g.Edges...)
 		}
 	}
-	return s.plain.Sample(stream, g)
+	if 10*nearest.N < 9*s.wanted {
+		return s.plain.Sample(stream, g)
+	}
+	g.N, g.Edges = s.n, append(g.Edges[:0], nearest.Edges...)
+	return nil
 }

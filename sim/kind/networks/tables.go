@@ -28,7 +28,11 @@ type Result struct {
 	Selected    string       `json:"selected"`
 	PValue      float64      `json:"p_value"`
 	AnyFits     bool         `json:"any_fits"`
-	Models      []ModelFit   `json:"models"`
+	// Ties names the other candidates that another seed could select.
+	Ties   []string   `json:"ties,omitempty"`
+	Models []ModelFit `json:"models"`
+	// Partition names the vertices of each block.
+	Partition [][]string `json:"partition,omitempty"`
 
 	cell table.Cell
 	// label is short enough for a legend, and differs from those of the study's other networks.
@@ -58,10 +62,25 @@ type ModelFit struct {
 	Vertices   int      `json:"vertices,omitzero"`
 	Edges      *float64 `json:"edges,omitempty"`
 	Clustering *float64 `json:"clustering"`
+	// GapClosed is the share of er's distance that the model removes.
+	GapClosed *float64 `json:"gap_closed,omitempty"`
+	// SharedEdges is the share of the network's edges that the graphs of a model built on it keep, beyond chance.
+	// With Copy, that is too much for the model to count as fitting.
+	SharedEdges *float64 `json:"shared_edges,omitempty"`
+	Copy        bool     `json:"copy"`
+	// ByFeatures says that the features chose the estimate, and LargestComponent that the graphs are largest components.
+	ByFeatures       bool `json:"by_features"`
+	LargestComponent bool `json:"largest_component"`
+	// OtherConvention holds the value of the convention's parameter that was not used, and the estimate under it.
+	OtherConvention map[string]float64 `json:"other_convention,omitempty"`
 
-	selected  bool
-	fixed     string
-	estimates []estimate
+	// reached and spread are those of criterionFit. searched counts the candidate's axes.
+	reached, spread                   float64
+	searched                          int
+	convention                        *model.Convention
+	selected, released, keptConnected bool
+	fixed                             string
+	estimates                         []estimate
 }
 
 type estimate struct {
@@ -114,14 +133,14 @@ func (m *ModelFit) rows() []estimate {
 func newResult(p *sim.Plan, i, criterion int) Result {
 	c, cell := &p.Study.Cells[i], p.Row(i)
 	return Result{
-		Table: "networks", Heading: c.Heading(),
+		Table: "networks", Heading: c.Heading(), Partition: c.Network.Blocks,
 		Matrix: p.Study.Matrix, Criterion: p.Study.Criteria[criterion], Approximate: cell.Approximate, cell: cell,
 	}
 }
 
 func (r Result) selecting(k int) Result {
 	r.Models[k].selected, r.Selected, r.PValue = true, r.Models[k].Name, r.Models[k].PValue
-	r.AnyFits = slices.ContainsFunc(r.Models, func(m ModelFit) bool { return !m.Rejected })
+	r.AnyFits = slices.ContainsFunc(r.Models, ModelFit.fits)
 	return r
 }
 
@@ -195,8 +214,18 @@ func addSheets(t *table.Tables, networks []fittedNetwork, all []Result) {
 		t.EmitCurves(n.results[0].cell, curves, emit)
 		return err
 	})
+	partitioned := slices.DeleteFunc(slices.Clone(networks), func(n fittedNetwork) bool { return n.results[0].Partition == nil })
+	table.AddSheet(t, table.NewSheet("partitions", "network,vertex,block"), partitioned, func(n fittedNetwork, emit func(table.Row)) error {
+		r := n.results[0]
+		for block, vertices := range r.Partition {
+			for _, vertex := range vertices {
+				emit(t.End(table.Row{}.Text(r.File, vertex).Int(block+1), r.cell))
+			}
+		}
+		return nil
+	})
 	sheet := table.NewSheet("fits", "network,n,edges,criterion,candidate,selected,parameter,estimate,ci_low,ci_high,on_edge,fixed,distance,probability,p_value,rejected").
-		Gain("model,rung,misfit,off,clustering,model_vertices,model_edges,model_clustering")
+		Gain("model,rung,misfit,off,clustering,model_vertices,model_edges,model_clustering,gap_closed,shared_edges,copy,tie,by_features,largest_component")
 	table.AddSheet(t, sheet, all, func(r Result, emit func(table.Row)) error {
 		for _, m := range r.Models {
 			rung, vertices := math.NaN(), math.NaN()
@@ -206,7 +235,8 @@ func addSheets(t *table.Tables, networks []fittedNetwork, all []Result) {
 			for _, e := range m.rows() {
 				emit(t.End(table.Row{}.Text(r.File).Int(r.Vertices, r.Edges).Text(r.Criterion, m.Name).Bool(m.selected).Text(e.name).Number(e.value).
 					Interval(e.interval).Bool(e.onEdge).Text(m.fixed).Number(m.Distance, orNaN(m.Probability), m.PValue).Bool(m.Rejected), r.cell).
-					Text(m.Model).Number(rung, orNaN(m.Misfit)).Text(m.Off).Number(orNaN(r.Clustering), vertices, orNaN(m.Edges), orNaN(m.Clustering)))
+					Text(m.Model).Number(rung, orNaN(m.Misfit)).Text(m.Off).Number(orNaN(r.Clustering), vertices, orNaN(m.Edges), orNaN(m.Clustering)).
+					Number(orNaN(m.GapClosed), orNaN(m.SharedEdges)).Bool(m.Copy).Bool(slices.Contains(r.Ties, m.Name)).Bool(m.ByFeatures).Bool(m.LargestComponent))
 			}
 		}
 		return nil

@@ -33,7 +33,7 @@ func (f *fitting) test(m *fittedModel, o storedFit) (refits [][]float64, err err
 	for i := 0; i < len(graphs) && m.regression != nil; i++ {
 		refits = append(refits, m.regression.Refit(graphs[i]))
 	}
-	*o.pValue, *o.departure = local.Test(graphs, f.estimatesEdges()), float64(local.Departure(graphs))
+	*o.pValue = local.Test(graphs, f.estimatesEdges())
 	return refits, nil
 }
 
@@ -56,7 +56,9 @@ func removeDrift(graphs, rebuilt []*local.Summary) {
 // edgeRange returns the edges that lie within four of the resamples' sds from the network's, as far as graphs can.
 func (f *fitting) edgeRange(m *fittedModel) (low, high float64) {
 	reach := 4 * math.Sqrt(stat.PopVariance(m.edges, nil))
-	if f.DropIsolated {
+	if f.Connected {
+		low = min(f.edges, float64(f.n))
+	} else if f.DropIsolated {
 		low = (f.edges + float64(f.joined)/2) / 2 // Half as many edges as vertices is the least that leaves none isolated.
 	}
 	return max(low, f.edges-reach), min(float64(f.n)*float64(f.n-1)/2, f.edges+reach)
@@ -69,6 +71,11 @@ func (s *sizedCandidate) slopeGraphs() int { return max(4, s.Graphs/4*2) }
 func (f *fitting) slopeOfEdges(m *fittedModel) ([]float64, error) {
 	low, high := f.edgeRange(m)
 	graphs, err := f.scatter("slope", f.slopeGraphs(), func(i int) (fit.Point, float64) { return m.point, [2]float64{low, high}[i%2] })
+	return f.slopeAmong(graphs), err
+}
+
+// slopeAmong regresses graphs on their edges.
+func (f *fitting) slopeAmong(graphs []simulated) []float64 {
 	var mean, squares float64
 	for _, g := range graphs {
 		mean += g.edges / float64(len(graphs))
@@ -79,5 +86,5 @@ func (f *fitting) slopeOfEdges(m *fittedModel) ([]float64, error) {
 		squares += (g.edges - mean) * (g.edges - mean)
 	}
 	floats.Scale(1/max(1, squares), slope)
-	return slope, err
+	return slope
 }

@@ -110,7 +110,7 @@ func (b *builder) joinIfNonzero(u, v int, value float64) error {
 }
 
 func (b *builder) remarkTwoKinds(first, second int) {
-	b.firstKind = first
+	b.firstKind, b.TwoKinds = first, true
 	b.remark("read as bipartite, with %d and %d vertices", first, second)
 }
 
