@@ -59,7 +59,7 @@ func tabulate(t *testing.T, source string, networks ...string) *table.Tables {
 }
 
 func fitted(t *testing.T, networks ...string) *table.Tables {
-	return tabulate(t, "{kind: networks, networks: x, candidates: [{model: ws, p: {from: 0.01, to: 0.05}}], spectrum: lanczos, reference: {graphs: 2}, test: {resamples: 19}}", networks...)
+	return tabulate(t, "{kind: networks, networks: x, candidates: [{model: ws, p: {from: 0.01, to: 0.05}}], spectrum: lanczos, components: keep, reference: {graphs: 2}, test: {resamples: 19}}", networks...)
 }
 
 // sample returns the tables of every kind as those of one partial run.

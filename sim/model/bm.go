@@ -56,6 +56,8 @@ func blockSearch(g Network) FitDefaults {
 		s.Fixed = Values{"blocks": {2}}
 	default:
 		s.Fixed = Values{"blocks": {float64(g.Blocks())}}
+		// Equal blocks hold at most half of the pairs, so a dense network has some edges between them.
+		s.Ranges["between"][0] = Round(max(0, 2*g.density()-1), 4)
 	}
 	return s
 }

@@ -169,6 +169,9 @@ def fit(
     seed: int = 1,
     matrix: Matrix = "adjacency",
     spectrum: Method = None,
+    isolated: Literal["as-network", "keep"] | None = None,
+    components: Literal["as-network", "keep"] | None = None,
+    sides: Literal["as-network", "ignore"] | None = None,
     figures: bool = True,
     out: PathLike | None = None,
     **options: Unpack[Options],
@@ -177,19 +180,21 @@ def fit(
 
     Args:
         models: The candidates: names such as "er", or dicts such as {"model": "ws", "p": {"from": 0, "to": 0.5}}.
-            The default is er, grg, ws and ba, and then the models that keep the network's degrees.
+            The default is er, grg, ws, ba and bm, and then the models that keep the network's degrees.
         criterion: What the fit minimises. By default that is "l1-cdf", and the features settle what it leaves open.
             "likelihood" adds probabilities of the models, and intervals.
         resamples: Graphs in each test. The default is 99, and 39 above 500 vertices.
         penalty: A distance added for each searched parameter when models are compared.
         seed: The seed of the simulated graphs.
         matrix, spectrum: As in `spectrum`, but the default is exact up to 2,500 vertices.
+        isolated, components, sides: Whether the models' graphs are made like the network in having no isolated
+            vertices, in being connected, and in being bipartite. By default they are.
         figures: Whether to draw each network against its fits.
         out: A folder in which to store the results, so that the same call resumes after an interrupt.
 
     Returns:
         The tables `networks`, with the model that is `selected` and its `p_value`; `models`, with a row for each
-        network and candidate; and `parameters`, with their estimates.
+        network and candidate; `parameters`, with their estimates; and `partitions`, with the block of each vertex.
     """
     with temporary_inputs() as inputs:
         output = _call(
@@ -201,6 +206,9 @@ def fit(
             criterion=criterion,
             resamples=resamples,
             penalty=penalty,
+            isolated=isolated,
+            components=components,
+            sides=sides,
             seed=seed,
             matrix=matrix,
             spectrum=spectrum,

@@ -118,7 +118,7 @@ func (s *sizedCandidate) analyse(t *sim.Task, like sim.Source, d sim.Draw) ([]fl
 			f.envelope(best.graphs, o)
 		}
 		if s.criteria[i] == design.Likelihood {
-			err = f.likelihood(tested, refits, o.fits[i])
+			err = f.likelihood(tested, refits, *o.pValue, o.fits[i])
 		}
 	}
 	return values, err

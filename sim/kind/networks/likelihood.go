@@ -25,7 +25,7 @@ func (s *sizedCandidate) windowGraphs() int {
 
 // likelihood replaces the distance and the estimates of a fit. Its graphs fill the window that holds the truth if the
 // model does: within four sds of the resamples' own fits. Beyond it, the likelihood counts as none.
-func (f *fitting) likelihood(m *fittedModel, refits [][]float64, out criterionFit) error {
+func (f *fitting) likelihood(m *fittedModel, refits [][]float64, pValue float64, out criterionFit) error {
 	const narrowest = 0.02
 	space, axes, share := local.Space(f.Axes), len(f.Axes), 1.0
 	// The last axis of the box is the edges.
@@ -73,6 +73,13 @@ func (f *fitting) likelihood(m *fittedModel, refits [][]float64, out criterionFi
 	estimates := make(fit.Point, axes+1)
 	informed.Estimate(inform(f.observed), estimates, out.low, out.high)
 	*out.distance = -plain.LogLikelihood(f.observed) - math.Log(share)
+	// For a network that is unlike every resample the regression would extrapolate, so the tested estimates stay.
+	if pValue*float64(f.resamples+1) < 1.5 {
+		for a, x := range out.estimates {
+			out.low[a], out.high[a] = min(x, out.low[a]), max(x, out.high[a])
+		}
+		return err
+	}
 	if space.Snap(estimates); !f.estimatesEdges() {
 		estimates = estimates[:axes]
 	}

@@ -140,8 +140,8 @@ func TestEveryCriterionGivesOneVerdictAndNoneChangesAnother(t *testing.T) {
 			}
 		}
 	}
-	if off := named(all[0], "er").Off; off != "eigenvalues next to the largest are too low" {
-		t.Errorf("er's %s", off)
+	if off := named(all[0], "er").Off; !strings.Contains(off, "a larger second eigenvalue than the model's graphs (1") || !strings.Contains(off, "Communities") {
+		t.Error(off)
 	}
 }
 
@@ -172,7 +172,7 @@ func TestALowerRungThatFitsIsSelectedBeforeANearerModel(t *testing.T) {
 		higher := func(m networks.ModelFit) bool {
 			return m.Rung == 3 && !m.Rejected && m.Distance < named(r, want).Distance
 		}
-		if passedOver = passedOver || slices.ContainsFunc(r.Models, higher); r.Selected != want || len(r.Models) != 8 {
+		if passedOver = passedOver || slices.ContainsFunc(r.Models, higher); r.Selected != want || len(r.Models) != 9 {
 			t.Errorf("%s is selected, want %s: %+v", r.Selected, want, r.Models)
 		}
 	}
@@ -186,7 +186,7 @@ func TestEmptyCompleteAndTinyGraphsFitExactly(t *testing.T) {
 		for _, p := range []float64{0, 1} {
 			for _, r := range fit(t, brief+"criteria: [kl, l1-cdf, likelihood]", er(t, n, p)) {
 				for _, m := range r.Models {
-					if len(r.Models) != 9 || m.PValue != 1 || m.Distance > 1e-6 || math.Abs(*m.Misfit-1) > 0.01 {
+					if len(r.Models) != 10 || m.PValue != 1 || m.Distance > 1e-6 || math.Abs(*m.Misfit-1) > 0.01 {
 						t.Errorf("n = %d, p = %v, %s: %+v", n, p, r.Criterion, m)
 					}
 				}
@@ -207,7 +207,7 @@ func TestEveryBuiltInModelIsFittedWithTheNetworksEdges(t *testing.T) {
 
 func TestCandidatesTakeNamesRangesAndFormulas(t *testing.T) {
 	g := drawn(t, "bm", 90, model.Values{"blocks": {3}, "shares": {0.2}, "within": {0.6}, "between": {0.05}}, 0)
-	r := fit(t, brief+`candidates: [{model: bm, name: two}, {model: bm, name: three, blocks: 3, shares: {from: 0.1, to: 0.33}}, {model: ws, neighbors: edges/n, p: [0.1, 0.3]},
+	r := fit(t, brief+`candidates: [{model: bm, name: two, blocks: 2}, {model: bm, name: three, blocks: 3, shares: {from: 0.1, to: 0.33}}, {model: ws, neighbors: edges/n, p: [0.1, 0.3]},
 		{model: bm, name: any, blocks: {from: 2, to: 4}, shares: {from: 0.1, to: 0.33}, within: {from: 0.3, to: 0.9}, between: {from: 0, to: 0.2}}]`, g)[0]
 	for _, name := range []string{"three", "any"} {
 		m := named(r, name)

@@ -86,7 +86,7 @@ func ties(models []ModelFit, penalty, level float64, resamples int) (names []str
 	selected := best(models, penalty, ModelFit.fits)
 	root := math.Sqrt(float64(resamples))
 	for k, m := range models {
-		reach := 3 * m.spread / root
+		reach := 4 * m.spread / root
 		if m.Intervals != nil {
 			reach = 1 // of the logarithm of a likelihood
 		}

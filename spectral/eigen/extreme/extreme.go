@@ -98,11 +98,13 @@ func (s *solver) load(g *graph.Graph, m graph.Matrix, sign float64) (null []floa
 // BetheHessian returns the eigenvectors of (r² − 1)·I − r·A + D that have negative eigenvalues, lowest first: at least
 // fewest and at most most of the lowest. They are accurate enough to cluster by. Weights are ignored.
 func BetheHessian(ctx context.Context, g *graph.Graph, r float64, fewest, most int) (pairs []Pair) {
-	s := &solver{ctx: ctx, random: rand.New(rand.NewPCG(1, 0)), work: budget / 10, aim: 1e-5, unchecked: true}
+	s := &solver{ctx: ctx, random: rand.New(rand.NewPCG(1, 0)), work: budget / 3, aim: 1e-5}
 	s.operator = newOperator(&graph.Graph{N: g.N, Edges: g.Edges})
 	diagonal := s.degrees()
 	floats.AddConst(r*r-1, diagonal)
 	s.set(diagonal, -r, nil)
+	// So many steps find an eigenvalue that stands apart. One at the edge of the bulk would take thousands.
+	s.roughSteps = 30 + int(5*math.Sqrt(s.norm))
 	for len(pairs) < min(most, g.N) {
 		pair, err := s.next()
 		if err != nil || pair.Value > -s.aim*s.norm && len(pairs) >= fewest {

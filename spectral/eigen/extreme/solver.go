@@ -15,9 +15,10 @@ type solver struct {
 	ctx    context.Context
 	random *rand.Rand
 	found  [][]float64
-	// aim is the residual, as a share of the norm, at which a run stops. unchecked takes its result as it is.
-	aim       float64
-	unchecked bool
+	// aim is the residual, as a share of the norm, at which a run stops.
+	aim float64
+	// roughSteps, if set, ends each run there at the latest, and takes its result unchecked.
+	roughSteps int
 	// work is what is left of the budget.
 	work float64
 }
@@ -39,7 +40,7 @@ func (s *solver) next() (Pair, error) {
 		s.apply(product, x)
 		value := floats.Dot(x, product)
 		floats.AddScaled(product, -value, x)
-		if s.unchecked || floats.Norm(product, 2) <= max(RelativeError*math.Abs(value), AbsoluteError*s.norm) {
+		if s.roughSteps > 0 || floats.Norm(product, 2) <= max(RelativeError*math.Abs(value), AbsoluteError*s.norm) {
 			s.found = append(s.found, x)
 			return Pair{value, x}, nil
 		}
@@ -65,8 +66,8 @@ func (s *solver) improve(start []float64) ([]float64, error) {
 	check := 1
 	err := s.recur(start, func(_ []float64, alpha, beta float64) bool {
 		t.diagonal = append(t.diagonal, alpha)
-		if steps := len(t.diagonal); steps >= check || beta <= s.aim*s.norm {
-			if check, weights = steps+1+steps/10, t.lowestVector(s.norm); beta*math.Abs(weights[steps-1]) <= s.aim*s.norm {
+		if steps := len(t.diagonal); steps >= check || steps == s.roughSteps || beta <= s.aim*s.norm {
+			if check, weights = steps+1+steps/10, t.lowestVector(s.norm); steps == s.roughSteps || beta*math.Abs(weights[steps-1]) <= s.aim*s.norm {
 				return false
 			}
 		}
