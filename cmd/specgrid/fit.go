@@ -24,9 +24,9 @@ func init() {
 	cmd := &cobra.Command{
 		Use:   "fit FILE...",
 		Short: "Find the model and parameters that fit each network, and test the fit",
-		Long: "Fit models to each network, and test each fit. The candidates are er, grg, ws and ba, and dr for a regular\n" +
-			"network; then degrees; then degrees-geometry, degrees-blocks and cliques. The nearest model that fits is\n" +
-			"selected from the first of these rungs where one does, and otherwise the nearest of all.",
+		Long: "Fit models to each network, and test each fit. The candidates are er, grg, ws, ba and bm, and dr for a regular\n" +
+			"network; then degrees; then degrees-geometry, degrees-blocks and cliques. A model that fits is selected from\n" +
+			"the first of these rungs where one does, and otherwise the nearest.",
 		Example: "  specgrid fit karate.gml\n" +
 			"  specgrid fit networks/ --criterion likelihood --models er,grg,ws,ba --out fits\n" +
 			"  specgrid fit karate.gml --models bm --candidate '{model: bm, name: three, blocks: 3}'",

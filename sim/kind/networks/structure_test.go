@@ -70,18 +70,18 @@ func TestALargestComponentIsComparedWithLargestComponents(t *testing.T) {
 		graphs = append(graphs, drawn(t, "er", 300, model.Values{"p": {0.006}}, i))
 		component.KeepLargest(graphs[i])
 	}
-	misfit := map[string]float64{}
-	for _, components := range []string{"as-network", "keep"} {
+	// A component is denser than its graph, so whole graphs overstate the mean degree of 1.8.
+	for components, want := range map[string][2]float64{"as-network": {1.7, 1.9}, "keep": {1.95, 2.4}} {
+		degree := 0.0
 		for _, r := range fit(t, brief+"candidates: er, components: "+components, graphs...) {
 			m := r.Models[0]
-			misfit[components] += *m.Misfit / 6
-			if components == "as-network" && (!m.LargestComponent || math.Abs(float64(m.Vertices)*m.Parameters["p"]-1.8) > 0.35) {
+			if degree += float64(m.Vertices) * m.Parameters["p"] / 6; m.LargestComponent != (components == "as-network") {
 				t.Errorf("%+v", m)
 			}
 		}
-	}
-	if misfit["as-network"] > 1 || misfit["keep"] < 1.3*misfit["as-network"] {
-		t.Errorf("the mean misfits are %v", misfit)
+		if degree < want[0] || degree > want[1] {
+			t.Errorf("with components: %s, the mean degree is %v", components, degree)
+		}
 	}
 }
 
