@@ -53,6 +53,7 @@ bench: build
 
 validate: build
 	go run ./scripts/validate
+	go test ./cmd/specgrid/e2e -count 1 -run NearestToTheirOwnModel
 	go run ./scripts/validate-groups
 	go run ./scripts/validate-pilot
 

@@ -23,7 +23,7 @@ import (
 
 var checks = map[string]func(){
 	"adaptive": adaptive, "coverage": coverage, "goodness": goodness, "likelihood": likelihood,
-	"calibration": calibration, "intervals": intervals, "estimates": estimates, "ladder": ladder, "real": realFits, "blocks": blocks, "time": fitTime,
+	"calibration": calibration, "intervals": intervals, "ends": ends, "estimates": estimates, "ladder": ladder, "real": realFits, "blocks": blocks, "time": fitTime,
 }
 
 var (

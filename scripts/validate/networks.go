@@ -18,6 +18,7 @@ import (
 	"specgrid/sim/model"
 	"specgrid/sim/study"
 	"specgrid/sim/study/number"
+	"specgrid/sim/table"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/graph/component"
 )
@@ -50,12 +51,12 @@ func (g generator) draw(n, index int) *graph.Graph {
 	return drawn
 }
 
-// fitFiles fits the networks at a path as `specgrid fit` does, with further keys of a study.
-func fitFiles(path, keys string) (results []*networks.Result) {
+// runFiles runs a study with these keys on the networks at a path.
+func runFiles(path, keys string) *table.Tables {
 	dir := must(os.MkdirTemp("", "specgrid-validate"))
 	defer func() { _ = os.RemoveAll(dir) }()
 	file := filepath.Join(dir, "study.yaml")
-	must(0, os.WriteFile(file, fmt.Appendf(nil, "{kind: networks, networks: %q, %s}", must(filepath.Abs(path)), keys), 0o666))
+	must(0, os.WriteFile(file, fmt.Appendf(nil, "{networks: %q, %s}", must(filepath.Abs(path)), keys), 0o666))
 	s := must(study.Load(file))
 	must(0, study.ReadNetworks(context.Background(), s, study.ReadOptions{}))
 	defer func() { _ = s.Graphs.Close() }()
@@ -64,7 +65,12 @@ func fitFiles(path, keys string) (results []*networks.Result) {
 	if len(tables.Failures) > 0 {
 		must(0, fmt.Errorf("%+v", tables.Failures[0]))
 	}
-	for _, object := range tables.Objects {
+	return tables
+}
+
+// fitFiles fits the networks at a path as `specgrid fit` does, with further keys of a study.
+func fitFiles(path, keys string) (results []*networks.Result) {
+	for _, object := range runFiles(path, "kind: networks, "+keys).Objects {
 		results = append(results, object.(*networks.Result))
 	}
 	return results

@@ -23,20 +23,20 @@ func hasShared() bool {
 	return err == nil
 }
 
-// realFits compares the nearest default candidate with the nearest of the paper's four models in the first release.
+// realFits compares the nearest default candidate that is no copy with the nearest of the paper's four models in the first release.
 func realFits() {
 	if !hasShared() {
 		return
 	}
-	header("Network", "Nearest model", "Distance", "Times nearer", "Misfit", "Not rejected")
+	header("Network", "Nearest model", "Distance", "Times nearer", "Misfit", "Fitting")
 	var ratios []float64
 	text := string(must(os.ReadFile(filepath.Join(*shared, "reference", "real-fits.csv"))))
 	for _, row := range must(csv.NewReader(strings.NewReader(text)).ReadAll())[1:] {
 		r := fitFiles(filepath.Join(*shared, row[0]), "")[0]
-		nearest := slices.MinFunc(r.Models, func(a, b networks.ModelFit) int { return cmp.Compare(a.Distance, b.Distance) })
+		nearest := slices.MinFunc(slices.DeleteFunc(slices.Clone(r.Models), func(m networks.ModelFit) bool { return m.Copy }), func(a, b networks.ModelFit) int { return cmp.Compare(a.Distance, b.Distance) })
 		var fitting []string
 		for _, m := range r.Models {
-			if !m.Rejected {
+			if !m.Rejected && !m.Copy {
 				fitting = append(fitting, fmt.Sprintf("%s (%.2f)", m.Name, m.PValue))
 			}
 		}

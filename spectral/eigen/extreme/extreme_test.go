@@ -12,7 +12,9 @@ import (
 	"specgrid/spectral/graph"
 )
 
-func build(n int, joined func(u, v int) bool) *graph.Graph {
+const n = 400
+
+func build(joined func(u, v int) bool) *graph.Graph {
 	g := &graph.Graph{N: n}
 	for v := range n {
 		for u := range v {
@@ -24,32 +26,32 @@ func build(n int, joined func(u, v int) bool) *graph.Graph {
 	return g
 }
 
-func path(n int) *graph.Graph {
-	g := &graph.Graph{N: n}
-	for v := 1; v < n; v++ {
+func path(vertices int) *graph.Graph {
+	g := &graph.Graph{N: vertices}
+	for v := 1; v < vertices; v++ {
 		g.Add(v-1, v)
 	}
 	return g
 }
 
 func TestTheEndsAreThoseOfTheExactSolver(t *testing.T) {
-	const n, side, k = 400, 20, 6
+	const side, k = 20, 6
 	random := rand.New(rand.NewPCG(1, 2))
 	tree := &graph.Graph{N: n, Edges: []graph.Edge{{U: 0, V: 1}}}
 	for v := 2; v < n; v++ {
 		e := tree.Edges[random.IntN(len(tree.Edges))]
 		tree.Add(int([]int32{e.U, e.V}[random.IntN(2)]), v)
 	}
-	uneven := build(n, func(int, int) bool { return random.Float64() < 0.02 })
+	uneven := build(func(int, int) bool { return random.Float64() < 0.02 })
 	for range uneven.Edges {
 		uneven.Weights = append(uneven.Weights, 1e5*math.Exp(2*random.NormFloat64()))
 	}
 	for name, g := range map[string]*graph.Graph{
 		"tree": tree, "path": path(n), "uneven weights": uneven, "no edges": {N: 8}, "few vertices": path(k),
-		"lattice":         build(n, func(u, v int) bool { return v-u == side || v-u == 1 && v%side != 0 }),
-		"star":            build(n, func(u, _ int) bool { return u == 0 }),
-		"two cliques":     build(n, func(u, v int) bool { return u < n/2 == (v < n/2) || u == 0 && v == n-1 }),
-		"many components": build(n, func(int, int) bool { return random.Float64() < 1.2/n }),
+		"lattice":         build(func(u, v int) bool { return v-u == side || v-u == 1 && v%side != 0 }),
+		"star":            build(func(u, _ int) bool { return u == 0 }),
+		"two cliques":     build(func(u, v int) bool { return u < n/2 == (v < n/2) || u == 0 && v == n-1 }),
+		"many components": build(func(int, int) bool { return random.Float64() < 1.2/n }),
 	} {
 		for _, m := range graph.Matrices() {
 			exact := make([]float64, g.N)
