@@ -62,12 +62,12 @@ type CandidateIdentity struct {
 	Graphs  int            `json:"graphs,omitzero"`
 	Axes    []AxisIdentity `json:"axes,omitzero"`
 	// The rest are as in design.Candidate.
-	Points       int    `json:"points,omitzero"`
-	Neighbors    int    `json:"neighbors,omitzero"`
-	Matched      string `json:"matched,omitzero"`
-	DropIsolated bool   `json:"drop_isolated,omitzero"`
-	Connected    bool   `json:"connected,omitzero"`
-	TwoSided     bool   `json:"two_sided,omitzero"`
+	Points       int     `json:"points,omitzero"`
+	Neighbors    int     `json:"neighbors,omitzero"`
+	Matched      string  `json:"matched,omitzero"`
+	DropIsolated bool    `json:"drop_isolated,omitzero"`
+	Connected    bool    `json:"connected,omitzero"`
+	Sides        []int32 `json:"sides,omitzero"`
 }
 
 // AxisIdentity is one searched parameter.

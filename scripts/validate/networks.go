@@ -26,8 +26,8 @@ import (
 // generator is a model with its values. One that is built on a network is built on a graph of base.
 type generator struct {
 	model, values, base string
-	// component keeps only the largest.
-	component bool
+	// component keeps only the largest, and twoSided the sides of base.
+	component, twoSided bool
 }
 
 func (g generator) String() string { return strings.TrimSpace(g.model + " " + g.values) }
@@ -40,7 +40,11 @@ func (g generator) draw(n, index int) *graph.Graph {
 		sampler = must(m.New(n, values))
 	} else {
 		name, baseValues, _ := strings.Cut(g.base, " ")
-		sampler = m.Built.New(model.Base{Graph: generator{model: name, values: baseValues}.draw(n, index)}, values)
+		base := model.Base{Graph: generator{model: name, values: baseValues}.draw(n, index)}
+		if g.twoSided {
+			base.Sides = component.Sides(base.Graph)
+		}
+		sampler = m.Built.New(base, values)
 	}
 	var stream model.Stream
 	stream.Reset(model.NewFamily(1, model.Observed, m, values, n), index)

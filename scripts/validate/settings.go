@@ -64,10 +64,15 @@ func rows(n int) (all []row) {
 		{model: "bm", values: "blocks=2 within=0 between=8/n"}, {model: "bm", values: "blocks=2 shares=0.25 within=0 between=12/n"},
 		{model: "bm", values: "blocks=2 shares=0.3 within=0 between=0.3"},
 	}
+	var built []generator
+	for _, base := range twoSided {
+		built = append(built, generator{model: "degrees-blocks", base: base.String(), twoSided: true})
+	}
 	component := func(name, values string) generator { return generator{model: name, values: values, component: true} }
 	sparse := []generator{component("er", "p=1.7/n"), component("er", "p=2.5/n"), component("er", "p=4/n")}
 	return append(all,
 		row{"bipartite-er", "er", twoSided}, row{"bipartite-degrees", "degrees", twoSided},
+		row{"bipartite-degrees-blocks", "degrees-blocks", built},
 		row{"component-er", "er", sparse}, row{"component-degrees", "degrees", sparse},
 		row{"component-chung-lu", "chung-lu", []generator{component("chung-lu", "degrees=3 exponent=3")}})
 }

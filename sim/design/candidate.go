@@ -30,9 +30,10 @@ type Candidate struct {
 	// they lose their isolated vertices as it has.
 	Matched      string `json:"matched,omitzero"`
 	DropIsolated bool   `json:"drop_isolated,omitzero"`
-	// Connected and TwoSided say that the network is connected, or bipartite, and that the graphs are to be so too.
+	// Connected says that the network is connected, and that the graphs are to be so too.
 	Connected bool `json:"connected,omitzero"`
-	TwoSided  bool `json:"two_sided,omitzero"`
+	// Sides has 0 or 1 for each vertex of a bipartite network, if the graphs are to keep them.
+	Sides []int32 `json:"sides,omitzero"`
 }
 
 // Label names a candidate in the results.

@@ -55,9 +55,18 @@ func blockSearch(g Network) FitDefaults {
 	case g.Given("within") || g.Given("between"):
 		s.Fixed = Values{"blocks": {2}}
 	default:
-		s.Fixed = Values{"blocks": {float64(g.Blocks())}}
+		count, separate := g.Blocks()
+		if separate {
+			// A search only comes near this point, and one edge between blocks changes a Laplacian's zeros.
+			return FitDefaults{Matched: "within", Fixed: Values{"blocks": {float64(count)}, "between": {0}}}
+		}
 		// Equal blocks hold at most half of the pairs, so a dense network has some edges between them.
-		s.Ranges["between"][0] = Round(max(0, 2*g.density()-1), 4)
+		blocks, least := float64(count), max(0, 2*g.density()-1)
+		if g.Connected {
+			// With under three edges out of each block, a connected graph would be just one block.
+			least = max(least, min(g.density(), 3*blocks*blocks/(blocks-1)/float64(g.N)/float64(g.N)))
+		}
+		s.Fixed, s.Ranges["between"][0] = Values{"blocks": {blocks}}, Round(least, 4)
 	}
 	return s
 }

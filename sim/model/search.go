@@ -10,8 +10,10 @@ type Network struct {
 	N, Edges int
 	// Given says whether the user fixes or searches a parameter.
 	Given func(parameter string) bool
-	// Blocks counts the network's blocks.
-	Blocks func() int
+	// Connected says that the model's graphs are to be connected, as the network is.
+	Connected bool
+	// Blocks counts the network's blocks, and says whether they are about equal and no edge joins two of them.
+	Blocks func() (count int, separate bool)
 }
 
 // FitDefaults says how a model is fitted to a network, in each parameter that the user leaves out.

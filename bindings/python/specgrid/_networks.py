@@ -171,7 +171,7 @@ def fit(
     spectrum: Method = None,
     isolated: Literal["as-network", "keep"] | None = None,
     components: Literal["as-network", "keep"] | None = None,
-    sides: Literal["as-network", "ignore"] | None = None,
+    sides: Literal["as-network", "ignore", "two"] | None = None,
     figures: bool = True,
     out: PathLike | None = None,
     **options: Unpack[Options],
@@ -194,7 +194,7 @@ def fit(
 
     Returns:
         The tables `networks`, with the model that is `selected` and its `p_value`; `models`, with a row for each
-        network and candidate; `parameters`, with their estimates; and `partitions`, with the block of each vertex.
+        network and candidate; `parameters`, with their estimates; and with bm or sbm `partitions`, with each vertex's block.
     """
     with temporary_inputs() as inputs:
         output = _call(

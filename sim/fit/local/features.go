@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"specgrid/sim/fit"
@@ -97,7 +98,8 @@ func (s *FeatureSearch) Undecided() bool {
 	return false
 }
 
-// Refine fits the features over the design as it is now, from the plausible graph whose features are nearest.
+// Refine fits the features over the design as it is now, from its last best point and from the plausible graphs whose
+// features are nearest.
 func (s *FeatureSearch) Refine(neighbors int) {
 	last := s.Regression
 	if last == nil {
@@ -110,11 +112,21 @@ func (s *FeatureSearch) Refine(neighbors int) {
 		}
 		return metric.between(s.observed.features()[:], d.graphs[i].features()[:])
 	})
-	start := last.Best
-	if len(order) > 0 {
-		start = d.points[order[0]]
+	// The features have several valleys where the structure can be mirrored, so starts far apart are tried.
+	const apart = 0.2
+	starts := [][]float64{last.Best}
+	for _, i := range order {
+		isNear := func(start []float64) bool { return floats.Distance(start, d.points[i], math.Inf(1)) < apart }
+		if len(starts) == 1 || len(starts) <= mostStarts+1 && !slices.ContainsFunc(starts[1:], isNear) {
+			starts = append(starts, d.points[i])
+		}
 	}
-	s.Regression = (&Regression{design: d, criterion: last.criterion, byFeatures: metric}).descend(start, neighbors, s.observed)
+	for k, start := range starts {
+		r := (&Regression{design: d, criterion: last.criterion, byFeatures: metric}).descend(start, neighbors, s.observed)
+		if k == 0 || r.Distance < s.Distance && s.isPlausible(r.predict(r.Best)[:d.n]) {
+			s.Regression = r
+		}
+	}
 }
 
 // Evidence is 1 or more if the features' best point is to be preferred. Its features must then be nearer by more than

@@ -41,18 +41,26 @@ func (w *Window) logLikelihood(observed *fit.FeatureVector) float64 {
 	return new(synthetic.Workspace).LogDensity(&density, observed)
 }
 
+// Range returns the least and the greatest value of each parameter in the window.
+func (w *Window) Range() (least, most fit.Point) {
+	least, most = slices.Clone(w.parameters[0]), slices.Clone(w.parameters[0])
+	for _, p := range w.parameters {
+		for a := range p {
+			least[a], most[a] = min(least[a], p[a]), max(most[a], p[a])
+		}
+	}
+	return least, most
+}
+
 // estimate regresses the parameters on the features, and keeps to the values that the window holds.
 func (w *Window) estimate(observed *fit.FeatureVector, estimates, low, high fit.Point) {
 	axes := len(w.parameters[0])
 	s := synthetic.NewScaling(w.features)
 	var r synthetic.Regression
 	r.Reset(s.Standardised(observed), axes, 1)
-	least, most := slices.Clone(w.parameters[0]), slices.Clone(w.parameters[0])
+	least, most := w.Range()
 	for i, p := range w.parameters {
 		r.Add(0, s.Standardised(&w.features[i]), p)
-		for a := range p {
-			least[a], most[a] = min(least[a], p[a]), max(most[a], p[a])
-		}
 	}
 	r.Solve(-1, estimates[:axes])
 	for a, margin := range r.Margins {

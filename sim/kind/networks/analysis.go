@@ -20,7 +20,6 @@ import (
 	"specgrid/sim/statistic"
 	"specgrid/spectral"
 	"specgrid/spectral/graph"
-	"specgrid/spectral/graph/component"
 )
 
 // describe gives a network's clustering and density.
@@ -86,10 +85,7 @@ type fittedModel struct {
 func (s *sizedCandidate) analyse(t *sim.Task, like sim.Source, d sim.Draw) ([]float64, error) {
 	f := &fitting{
 		sizedCandidate: s, task: t, like: like, seed: d.Seed, summariser: local.NewSummariser(s.matrix, s.n, s.criteria), clustering: statistic.Clustering.New(0),
-		network: model.Base{Graph: d.Graph, Connected: s.Connected, KeepJoined: s.DropIsolated || s.Connected}, edges: float64(len(d.Graph.Edges)),
-	}
-	if s.TwoSided {
-		f.network.Sides = component.Sides(d.Graph)
+		network: model.Base{Graph: d.Graph, Sides: s.Sides, Connected: s.Connected, KeepJoined: s.DropIsolated || s.Connected}, edges: float64(len(d.Graph.Edges)),
 	}
 	f.observed = f.summariser.Summarise(d.Spectrum)
 	for _, degree := range d.Graph.Degrees(nil) {

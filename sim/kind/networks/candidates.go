@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	"specgrid/internal/option"
 	"specgrid/internal/text"
 	"specgrid/sim/design"
 	"specgrid/sim/model"
@@ -34,13 +35,32 @@ func defaultRequests(s *design.Study, g *graph.Graph) (requests []request) {
 }
 
 // sidesOf returns nil unless a network is bipartite by its nature. A tree is bipartite too, as is a graph with a few
-// cycles by chance, so those count only if their file has two kinds of vertices.
-func sidesOf(g study.Network, components int) []int32 {
+// cycles by chance, so those count only if their file or the user says so.
+func sidesOf(s *design.Study, g study.Network, components int) ([]int32, error) {
 	const fewestCycles = 10
-	if len(g.Graph.Edges) == 0 || !g.TwoKinds && len(g.Graph.Edges)-g.Graph.N+components < fewestCycles {
-		return nil
+	choice := options(s).Sides
+	if choice == ignoreSides || len(g.Graph.Edges) == 0 {
+		return nil, nil
 	}
-	return component.Sides(g.Graph)
+	if g.FirstKind > 0 {
+		sides := make([]int32, g.Graph.N)
+		for v := range sides {
+			if g.Kept == nil && v >= g.FirstKind || g.Kept != nil && g.Kept[v] >= g.FirstKind {
+				sides[v] = 1
+			}
+		}
+		if !slices.ContainsFunc(g.Graph.Edges, func(e graph.Edge) bool { return sides[e.U] == sides[e.V] }) {
+			return sides, nil
+		}
+	}
+	sides := component.Sides(g.Graph)
+	switch {
+	case choice == twoSides && sides == nil:
+		return nil, option.Errorf("it has a cycle of odd length, so it is not bipartite; leave out %s", option.Named("sides", twoSides))
+	case choice == twoSides || s.Files.Format == "bipartite" || len(g.Graph.Edges)-g.Graph.N+components >= fewestCycles:
+		return sides, nil
+	}
+	return nil, nil
 }
 
 func (r request) canBeTwoSided() bool {
@@ -57,29 +77,34 @@ func addSearches(s *design.Study, g study.Network, cell *design.Cell) error {
 	if len(requests) == 0 {
 		requests = defaultRequests(s, g.Graph)
 	}
-	base := model.Base{Graph: g.Graph}
-	if !o.IgnoreSides {
-		base.Sides = sidesOf(g, components)
+	sides, err := sidesOf(s, g, components)
+	if err != nil {
+		return err
 	}
+	base, connected := model.Base{Graph: g.Graph, Sides: sides}, components == 1 && !o.KeepComponents && !o.KeepIsolated
 	if base.Sides != nil {
 		requests = noteSides(about, base, requests, len(o.requests) == 0)
 	}
 	dropIsolated := !o.KeepIsolated && !g.HoldsIsolated && about.Edges > 0
-	countBlocks := sync.OnceValue(func() int {
-		about.Blocks = namedBlocks(g)
-		return max(2, len(about.Blocks))
+	countBlocks := sync.OnceValues(func() (int, bool) {
+		found := blocks.Find(context.Background(), g.Graph)
+		about.Blocks = namedBlocks(g, found)
+		return max(2, len(found)), areSeparate(g.Graph, found)
 	})
 	var candidates []design.Candidate
 	for _, r := range requests {
-		c, err := r.Resolve(model.Network{N: cell.N, Edges: about.Edges, Blocks: countBlocks})
+		c, err := r.Resolve(model.Network{N: cell.N, Edges: about.Edges, Connected: connected, Blocks: countBlocks})
 		if err != nil {
 			return err
 		}
-		if c.TwoSided = base.Sides != nil && r.canBeTwoSided(); c.TwoSided && r.Model.Built == nil {
+		if r.canBeTwoSided() {
+			c.Sides = sides
+		}
+		if c.Sides != nil && r.Model.Built == nil {
 			c.Matched, c.Fixed = "", model.Values{"p": {model.Round(base.Density(), 7)}}
 		}
 		c.Graphs, c.DropIsolated = cmp.Or(o.Graphs, defaultGraphs(cell.N, r.Model)), dropIsolated && r.Model.Built == nil
-		c.Connected = components == 1 && !o.KeepComponents && !o.KeepIsolated
+		c.Connected = connected
 		candidates = append(candidates, c)
 	}
 	s.SetCandidates(cell, candidates)
@@ -99,9 +124,9 @@ func noteSides(about *design.Network, base model.Base, requests []request, areDe
 		}
 	}
 	first, second := base.SideSizes()
-	note := fmt.Sprintf("bipartite, with sides of %d and %d vertices", first, second)
+	note := fmt.Sprintf("bipartite, with %d vertices on the smaller side and %d on the other", min(first, second), max(first, second))
 	if areDefaults {
-		note += ", which the candidates keep; left out, as they cannot: " + text.First(len(others), others)
+		note += "; candidates that cannot keep two sides are left out: " + text.First(len(others), others)
 	} else if others != nil {
 		note += "; these candidates do not keep the sides: " + text.Some(others)
 	}
@@ -109,10 +134,22 @@ func noteSides(about *design.Network, base model.Base, requests []request, areDe
 	return kept
 }
 
+// areSeparate reports whether the smallest of several blocks has half its share of the vertices, and no edge joins two.
+func areSeparate(g *graph.Graph, found [][]int) bool {
+	blockOf := make([]int, g.N)
+	for block, vertices := range found {
+		for _, v := range vertices {
+			blockOf[v] = block
+		}
+	}
+	return len(found) > 1 && 2*len(found)*len(found[len(found)-1]) >= g.N &&
+		!slices.ContainsFunc(g.Edges, func(e graph.Edge) bool { return blockOf[e.U] != blockOf[e.V] })
+}
+
 // namedBlocks calls the vertices as their file does, or numbers them from 1.
-func namedBlocks(g study.Network) (named [][]string) {
+func namedBlocks(g study.Network, found [][]int) (named [][]string) {
 	names := g.VertexNames()
-	for _, block := range blocks.Find(context.Background(), g.Graph) {
+	for _, block := range found {
 		members := make([]string, len(block))
 		for i, v := range block {
 			if g.Kept != nil {

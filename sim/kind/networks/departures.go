@@ -3,6 +3,7 @@ package networks
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -18,7 +19,7 @@ type departure struct {
 	// more and less complete "The network has".
 	more, less string
 	// ifMore is a usual cause, where the matrix is the adjacency matrix.
-	ifMore string
+	ifMore, ifMoreInLaplacian string
 	// measure takes an ascending, unscaled spectrum.
 	measure       func(spectrum []float64) float64
 	isShare       bool
@@ -38,7 +39,9 @@ var departures = []departure{
 		measure: func(x []float64) float64 { return math.Round(sumOfPowers(x, 3) / 6) }},
 	{more: "more closed walks of four steps", less: "fewer closed walks of four steps", onlyAdjacency: true,
 		ifMore: "Hubs, or vertices that share several neighbours, are a usual cause.", measure: func(x []float64) float64 { return math.Round(sumOfPowers(x, 4)) }},
-	{more: "more eigenvalues near 0", less: "fewer eigenvalues near 0", ifMore: "Leaves that share a neighbour are a usual cause.", isShare: true, measure: shareNear(0)},
+	{more: "more eigenvalues near 0", less: "fewer eigenvalues near 0", isShare: true,
+		ifMore: "Leaves that share a neighbour are a usual cause, and isolated vertices another.", ifMoreInLaplacian: "Each component gives a 0, and each weakly joined part nearly one.",
+		measure: shareNear(0)},
 	{more: "more eigenvalues near −1", less: "fewer eigenvalues near −1", isShare: true, onlyAdjacency: true,
 		ifMore: "Cliques whose members have the same other neighbours are a usual cause.", measure: shareNear(-1)},
 	{more: "a higher tenth percentile of the eigenvalues", less: "a lower tenth percentile of the eigenvalues",
@@ -94,11 +97,11 @@ func describeDeparture(o storedFit, m graph.Matrix) string {
 		}
 		return text.Rounded(x, 3)
 	}
-	which, cause := d.less, ""
-	if *o.inNetwork > *o.inModel {
-		if which = d.more; m == graph.Adjacency && d.ifMore != "" {
-			cause = " " + d.ifMore
-		}
+	which, cause := d.more, d.ifMore
+	if *o.inNetwork <= *o.inModel {
+		which, cause = d.less, ""
+	} else if m != graph.Adjacency {
+		cause = d.ifMoreInLaplacian
 	}
-	return fmt.Sprintf("The network has %s than the model's graphs (%s against %s).%s", which, spell(*o.inNetwork), spell(*o.inModel), cause)
+	return strings.TrimSpace(fmt.Sprintf("The network has %s than the model's graphs (%s against %s). %s", which, spell(*o.inNetwork), spell(*o.inModel), cause))
 }

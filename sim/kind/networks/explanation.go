@@ -2,6 +2,7 @@ package networks
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -22,7 +23,7 @@ func (r Result) verdict() []string {
 	}
 	sentences = append(sentences, r.rivals()...)
 	if r.Ties != nil {
-		sentences = append(sentences, fmt.Sprintf("It ties with %s: another seed could change the choice.", strings.Join(r.Ties, ", ")))
+		sentences = append(sentences, fmt.Sprintf("It ties with %s: a distance or a p-value is so close that another seed could change the choice.", strings.Join(r.Ties, ", ")))
 	}
 	notes := []string{strings.Join(sentences, " ")}
 	if m.OtherConvention != nil {
@@ -49,7 +50,7 @@ func (r Result) rivals() (sentences []string) {
 		switch {
 		case m.selected || !m.fits():
 			continue
-		case m.Rung == 0 || selected.released:
+		case m.Rung == 0 || selected.released, m.Rung == selected.Rung && math.Abs(m.Distance-selected.Distance) < rounding:
 			reason = 0
 		case m.Rung > selected.Rung:
 			reason = 1

@@ -89,7 +89,7 @@ func (f *fitting) findByFeatures(m *fittedModel) error {
 		}
 		round += 1 + more/count
 	}
-	if search.Refine(f.neighbors(m.design)); search.Evidence() < promising {
+	if search.Refine(max(6, f.neighbors(m.design)*2/3)); search.Evidence() < promising {
 		return nil
 	}
 	for i, width := range featureWidths {

@@ -47,7 +47,7 @@ func planLadder(p *sim.Plan) (gatherer, error) {
 			if !ok {
 				return nil, fmt.Errorf("unknown model %q", candidate.Model)
 			}
-			if candidate.TwoSided && m.Built == nil {
+			if candidate.Sides != nil && m.Built == nil {
 				m = model.TwoSidedER
 			}
 			s := &sizedCandidate{

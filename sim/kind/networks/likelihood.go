@@ -74,9 +74,11 @@ func (f *fitting) likelihood(m *fittedModel, refits [][]float64, pValue float64,
 	informed.Estimate(inform(f.observed), estimates, out.low, out.high)
 	*out.distance = -plain.LogLikelihood(f.observed) - math.Log(share)
 	// For a network that is unlike every resample the regression would extrapolate, so the tested estimates stay.
+	// The window reaches four sds of the resamples' estimates, so its inner half is a bootstrap interval.
 	if pValue*float64(f.resamples+1) < 1.5 {
+		least, most := informed.Range()
 		for a, x := range out.estimates {
-			out.low[a], out.high[a] = min(x, out.low[a]), max(x, out.high[a])
+			out.low[a], out.high[a] = min(x, (x+least[a])/2), max(x, (x+most[a])/2)
 		}
 		return err
 	}

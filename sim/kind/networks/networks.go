@@ -31,9 +31,10 @@ type Options struct {
 	Spectrum string `json:"spectrum,omitzero"`
 	// KeepIsolated leaves the candidates' graphs their isolated vertices, even if the network could show none.
 	KeepIsolated bool `json:"keep_isolated,omitzero"`
-	// KeepComponents and IgnoreSides do not make them connected, or bipartite, even if the network is.
+	// KeepComponents does not make them connected, even if the network is.
 	KeepComponents bool `json:"keep_components,omitzero"`
-	IgnoreSides    bool `json:"ignore_sides,omitzero"`
+	// Sides is the value of that key.
+	Sides string `json:"sides,omitzero"`
 	// ByFeatures lets the features move the estimates. It is set unless the user names the criteria.
 	ByFeatures bool `json:"by_features,omitzero"`
 	// Ladder is set unless the study was stored with fits on grids: see grids.go.
@@ -43,17 +44,20 @@ type Options struct {
 func options(s *design.Study) *Options { return s.Options.(*Options) }
 
 // likeNetworkKey declares whether the candidates' graphs are made like the network in some way.
-func likeNetworkKey(name, doc, otherwise string, field func(*Options) *bool) *study.Key {
-	return study.ChoiceKey(name, doc+" The default is as-network.", []string{"as-network", otherwise},
-		func(s *design.Study, choice string) { *field(options(s)) = choice == otherwise })
+func likeNetworkKey(name, doc string, field func(*Options) *bool) *study.Key {
+	return study.ChoiceKey(name, doc+" The default is as-network.", []string{"as-network", "keep"},
+		func(s *design.Study, choice string) { *field(options(s)) = choice == "keep" })
 }
 
 var likeNetworkKeys = study.Fields{
-	likeNetworkKey("isolated", "Whether the candidates' graphs lose their isolated vertices when the network can show none.", "keep",
+	likeNetworkKey("isolated", "Whether the candidates' graphs lose their isolated vertices when the network can show none.",
 		func(o *Options) *bool { return &o.KeepIsolated }),
-	likeNetworkKey("components", "Whether the candidates' graphs are connected when the network is.", "keep", func(o *Options) *bool { return &o.KeepComponents }),
-	likeNetworkKey("sides", "Whether the candidates' graphs are bipartite when the network is.", "ignore", func(o *Options) *bool { return &o.IgnoreSides }),
+	likeNetworkKey("components", "Whether the candidates' graphs are connected when the network is.", func(o *Options) *bool { return &o.KeepComponents }),
+	study.ChoiceKey("sides", "Whether the candidates' graphs are bipartite when the network is. With two, a tree counts as bipartite too. The default is as-network.",
+		[]string{"as-network", ignoreSides, twoSides}, func(s *design.Study, choice string) { options(s).Sides = choice }),
 }
+
+const ignoreSides, twoSides = "ignore", "two"
 
 // Kind is the networks study.
 var Kind = &sim.Kind{

@@ -52,7 +52,7 @@ func best(models []ModelFit, penalty float64, fits func(ModelFit) bool) (selecte
 		if m.Intervals == nil {
 			score += penalty*float64(len(m.estimates)) + charge*float64(m.searched)
 		}
-		if score < least {
+		if score < least-rounding {
 			selected, least = k, score
 		}
 	}
@@ -86,7 +86,7 @@ func ties(models []ModelFit, penalty, level float64, resamples int) (names []str
 	selected := best(models, penalty, ModelFit.fits)
 	root := math.Sqrt(float64(resamples))
 	for k, m := range models {
-		reach := 4 * m.spread / root
+		reach := 4*m.spread/root + 3*rounding
 		if m.Intervals != nil {
 			reach = 1 // of the logarithm of a likelihood
 		}

@@ -8,8 +8,10 @@ import (
 	"testing"
 
 	"specgrid/sim/model"
+	"specgrid/sim/study"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/graph/component"
+	"specgrid/spectral/graph/format"
 )
 
 func twoBlocks(t *testing.T, n int, within, between float64, index int) *graph.Graph {
@@ -45,10 +47,17 @@ func TestTheDefaultsFindTheNumberOfBlocksAndTheirVertices(t *testing.T) {
 	}
 }
 
+func TestSeparateBlocksHaveNoEdgesBetweenThem(t *testing.T) {
+	r := fit(t, "candidates: bm, matrix: laplacian", twoBlocks(t, 80, 0.2, 0, 0))[0]
+	if m := r.Models[0]; m.Rejected || m.Parameters["between"] != 0 || math.Abs(m.Parameters["within"]-0.2) > 0.03 {
+		t.Errorf("%+v", m)
+	}
+}
+
 func TestABipartiteNetworkIsComparedWithBipartiteGraphs(t *testing.T) {
 	g := drawn(t, "bm", 80, model.Values{"sizes": {20, 60}, "within": {0}, "between": {0.2}}, 0)
-	r := fit(t, brief, g)[0]
-	if r.Selected != "er" || !r.AnyFits || len(r.Models) != 3 || !strings.Contains(strings.Join(r.Notes, ""), "left out, as they cannot: grg") {
+	r := fit(t, "", g)[0]
+	if r.Selected != "er" || !r.AnyFits || len(r.Models) != 3 || !strings.Contains(strings.Join(r.Notes, ""), "are left out: grg") {
 		t.Errorf("%+v", r)
 	}
 	for _, m := range r.Models {
@@ -59,8 +68,24 @@ func TestABipartiteNetworkIsComparedWithBipartiteGraphs(t *testing.T) {
 	if r := fit(t, brief+"candidates: er, sides: ignore", g)[0]; r.AnyFits {
 		t.Errorf("a graph with one side fits: %+v", r.Models)
 	}
-	if r := fit(t, brief, drawn(t, "ba", 60, model.Values{"power": {1}, "m": {1}}, 0))[0]; len(r.Models) != 9 {
-		t.Errorf("a tree is taken as bipartite: %v", r.Notes)
+	for keys, want := range map[string]int{"": 9, "sides: two": 3} {
+		if r := fit(t, brief+keys, drawn(t, "ba", 60, model.Values{"power": {1}, "m": {1}}, 0))[0]; len(r.Models) != want {
+			t.Errorf("with %q, a tree has %d candidates: %v", keys, len(r.Models), r.Notes)
+		}
+	}
+}
+
+func TestTheFileSaysWhichSideAnIsolatedVertexIsOn(t *testing.T) {
+	s, err := study.Parse("test.yaml", []byte("{kind: networks, networks: x, candidates: er, format: bipartite}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	graphs, err := format.Read(strings.NewReader("0,0,0\n1,0,1\n0,1,1\n1,0,0\n0,0,0\n"), "a.csv", s.Files.Options)
+	if err == nil {
+		err = study.AddNetwork(s, study.Network{Name: "a", Network: graphs[0]})
+	}
+	if err != nil || s.Searches[0][0].Fixed["p"][0] != 0.3333333 {
+		t.Error(err, s.Searches)
 	}
 }
 

@@ -187,7 +187,7 @@ func mergeByPair(arcs []arc, combine func(forward, backward float64) float64) []
 func (b *builder) remarkDirections() {
 	oneWay, arcs := b.pairs-b.mutual, b.pairs+b.mutual
 	switch {
-	case b.firstKind > 0 || arcs == 0:
+	case b.FirstKind > 0 || arcs == 0:
 	case b.hasDirected:
 		b.remark("directions dropped: %d of %s (%.3g%%) had no reverse", oneWay, counted(arcs, "arc"), 100*float64(oneWay)/float64(arcs))
 	case b.check != nil && !b.check.mirrored && (oneWay > 0 || b.check.isAsymmetric()):

@@ -31,8 +31,6 @@ type builder struct {
 	// lightest and heaviest bound the weights, and zeros counts those that are 0. Loops are left out.
 	lightest, heaviest float64
 	zeros              int
-	// firstKind counts the vertices of one kind in a bipartite graph.
-	firstKind int
 }
 
 func (in *input) newBuilder() *builder {
@@ -110,7 +108,7 @@ func (b *builder) joinIfNonzero(u, v int, value float64) error {
 }
 
 func (b *builder) remarkTwoKinds(first, second int) {
-	b.firstKind, b.TwoKinds = first, true
+	b.FirstKind = first
 	b.remark("read as bipartite, with %d and %d vertices", first, second)
 }
 

@@ -61,7 +61,7 @@ func (b *builder) useGivenNames(rowCount, columnCount int) (err error) {
 		return nil
 	case rows != nil && len(rows) != rowCount, columns != nil && len(columns) != columnCount:
 		return errorAt(0, "the matrix has %d rows and %d columns, but %d and %d names for them", rowCount, columnCount, len(rows), len(columns))
-	case b.firstKind > 0:
+	case b.FirstKind > 0:
 		if rows != nil && columns != nil {
 			b.nameVertices(slices.Concat(rows, columns))
 		}

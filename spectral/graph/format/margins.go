@@ -35,7 +35,7 @@ type matrixLine struct {
 
 // checkAsMatrix makes the builder take its entries as those of a square matrix. It needs the vertices to be declared.
 func (b *builder) checkAsMatrix() {
-	if b.firstKind == 0 {
+	if b.FirstKind == 0 {
 		b.check, b.IsMatrix = &matrixCheck{n: b.Graph.N}, true
 	}
 }

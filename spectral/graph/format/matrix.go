@@ -62,6 +62,7 @@ func (t *table) readMatrix(m matrixLayout) error {
 		return err
 	case twoKinds:
 		t.remarkTwoKinds(rows, m.side)
+		t.FirstKind = m.side // The columns are numbered first.
 	case rows != m.side:
 		return t.refuse(top, notSquare+", or %s if each row is an edge", rows, m.side, asBipartite, withEnds)
 	}

@@ -19,8 +19,8 @@ type Network struct {
 	Later []*graph.Graph
 	// IsMatrix is set for a graph that was read from a square matrix.
 	IsMatrix bool
-	// TwoKinds is set if the file has two kinds of vertices, and edges only between the two.
-	TwoKinds bool
+	// FirstKind is positive if the file has two kinds of vertices, and edges only between the two. So many come first.
+	FirstKind int
 	// Missing lists the vertices whose whole row and column are missing. They have no edges.
 	Missing []int
 	// Columns describe the graph as a row of a subject table would. Only a TUDataset has them.

@@ -136,7 +136,7 @@ func (b *builder) leaveOut() error {
 		rank[v] = int32(i)
 	}
 	b.renumber(rank)
-	b.firstKind, _ = slices.BinarySearch(kept, b.firstKind)
+	b.FirstKind, _ = slices.BinarySearch(kept, b.FirstKind)
 	missing := b.Missing
 	b.Missing = nil
 	for _, v := range missing {

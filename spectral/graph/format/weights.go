@@ -44,8 +44,8 @@ func (b *builder) nearlyComplete() (pairs float64, nearly bool) {
 	joined := map[int32]bool{}
 	for _, e := range b.Graph.Edges {
 		joined[e.U], joined[e.V] = true, true
-		if pairs = pairsOf(len(joined)); b.firstKind > 0 {
-			pairs = float64(b.firstKind) * float64(b.Graph.N-b.firstKind)
+		if pairs = pairsOf(len(joined)); b.FirstKind > 0 {
+			pairs = float64(b.FirstKind) * float64(b.Graph.N-b.FirstKind)
 		}
 		if float64(len(b.Graph.Edges)) < nearlyCompleteShare*pairs {
 			return 0, false

@@ -107,7 +107,7 @@ func newSetup(p *sim.Plan, c *design.Cell, configure func(*Setup)) (*Setup, erro
 func Identify(p *sim.Plan, m *model.Model, c design.Candidate) sim.CandidateIdentity {
 	id := sim.CandidateIdentity{
 		Model: m.Name, Command: p.Command(m.Name), Fixed: m.Format(c.Fixed), Graphs: c.Graphs,
-		Points: c.Points, Neighbors: c.Neighbors, Matched: c.Matched, DropIsolated: c.DropIsolated, Connected: c.Connected, TwoSided: c.TwoSided,
+		Points: c.Points, Neighbors: c.Neighbors, Matched: c.Matched, DropIsolated: c.DropIsolated, Connected: c.Connected, Sides: c.Sides,
 	}
 	for _, a := range c.Axes {
 		id.Axes = append(id.Axes, sim.AxisIdentity{Name: a.Name, Values: a.Values, Continuous: a.Continuous, Stride: a.Stride, KnotsOnly: a.KnotsOnly})
