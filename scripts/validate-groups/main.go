@@ -30,6 +30,7 @@ func run() (err error) {
 	binary := flag.String("binary", "bin/specgrid", "the program to run")
 	trials := flag.Int("trials", 2000, "trials of each design")
 	only := flag.Int("only", 0, "run only this design, counted from 1")
+	regions := flag.Bool("regions", true, "test the regions of real networks too, which takes most of the time")
 	flag.Parse()
 	dir, err := os.MkdirTemp("", "validate-groups")
 	if err != nil {
@@ -38,7 +39,7 @@ func run() (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	fmt.Println(header)
 	for _, folder := range flag.Args() {
-		if err := relabel(*binary, folder, dir, *trials); err != nil {
+		if err := relabel(*binary, folder, dir, *trials, *regions); err != nil {
 			return err
 		}
 	}

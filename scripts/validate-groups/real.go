@@ -13,7 +13,7 @@ const labelsPerRun = 50
 
 // relabel tests random labels on a folder of real networks. A subject is what a file's name holds before any _ or .,
 // so all of a subject's scans get one label. A third of the subjects are cases.
-func relabel(binary, folder, dir string, trials int) error {
+func relabel(binary, folder, dir string, trials int, regions bool) error {
 	files, err := os.ReadDir(folder)
 	if err != nil {
 		return err
@@ -47,7 +47,7 @@ func relabel(binary, folder, dir string, trials int) error {
 		if err := os.WriteFile(path, fmt.Appendf(nil, "file,subject,%s\n%s\n", strings.Join(terms, ","), strings.Join(lines, "\n")), 0o666); err != nil {
 			return err
 		}
-		r, err := compare(binary, folder, "--subjects", path, "--weights", "keep", "--regions", "--term", strings.Join(terms, ","), "--seed", fmt.Sprint(done+1))
+		r, err := compare(binary, folder, "--subjects", path, "--weights", "keep", fmt.Sprint("--regions=", regions), "--term", strings.Join(terms, ","), "--seed", fmt.Sprint(done+1))
 		if err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ import (
 // Networks that share a mean have correlated squares, which the draws cannot imitate. That raises the ratio of the
 // expected values of the observed statistic's two forms above 1, so the part along the term is shrunk by its root.
 // Where two residuals have the correlation r, their squares have r² under normal errors and about 2r² under heavy
-// tails. 1.25r² keeps the size of the test near its level on both simulated and real cohorts.
+// tails. 1.5r² keeps the size of the test near its level on both simulated and real cohorts.
 func (d *Design) spread(distances *pairwise.Matrix) []float64 {
 	n, centres := d.Networks, d.centres(Outliers(distances))
 	spread, errors := d.residualLengths(centres, distances)
@@ -44,7 +44,7 @@ func (d *Design) spread(distances *pairwise.Matrix) []float64 {
 		}
 		correlation := centres.residual(errors.times(covariance, centres.row(row, i)))
 		for j, c := range correlation {
-			correlation[j] = min(1, 1.25*c*c*weight*weights[j])
+			correlation[j] = min(1, 1.5*c*c*weight*weights[j])
 		}
 		ofTerm, ofVariance := rows(i)
 		term, variance = term+vector.Dot(ofTerm, correlation), variance+vector.Dot(ofVariance, correlation)
@@ -56,6 +56,36 @@ func (d *Design) spread(distances *pairwise.Matrix) []float64 {
 		addScaled(spread, (math.Sqrt(variance/term)-1)*vector.Dot(q, spread), q)
 	}
 	return spread
+}
+
+// pooledStatistic is the statistic of a response with one variance for all networks, and one correlation within units.
+//
+// Squared distances are skewed, so a small group often holds none of the large ones. Its own variance is then far too
+// small, and flipping signs cannot imitate that. Where the term changes no spread, the others show the true variance.
+func (d *Design) pooledStatistic(y []float64) float64 {
+	residuals := d.full.residual(slices.Clone(y))
+	ones := slices.Repeat([]float64{1}, len(y))
+	// crossProducts adds up the products of the values of two different networks of a unit.
+	crossProducts := func(x []float64) float64 {
+		sum := -vector.Dot(x, x)
+		for _, unit := range d.units {
+			total := dotIn(unit, ones, x)
+			sum += total * total
+		}
+		return sum
+	}
+	squares, correlation := vector.Dot(residuals, residuals), 0.0
+	if pairs := crossProducts(ones); pairs > 0 && squares > 0 {
+		correlation = max(0, min(1, crossProducts(residuals)/pairs/(squares/float64(len(y)))))
+	}
+	var term, expected float64
+	for _, q := range d.term {
+		term, expected = term+math.Pow(vector.Dot(q, y), 2), expected+1+correlation*crossProducts(q)
+	}
+	if expected *= squares / float64(max(1, len(y)-len(d.full.strata)-len(d.full.basis))); expected <= 0 {
+		return math.MaxFloat64
+	}
+	return min(math.MaxFloat64, term/expected)
 }
 
 // errorModel is a covariance of the networks: their relative deviations, and one correlation within units.

@@ -30,6 +30,8 @@ type Test struct {
 	// residuals holds the unitResidual of each feature and then of the spread.
 	residuals         [][]float64
 	rSquared, pseudoF float64
+	// pooledSpread bounds the observed statistic of the spread.
+	pooledSpread float64
 }
 
 // NewTest takes the distances between the networks, and each feature's value for each network. Either may be nil,
@@ -42,6 +44,7 @@ func NewTest(d *Design, distances *pairwise.Matrix, features [][]float64) *Test 
 		t.addDistances(distances)
 		spread = d.spread(distances)
 	}
+	t.pooledSpread = d.pooledStatistic(spread)
 	for _, y := range append(slices.Clip(features), spread) {
 		t.residuals = append(t.residuals, d.unitResidual(y))
 	}
@@ -71,7 +74,7 @@ func (t *Test) Observe() Observed {
 	signs, o := slices.Repeat([]float64{1}, t.design.Units), Observed{RSquared: t.rSquared, PseudoF: t.pseudoF}
 	var all []float64
 	t.design.featureStatistics(t.residuals, signs, func(_, _ int, statistics []float64) { all = append(all, statistics...) })
-	o.Distance, o.Features, o.Spread = t.distanceStatistics(signs)[0], all[:len(all)-1], all[len(all)-1]
+	o.Distance, o.Features, o.Spread = t.distanceStatistics(signs)[0], all[:len(all)-1], min(all[len(all)-1], t.pooledSpread)
 	return o
 }
 
