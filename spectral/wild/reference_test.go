@@ -3,6 +3,7 @@ package wild_test
 import (
 	"encoding/csv"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -159,5 +160,24 @@ func TestReferenceRegions(t *testing.T) {
 		}
 		match(t, row, "statistic", largest[v], 1e-6)
 		match(t, row, "rank", float64(floats.Count(func(s float64) bool { return s >= largest[v] }, largest)), 0)
+	}
+}
+
+// One strain of the mice lies apart, and a small group often has none of it.
+func TestSixRandomMiceDifferInSpreadOnlyByChance(t *testing.T) {
+	const trials = 500
+	mice, random, rejected := load(t, "mice", ""), rand.New(rand.NewPCG(3, 4)), 0
+	for range trials {
+		term := wild.Variable{Levels: []string{"others", "six"}, Values: make([]float64, len(mice.rows))}
+		for _, i := range random.Perm(len(mice.rows))[:6] {
+			term.Values[i] = 1
+		}
+		d := must(wild.NewDesign(wild.Model{Term: []wild.Variable{term}}))
+		if draws := d.Draws(random.Uint64(), 199); draws.PValues(wild.NewTest(d, mice.distances, nil).Run(draws)).Spread <= 0.05 {
+			rejected++
+		}
+	}
+	if rejected > 0.07*trials {
+		t.Errorf("%d of %d are rejected", rejected, trials)
 	}
 }

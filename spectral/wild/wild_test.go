@@ -177,22 +177,6 @@ func TestSizeWithRepeatedScansAndPowerOfSpread(t *testing.T) {
 	near(t, "the power of spread", spread, 1, 0.1)
 }
 
-func TestASmallGroupThatMissesARareKindIsNoDifferenceInSpread(t *testing.T) {
-	const n, trials = 32, 800
-	random, d, rejected := rand.New(rand.NewPCG(3, 4)), design(t, Model{Term: []Variable{twoGroups(7, 25)}}), 0.0
-	for range trials {
-		// A quarter of the networks lie apart, as one strain of the mice does.
-		y := normal(random, n)
-		for _, i := range random.Perm(n)[:n/4] {
-			y[i] += 8
-		}
-		rejected += indicator(pValues(d, cityBlock([][]float64{y}), nil, random.Uint64(), 119).Spread <= 0.05) / trials
-	}
-	if rejected > 0.07 {
-		t.Errorf("the test of spread rejects %.1f%%", 100*rejected)
-	}
-}
-
 func TestOutlierIsNamedAndIsNotSpread(t *testing.T) {
 	const trials = 100
 	random, d := rand.New(rand.NewPCG(1, 2)), design(t, Model{Term: []Variable{twoGroups(10, 10)}})

@@ -41,6 +41,9 @@ func (f *fitting) test(m *fittedModel, o storedFit) (refits [][]float64, err err
 // by its difference from a graph of the model that was rebuilt on it, added to the mean resample. A difference of two
 // graphs has the right mean but twice the variance, so its spread is divided by √2.
 func removeDrift(graphs, rebuilt []*local.Summary) {
+	// The drift shrinks from one rebuilding to the next, so the network's own is known only roughly. The resamples
+	// get this share of it more and less, in turn.
+	const driftDoubt = 0.5
 	centre, drift := make([]float64, len(graphs[0].Vector)), make([]float64, len(graphs[0].Vector))
 	for i, g := range graphs {
 		floats.AddScaled(centre, 1/float64(len(graphs)), g.Vector)
@@ -48,8 +51,9 @@ func removeDrift(graphs, rebuilt []*local.Summary) {
 		floats.AddScaled(drift, 1/float64(len(graphs)), g.Vector)
 	}
 	floats.AddScaled(centre, 1-1/math.Sqrt2, drift)
-	for _, g := range graphs {
+	for i, g := range graphs {
 		floats.AddScaledTo(g.Vector, centre, 1/math.Sqrt2, g.Vector)
+		floats.AddScaled(g.Vector, driftDoubt*float64(2*(i%2)-1), drift)
 	}
 }
 
