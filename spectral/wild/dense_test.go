@@ -207,7 +207,7 @@ func TestAgainstDenseFormulas(t *testing.T) {
 				near(t, "a feature's statistic", o.Features[f], of(ones), 1e-9)
 			}
 			signs := draws.signs(d.ranks, 2)
-			for draw, got := range slices.Collect(slices.Chunk(test.Block(draws, 2), 3)) {
+			for draw, got := range slices.Collect(slices.Chunk(test.Block(draws, 2), 2)) {
 				f := table(n, 1, func(i, _ int) float64 { return signs[draw*d.Units+d.unit[i]] }).ColView(0)
 				var largest float64
 				for _, of := range ofFeatures {

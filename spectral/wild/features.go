@@ -27,8 +27,8 @@ func (d *Design) ratio(term, variance float64) float64 {
 	return max(0, term) / max(variance, 1e-12/float64(d.Networks))
 }
 
-// featureStatistics visits, for each row of signs, the statistics of some of the residuals, from the one numbered first.
-func (d *Design) featureStatistics(residuals [][]float64, signs []float64, visit func(draw, first int, statistics []float64)) {
+// featureStatistics visits, for each row of signs, the statistics of the residuals, a few at a time and in order.
+func (d *Design) featureStatistics(residuals [][]float64, signs []float64, visit func(draw int, statistics []float64)) {
 	s := d.sandwich()
 	sums, dots, gathered := make([][]float64, len(s.columns)), make([][2 * featuresAtOnce]float64, len(s.columns)), make([]float64, d.Units)
 	for first := 0; first < len(residuals); first += featuresAtOnce {
@@ -70,7 +70,7 @@ func (d *Design) featureStatistics(residuals [][]float64, signs []float64, visit
 				}
 				statistics[r] = d.ratio(squares, variance[r])
 			}
-			visit(draw, first, statistics[:count])
+			visit(draw, statistics[:count])
 		}
 	}
 }

@@ -28,7 +28,7 @@ func (w Draws) PValues(r Result) PValues {
 	distance, feature := w.locationTails(r)
 	p := PValues{
 		Combined: leastP([]tail{distance, feature})[0], Distance: distance.p(r.Distance),
-		LargestFeature: feature.p(feature[0]), Spread: w.tail(r, 2, r.Spread).p(r.Spread),
+		LargestFeature: feature.p(feature[0]), Spread: max(r.SpreadP, 1/float64(w.Count+1)),
 	}
 	for _, statistic := range r.Features {
 		p.Features = append(p.Features, feature.p(statistic))
@@ -51,11 +51,11 @@ func (w Draws) locationTails(r Result) (distance, feature tail) {
 	return w.tail(r, 0, r.Distance), w.tail(r, 1, slices.Max(append(slices.Clip(r.Features), 0)))
 }
 
-// tail returns the observed value of one of a draw's three statistics, and then that of each draw.
+// tail returns the observed value of one of a draw's two statistics, and then that of each draw.
 func (w Draws) tail(r Result, which int, observed float64) tail {
 	values := append(make([]float64, 0, w.Count+1), observed)
 	for draw := range w.Count {
-		values = append(values, r.Blocks[3*draw+which])
+		values = append(values, r.Blocks[2*draw+which])
 	}
 	return values
 }

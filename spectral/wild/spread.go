@@ -5,20 +5,21 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"specgrid/spectral/pairwise"
 	"specgrid/spectral/vector"
 )
 
-// spread returns each network's squared distance from its fitted value, to be tested like a feature. Without the
+// spread returns each network's squared distance from its fitted value, for spreadP to test. Without the
 // square, the error of the fit would count as spread in skewed or clustered data. Two corrections follow from the
 // covariance that the residuals have when the term changes no spread.
 //
 // The members of a small group lie nearer to their own mean, and quiet networks take on the noise of others in their
-// group. So each square is scaled by the variance of its error over that of its residual.
+// group. So each square is divided by the variance of its residual, which also evens out noisy and quiet strata.
 //
-// Networks that share a mean have correlated squares, which the draws cannot imitate. That raises the ratio of the
-// expected values of the observed statistic's two forms above 1, so the part along the term is shrunk by its root.
+// Networks that share a mean have correlated squares, which the test takes as independent. That raises the
+// ratio of the expected values of the statistic's two forms above 1, so the part along the term is shrunk by its root.
 // Where two residuals have the correlation r, their squares have r² under normal errors and about 2r² under heavy
 // tails. 1.5r² keeps the size of the test near its level on both simulated and real cohorts.
 func (d *Design) spread(distances *pairwise.Matrix) []float64 {
@@ -32,7 +33,7 @@ func (d *Design) spread(distances *pairwise.Matrix) []float64 {
 	for i := range weights {
 		if centres.row(row, i)[i] > negligible {
 			weights[i], counted[i] = 1/vector.Dot(row, errors.times(covariance, row)), 1
-			spread[i] *= spread[i] * errors.deviations[i] * errors.deviations[i] * weights[i]
+			spread[i] *= spread[i] * weights[i]
 		}
 	}
 	var term, variance float64
@@ -58,11 +59,13 @@ func (d *Design) spread(distances *pairwise.Matrix) []float64 {
 	return spread
 }
 
-// pooledStatistic is the statistic of a response with one variance for all networks, and one correlation within units.
+// spreadP tests the squared distances by an F-test, as O'Brien (1979) does, with one correlation within units.
 //
-// Squared distances are skewed, so a small group often holds none of the large ones. Its own variance is then far too
-// small, and flipping signs cannot imitate that. Where the term changes no spread, the others show the true variance.
-func (d *Design) pooledStatistic(y []float64) float64 {
+// The wild bootstrap does not suit them. They are skewed, so a small group often holds none of the large ones. Its own
+// variance is then far too small, and flipping signs cannot imitate that. Where the term changes no spread, one variance
+// holds for all.
+func (d *Design) spreadP(distances *pairwise.Matrix) float64 {
+	y := d.spread(distances)
 	residuals := d.full.residual(slices.Clone(y))
 	ones := slices.Repeat([]float64{1}, len(y))
 	// crossProducts adds up the products of the values of two different networks of a unit.
@@ -82,10 +85,12 @@ func (d *Design) pooledStatistic(y []float64) float64 {
 	for _, q := range d.term {
 		term, expected = term+math.Pow(vector.Dot(q, y), 2), expected+1+correlation*crossProducts(q)
 	}
-	if expected *= squares / float64(max(1, len(y)-len(d.full.strata)-len(d.full.basis))); expected <= 0 {
-		return math.MaxFloat64
+	rounding := 1e-12 * vector.Dot(y, y)
+	if term <= rounding {
+		return 1
 	}
-	return min(math.MaxFloat64, term/expected)
+	expected *= max(rounding, squares) / float64(d.residualFreedom())
+	return distuv.F{D1: float64(len(d.term)), D2: float64(max(1, d.Units-1-len(d.term)))}.Survival(term / expected)
 }
 
 // errorModel is a covariance of the networks: their relative deviations, and one correlation within units.

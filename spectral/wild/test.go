@@ -9,17 +9,18 @@ import (
 	"specgrid/spectral/pairwise"
 )
 
-// BlockWidth is the length of a block. Each draw has three finite statistics: of the distances, the largest of the
-// features, and of the spread.
-const BlockWidth = 3 * BlockDraws
+// BlockWidth is the length of a block. Each draw has two finite statistics: of the distances, and the largest of the features.
+const BlockWidth = 2 * BlockDraws
 
 // Observed holds the statistics of the networks as they are. All are finite.
 type Observed struct {
 	// RSquared is tr PG / tr G, and PseudoF the ratio of tr PG / tr P to tr MG / tr M. Where the model leaves
 	// nothing, PseudoF is math.MaxFloat64.
 	RSquared, PseudoF float64
-	Distance, Spread  float64
-	Features          []float64
+	Distance          float64
+	// SpreadP is the p-value of the spread, which needs no draws.
+	SpreadP  float64
+	Features []float64
 }
 
 // Test is a design with one response.
@@ -27,11 +28,9 @@ type Test struct {
 	design *Design
 	// forms is nil if the nuisance leaves nothing of the distances.
 	forms *forms
-	// residuals holds the unitResidual of each feature and then of the spread.
-	residuals         [][]float64
-	rSquared, pseudoF float64
-	// pooledSpread bounds the observed statistic of the spread.
-	pooledSpread float64
+	// residuals holds the unitResidual of each feature.
+	residuals                  [][]float64
+	rSquared, pseudoF, spreadP float64
 }
 
 // NewTest takes the distances between the networks, and each feature's value for each network. Either may be nil,
@@ -39,13 +38,12 @@ type Test struct {
 //
 // With distances it takes time in proportion to N² times the columns, and keeps pairwise.Bytes(d.Units) of memory.
 func NewTest(d *Design, distances *pairwise.Matrix, features [][]float64) *Test {
-	t, spread := &Test{design: d}, make([]float64, d.Networks)
+	t := &Test{design: d, spreadP: 1}
 	if distances != nil {
 		t.addDistances(distances)
-		spread = d.spread(distances)
+		t.spreadP = d.spreadP(distances)
 	}
-	t.pooledSpread = d.pooledStatistic(spread)
-	for _, y := range append(slices.Clip(features), spread) {
+	for _, y := range features {
 		t.residuals = append(t.residuals, d.unitResidual(y))
 	}
 	return t
@@ -71,10 +69,9 @@ func (t *Test) addDistances(distances *pairwise.Matrix) {
 
 // Observe returns the statistics with every sign +1.
 func (t *Test) Observe() Observed {
-	signs, o := slices.Repeat([]float64{1}, t.design.Units), Observed{RSquared: t.rSquared, PseudoF: t.pseudoF}
-	var all []float64
-	t.design.featureStatistics(t.residuals, signs, func(_, _ int, statistics []float64) { all = append(all, statistics...) })
-	o.Distance, o.Features, o.Spread = t.distanceStatistics(signs)[0], all[:len(all)-1], min(all[len(all)-1], t.pooledSpread)
+	signs, o := slices.Repeat([]float64{1}, t.design.Units), Observed{RSquared: t.rSquared, PseudoF: t.pseudoF, SpreadP: t.spreadP}
+	t.design.featureStatistics(t.residuals, signs, func(_ int, statistics []float64) { o.Features = append(o.Features, statistics...) })
+	o.Distance = t.distanceStatistics(signs)[0]
 	return o
 }
 
@@ -92,19 +89,16 @@ func (t *Test) distanceStatistics(signs []float64) []float64 {
 func (t *Test) Block(draws Draws, index int) []float64 {
 	signs, block := draws.signs(t.design.ranks, index), make([]float64, BlockWidth)
 	for draw, statistic := range t.distanceStatistics(signs) {
-		block[3*draw] = statistic
+		block[2*draw] = statistic
 	}
-	t.design.featureStatistics(t.residuals, signs, func(draw, first int, statistics []float64) {
-		if last := len(statistics) - 1; first+last == len(t.residuals)-1 {
-			block[3*draw+2], statistics = statistics[last], statistics[:last]
-		}
-		largest := block[3*draw+1]
+	t.design.featureStatistics(t.residuals, signs, func(draw int, statistics []float64) {
+		largest := block[2*draw+1]
 		for _, statistic := range statistics {
 			if statistic > largest {
 				largest = statistic
 			}
 		}
-		block[3*draw+1] = largest
+		block[2*draw+1] = largest
 	})
 	return block
 }

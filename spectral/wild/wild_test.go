@@ -115,7 +115,7 @@ func TestEverySignVector(t *testing.T) {
 
 func TestPValuesByHand(t *testing.T) {
 	draws := Draws{Count: 4}
-	r := Result{Observed{Distance: 5, Spread: 1, Features: []float64{2, 0.5}}, []float64{1, 9, 1 - 1e-9, 2, 3, 0, 3, 1, 0, 4, 0, 2, 99, 99, 99}}
+	r := Result{Observed{Distance: 5, SpreadP: 0.6, Features: []float64{2, 0.5}}, []float64{1, 9, 2, 3, 3, 1, 4, 0, 99, 99}}
 	p := draws.PValues(r)
 	// The first draw ties for the least p-value, and loses by its other one.
 	got := append([]float64{p.Distance, p.LargestFeature, p.Spread, p.Combined}, p.Features...)

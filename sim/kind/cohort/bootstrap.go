@@ -20,7 +20,7 @@ func (c *cohort) addBootstrap(d derived, design *wild.Design, draws wild.Draws, 
 	observed.analyse = func(l *loaded) sim.Analysis {
 		return func(sim.Draw) ([]float64, error) {
 			o := l.test(design, prepare).Observe()
-			return append([]float64{o.RSquared, o.PseudoF, o.Distance, o.Spread}, o.Features...), nil
+			return append([]float64{o.RSquared, o.PseudoF, o.Distance, o.SpreadP}, o.Features...), nil
 		}
 	}
 	blocks.result, blocks.label, blocks.count, blocks.width = "wild draws", "draws of "+d.label, draws.Blocks(), wild.BlockWidth
@@ -47,7 +47,7 @@ func (r *results) readBootstraps(m *comparison, which func(cutTest) bootstrap) [
 	for _, t := range m.tests {
 		b := which(t)
 		if v, blocks := r.whole(b.observed), r.whole(b.blocks); v != nil && blocks != nil {
-			observed := wild.Observed{RSquared: v[0], PseudoF: v[1], Distance: v[2], Spread: v[3], Features: v[observedHead:]}
+			observed := wild.Observed{RSquared: v[0], PseudoF: v[1], Distance: v[2], SpreadP: v[3], Features: v[observedHead:]}
 			stored = append(stored, wild.Result{Observed: observed, Blocks: blocks})
 		}
 	}
@@ -57,7 +57,8 @@ func (r *results) readBootstraps(m *comparison, which func(cutTest) bootstrap) [
 	return correctForCuts(m.draws, stored)
 }
 
-// correctForCuts sets each statistic against the largest that each draw has at any cut.
+// correctForCuts sets each statistic against the largest that each draw has at any cut. The spread has no draws,
+// so it gets Bonferroni's correction.
 func correctForCuts(draws wild.Draws, all []wild.Result) (corrected []tested) {
 	largest := slices.Clone(all[0].Blocks)
 	for _, result := range all[1:] {
@@ -67,7 +68,7 @@ func correctForCuts(draws wild.Draws, all []wild.Result) (corrected []tested) {
 	}
 	for k, combined := range draws.Sweep(all) {
 		p := draws.PValues(wild.Result{Observed: all[k].Observed, Blocks: largest})
-		p.Combined = combined
+		p.Combined, p.Spread = combined, min(1, p.Spread*float64(len(all)))
 		corrected = append(corrected, tested{all[k].Observed, p})
 	}
 	return corrected

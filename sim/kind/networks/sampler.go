@@ -79,16 +79,19 @@ type pilot struct {
 	g      *graph.Graph
 }
 
-// measure returns the mean vertices and edges that a sampler's graphs keep.
-func (p pilot) measure(s sampler) (vertices, edges float64, err error) {
+// remainder is the mean vertices and edges that a sampler's graphs keep, and the edges that they lose.
+type remainder struct{ vertices, edges, lost float64 }
+
+func (p pilot) measure(s sampler) (kept remainder, err error) {
 	*p.stream = p.start
-	for i := 0; i < p.graphs && err == nil; i++ {
+	for i, count := 0, float64(p.graphs); i < p.graphs && err == nil; i++ {
 		if err = s.Sample(p.stream, p.g); err == nil {
+			drawn := len(p.g.Edges)
 			s.keep(p.g)
-			vertices, edges = vertices+float64(p.g.N)/float64(p.graphs), edges+float64(len(p.g.Edges))/float64(p.graphs)
+			kept = remainder{kept.vertices + float64(p.g.N)/count, kept.edges + float64(len(p.g.Edges))/count, kept.lost + float64(drawn-len(p.g.Edges))/count}
 		}
 	}
-	return vertices, edges, err
+	return kept, err
 }
 
 // growForIsolated finds by bisection how many vertices leave as many with an edge as the network has. It returns no
@@ -101,11 +104,11 @@ func (f *fitting) growForIsolated(p fit.Point, edges float64, pilot pilot) (best
 			return sampler{}, nil //nolint:nilerr // The parameters admit no other size.
 		}
 		s.keep = (*graph.Graph).DropIsolated
-		kept, _, err := pilot.measure(s)
+		kept, err := pilot.measure(s)
 		if err != nil {
 			return s, err
 		}
-		lacking := float64(f.joined) - kept
+		lacking := float64(f.joined) - kept.vertices
 		if math.Abs(lacking) < least {
 			best, least = s, math.Abs(lacking)
 		}
@@ -133,17 +136,19 @@ func (f *fitting) growForComponent(plain sampler, p fit.Point, edges float64, pi
 	n := float64(f.n)
 	pilot.graphs = min(pilot.graphs, 1+100_000/f.n)
 	s, s.keep = plain, component.KeepLargest
-	kept, keptEdges, err := pilot.measure(s)
+	kept, err := pilot.measure(s)
 	// With 1.5 vertices outside on average, over a fifth of the graphs have none.
-	if err != nil || kept >= n-1.5 {
+	if err != nil || kept.vertices >= n-1.5 {
 		return s, err
 	}
+	// Where few edges are lost they are simply added, which is exact. Otherwise they are found by bisection.
+	losesFew := kept.lost < 0.01*edges
 	// The edges a vertex of a component depend on those of the whole graph, and hardly on its size.
 	low, high := 0.0, edges/n
 	cycles := func(vertices, edges float64) float64 { return (edges - vertices + 1) / vertices }
 	for step, perVertex := 0, high; step < steps; step++ {
-		if step < bisections && f.Matched != "" {
-			if cycles(kept, keptEdges) > cycles(n, edges) {
+		if step < bisections && f.Matched != "" && !losesFew {
+			if cycles(kept.vertices, kept.edges) > cycles(n, edges) {
 				high = perVertex
 			} else {
 				low = perVertex
@@ -153,17 +158,20 @@ func (f *fitting) growForComponent(plain sampler, p fit.Point, edges float64, pi
 				perVertex = (low + 3*high) / 4
 			}
 		}
-		vertices := min(mostGrowth*n, max(n, math.Round(float64(s.vertices)*math.Min(2, n/kept))))
+		vertices := min(mostGrowth*n, max(n, math.Round(float64(s.vertices)*min(2, n/kept.vertices))))
+		if losesFew {
+			perVertex = (edges + kept.lost) / vertices
+		}
 		if s, err = f.samplerOf(p, int(vertices), perVertex*vertices); err != nil {
 			return sampler{}, nil //nolint:nilerr // The parameters admit no other size.
 		}
 		s.keep, s.ofComponents = component.KeepLargest, true
-		if kept, keptEdges, err = pilot.measure(s); err != nil {
+		if kept, err = pilot.measure(s); err != nil {
 			return s, err
 		}
 	}
 	margin := tolerance + 1/math.Sqrt(n*float64(pilot.graphs))
-	if math.Abs(kept/n-1) > 2*margin || f.Matched != "" && math.Abs(keptEdges/kept/(edges/n)-1) > margin {
+	if math.Abs(kept.vertices/n-1) > 2*margin || f.Matched != "" && math.Abs(kept.edges/kept.vertices/(edges/n)-1) > margin {
 		return sampler{}, nil
 	}
 	return s, nil

@@ -33,7 +33,7 @@ func (f *fitting) test(m *fittedModel, o storedFit) (refits [][]float64, err err
 	for i := 0; i < len(graphs) && m.regression != nil; i++ {
 		refits = append(refits, m.regression.Refit(graphs[i]))
 	}
-	*o.pValue = local.Test(graphs, f.estimatesEdges())
+	*o.pValue = local.Test(graphs, f.estimatesEdges() || m.ofComponents && f.Matched != "")
 	return refits, nil
 }
 
