@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	pointLabelSize = vg.Length(6)
 	// markRadius is the room that a label leaves around a point.
 	markRadius = vg.Length(2.2)
 )
@@ -51,12 +50,12 @@ func (l labels) Plot(c draw.Canvas, p *plot.Plot) {
 		}
 	}
 	for i, label := range shorten(l.typesetter, texts, func(s string) string { return s }, c.Size().X/2) {
-		half := vg.Point{X: width(label)*pointLabelSize/labelSize/2 + 0.5, Y: pointLabelSize * 0.45}
+		half := vg.Point{X: width(label)/2 + 0.5, Y: labelSize * 0.45}
 		for _, side := range sides {
 			centre := points[i].Add(vg.Point{X: side.X * (half.X + markRadius + 0.1), Y: side.Y * (half.Y + markRadius + 0.1)})
 			room := box(centre, half)
 			if c.Contains(room.Min) && c.Contains(room.Max) && !slices.ContainsFunc(taken, func(other vg.Rectangle) bool { return overlap(room, other) }) {
-				c.FillText(textStyle(pointLabelSize, draw.XCenter, draw.YCenter), centre, label)
+				c.FillText(textStyle(labelSize, draw.XCenter, draw.YCenter), centre, label)
 				taken = append(taken, room)
 				break
 			}
