@@ -16,7 +16,12 @@ type Frame struct {
 	rows    int
 }
 
-// Column has a type of Description, or "numbers" for a list of them in each row. A number that does not apply is null.
+// Packed is a list of numbers as little-endian float64s, which is written and read many times faster than their digits.
+type Packed struct {
+	Bytes []byte `json:"bytes"`
+}
+
+// Column has a type of Description, "numbers" for a list of them in each row, or "packed". A number that does not apply is null.
 type Column struct {
 	Name   string            `json:"name"`
 	Type   string            `json:"type"`
@@ -164,6 +169,8 @@ func (c *Column) set(row int, value json.RawMessage) {
 		c.Type = "text"
 	case first == 't' || first == 'f':
 		c.Type = "boolean"
+	case first == '{':
+		c.Type = "packed"
 	case first != '[':
 		c.Type = "number"
 	case (value[1] == '"' || value[1] == ']') && json.Unmarshal(value, &sentences) == nil:

@@ -45,7 +45,7 @@ func (c *dimensionCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	all, unsuitable, failed := spectra.Dimensions(plan, results)
 	if len(all) > 0 {
-		err = errors.Join(c.print(cmd.OutOrStdout(), all), c.plots.write(spectra.DimensionFigure(all)))
+		err = errors.Join(c.print(cmd.OutOrStdout(), all), c.plots.write(figureData{Figure: spectra.DimensionFigure(all)}))
 	}
 	return errors.Join(refused, badInput(unsuitable), failed, err)
 }

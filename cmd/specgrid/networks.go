@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -59,6 +60,7 @@ func (c *networkCommand) plan(cmd *cobra.Command, args []string) (*sim.Plan, err
 	if len(s.Commands) > 0 && !c.allowCommands {
 		return nil, badInput(sim.ErrCommandsNotAllowed)
 	}
+	runtime.GOMAXPROCS(min(c.threads, runtime.GOMAXPROCS(0))) // Waking idle cores would only cost time.
 	heap.AllowGarbage()
 	s.Source = shell.Line(append([]string{"specgrid"}, os.Args[1:]...))
 	o := study.ReadOptions{Threads: c.threads}

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"specgrid/report"
+	"specgrid/sim/kind/spectra"
 	"specgrid/sim/table"
 )
 
@@ -34,11 +35,18 @@ func (p *plotFiles) register(cmd *cobra.Command, what string) {
 	}
 }
 
-func (p plotFiles) wanted() bool { return len(p.paths) > 0 || p.undrawn != "" }
+// figureData holds a figure, or the spectra whose densities it shows, which take far less room.
+type figureData struct {
+	Figure  table.Figure
+	Spectra []spectra.Spectrum
+}
 
-func (p plotFiles) write(f table.Figure) (err error) {
+func (p plotFiles) write(f figureData) (err error) {
+	if len(p.paths) > 0 && f.Spectra != nil {
+		f = figureData{Figure: spectra.DensityFigure(f.Spectra)}
+	}
 	for _, path := range p.paths {
-		err = errors.Join(err, report.WritePlot(path, f))
+		err = errors.Join(err, report.WritePlot(path, f.Figure))
 	}
 	if p.undrawn == "" || err != nil {
 		return err
@@ -53,7 +61,7 @@ func (p plotFiles) write(f table.Figure) (err error) {
 func init() {
 	var plots plotFiles
 	cmd := &cobra.Command{Use: "draw FILE", Hidden: true, Args: cobra.ExactArgs(1), RunE: func(_ *cobra.Command, args []string) error {
-		var f table.Figure
+		var f figureData
 		content, err := os.ReadFile(args[0])
 		if err == nil {
 			err = gob.NewDecoder(bytes.NewReader(content)).Decode(&f)

@@ -11,7 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"specgrid/internal/floatbytes"
 	"specgrid/internal/text"
+	"specgrid/report"
 	"specgrid/sim/kind/spectra"
 )
 
@@ -48,16 +50,32 @@ func (c *spectrumCommand) run(cmd *cobra.Command, args []string) error {
 		return errors.Join(refused, err)
 	}
 	all, failed := spectra.Spectra(plan, results)
-	figure := spectra.Smooth(all, c.plots.wanted())
-	if c.json {
+	spectra.SetEntropies(all)
+	switch {
+	case cmd.Flags().Changed("frames"):
+		err = printLines(cmd.OutOrStdout(), packSpectra(all))
+	case c.json:
 		err = printLines(cmd.OutOrStdout(), all)
-	} else {
+	default:
 		err = printSpectra(cmd.OutOrStdout(), all, c.eigenvalues)
 	}
 	if err == nil && len(all) > 0 {
-		err = c.plots.write(figure)
+		err = c.plots.write(figureData{Spectra: all})
 	}
 	return errors.Join(refused, failed, err)
+}
+
+// packedSpectrum is a line of --json for the Python and R packages.
+type packedSpectrum struct {
+	spectra.Spectrum
+	Eigenvalues report.Packed `json:"eigenvalues"`
+}
+
+func packSpectra(all []spectra.Spectrum) (packed []packedSpectrum) {
+	for _, s := range all {
+		packed = append(packed, packedSpectrum{s, report.Packed{Bytes: floatbytes.Append(nil, s.Eigenvalues)}})
+	}
+	return packed
 }
 
 // printLines prints one JSON object a line.

@@ -2,6 +2,7 @@ package study
 
 import (
 	"cmp"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -97,9 +98,14 @@ func newCell(s *Study, g *graph.Graph, about design.Network) (c design.Cell, sto
 	if c.N, about.Edges = g.N, len(g.Edges); g.Weights != nil {
 		about.Weight = new(floats.Sum(g.Weights))
 	}
-	// With the study's seed, the hash also seeds all that is random in the network's analysis.
 	stored, err = g.MarshalBinary()
-	about.Hash = sha256.Sum256(stored)
+	if kind := kinds[s.Kind]; kind.CommandOnly && !kind.OnlyStatistics && !c.Approximate {
+		// Nothing is stored or random, so any unique key serves. The hash would add a sixth to the time of a full matrix.
+		_, _ = rand.Read(about.Hash[:])
+	} else {
+		// With the study's seed, the hash also seeds all that is random in the network's analysis.
+		about.Hash = sha256.Sum256(stored)
+	}
 	return c, stored, err
 }
 

@@ -2,6 +2,7 @@ package eigen
 
 import (
 	"math"
+	"slices"
 
 	"specgrid/spectral/graph"
 	connected "specgrid/spectral/graph/component"
@@ -75,13 +76,17 @@ func (s *structure) weigh(g *graph.Graph, m graph.Matrix) (unit float64) {
 
 // fillWeighted writes the matrix of g, which is all of c, into b.
 func (s *structure) fillWeighted(g *graph.Graph, c component, b *block) {
+	// Sorted edges then fill one cache line after another.
+	if b.method == oneStage {
+		slices.Reverse(c.vertices)
+	}
 	rowOf := s.minor
 	for row, v := range c.vertices {
 		rowOf[v], b.diagonal[row] = row, s.diagonal[v]
 	}
-	entries, major, minor, factors := b.entries, b.major, b.minor, s.weight
+	entries, major, minor, factors, sign, weights := b.entries, b.major, b.minor, s.weight, s.sign, g.Weights[:len(g.Edges)]
 	for i, e := range g.Edges {
 		u, v := rowOf[e.U], rowOf[e.V]
-		entries[major[max(u, v)]+minor[min(u, v)]] = coarsen(g.Weights[i] * s.sign * factors[e.U] * factors[e.V])
+		entries[major[max(u, v)]+minor[min(u, v)]] = coarsen(weights[i] * sign * factors[e.U] * factors[e.V])
 	}
 }

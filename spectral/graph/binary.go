@@ -5,9 +5,10 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"math/bits"
 	"slices"
+
+	"specgrid/internal/floatbytes"
 )
 
 // The largest graph that is read from a file or from its binary form.
@@ -32,15 +33,9 @@ func (g *Graph) MarshalBinary() ([]byte, error) {
 	if g.N < 0 || g.N > MaxVertices || len(g.Edges) > MaxEdges {
 		return nil, fmt.Errorf("a graph may have up to %d vertices and %d edges", MaxVertices, MaxEdges)
 	}
-	for _, e := range g.Edges {
-		if uint(e.U) >= uint(e.V) || uint(e.V) >= uint(g.N) {
-			return nil, fmt.Errorf("edge (%d, %d) is invalid in a graph of %d vertices", e.U, e.V, g.N)
-		}
-	}
 	if err := Adjacency.Check(g); err != nil {
 		return nil, err
 	}
-	g = g.InOrder()
 	magic := unweightedMagic
 	if g.Weights != nil {
 		magic = weightedMagic
@@ -50,20 +45,31 @@ func (g *Graph) MarshalBinary() ([]byte, error) {
 	data := append(make([]byte, 0, 32+min(g.N, len(g.Edges))+stepBytes*len(g.Edges)+8*len(g.Weights)), magic...)
 	data = binary.AppendUvarint(data, uint64(g.N))
 	data = binary.AppendUvarint(data, uint64(len(g.Edges)))
-	previous := uint64(0)
+	n, previous := int64(g.N), int64(0)
 	for _, e := range g.Edges {
-		position := uint64(e.U)*uint64(g.N) + uint64(e.V)
-		if step := position - previous; step < 0x80 {
+		position := int64(e.U)*n + int64(e.V)
+		switch step := position - previous; {
+		case !g.admits(e) || step <= 0:
+			return g.marshalUnsorted()
+		case step < 0x80:
 			data = append(data, byte(step))
-		} else {
-			data = binary.AppendUvarint(data, step)
+		default:
+			data = binary.AppendUvarint(data, uint64(step))
 		}
 		previous = position
 	}
-	for _, weight := range g.Weights {
-		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(weight))
+	return floatbytes.Append(data, g.Weights), nil
+}
+
+func (g *Graph) admits(e Edge) bool { return uint(e.U) < uint(e.V) && uint(e.V) < uint(g.N) }
+
+func (g *Graph) marshalUnsorted() ([]byte, error) {
+	for _, e := range g.Edges {
+		if !g.admits(e) {
+			return nil, fmt.Errorf("edge (%d, %d) is invalid in a graph of %d vertices", e.U, e.V, g.N)
+		}
 	}
-	return data, nil
+	return g.Sorted().MarshalBinary()
 }
 
 // UnmarshalBinary reads what MarshalBinary wrote and refuses all else. It reuses the storage of g, which an error leaves empty.
@@ -92,7 +98,14 @@ func (g *Graph) UnmarshalBinary(data []byte) error {
 	}
 	edges := slices.Grow(g.Edges, int(count))[:count]
 	var u, v uint64
-	for i := range edges {
+	for i := 0; i < len(edges); i++ {
+		// In a full matrix nearly all steps are 1.
+		for len(data) >= 8 && binary.LittleEndian.Uint64(data) == 0x0101010101010101 && i+8 < len(edges) && v+8 < n {
+			row, column := int32(u), int32(v)
+			*(*[8]Edge)(edges[i:]) = [8]Edge{{row, column + 1}, {row, column + 2}, {row, column + 3}, {row, column + 4},
+				{row, column + 5}, {row, column + 6}, {row, column + 7}, {row, column + 8}}
+			i, v, data = i+8, v+8, data[8:]
+		}
 		var step uint64
 		if len(data) > 0 && data[0] < 0x80 {
 			step, data = uint64(data[0]), data[1:]
@@ -113,9 +126,7 @@ func (g *Graph) UnmarshalBinary(data []byte) error {
 			weights = make([]float64, len(edges)+1)
 		}
 		read.Weights = weights[:len(edges)]
-		for i := range read.Weights {
-			read.Weights[i] = math.Float64frombits(binary.LittleEndian.Uint64(data[8*i : 8*i+8]))
-		}
+		floatbytes.Decode(read.Weights, data)
 	} else if weighted || len(data) > 0 {
 		return errDamaged
 	}

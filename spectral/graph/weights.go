@@ -24,8 +24,12 @@ func (m Matrix) Check(g *Graph) error {
 		return fmt.Errorf("the graph has %d weights for %d edges", len(g.Weights), len(g.Edges))
 	}
 	signed := m == Adjacency
-	if signed && vector.Dot(g.Weights, g.Weights) < MaxWeight*MaxWeight/2 { // ten times faster than the loop
-		return nil
+	if vector.Dot(g.Weights, g.Weights) < MaxWeight*MaxWeight/2 { // ten times faster than the loop
+		if signed {
+			return nil
+		} else if least, _ := vector.NonzeroBounds(g.Weights); least > 0 {
+			return nil
+		}
 	}
 	for _, w := range g.Weights {
 		if !(math.Abs(w) <= MaxWeight) {
@@ -50,11 +54,7 @@ func (g *Graph) Strengths(buffer []float64) []float64 {
 }
 
 // LargestWeight returns the largest absolute value in g.Weights, or 0 if there is none.
-func (g *Graph) LargestWeight() (largest float64) {
-	for _, w := range g.Weights {
-		if w = math.Abs(w); w > largest {
-			largest = w
-		}
-	}
-	return largest
+func (g *Graph) LargestWeight() float64 {
+	least, greatest := vector.NonzeroBounds(g.Weights)
+	return max(0, -least, greatest)
 }

@@ -60,3 +60,14 @@ func log(x []float64) {
 		logGo(x)
 	}
 }
+
+func nonzeroBounds(lanes *[16]float64, x []float64) {
+	switch level {
+	case cpu.AVX512:
+		nonzeroBoundsAVX512(lanes, x)
+	case cpu.AVX2:
+		nonzeroBoundsAVX2(lanes, x)
+	default:
+		nonzeroBoundsGo(lanes, x)
+	}
+}

@@ -50,3 +50,12 @@ func log(x []float64) {
 		logGo(x)
 	}
 }
+
+func nonzeroBounds(lanes *[16]float64, x []float64) {
+	switch level {
+	case cpu.NEON:
+		nonzeroBoundsNEON(lanes, x)
+	default:
+		nonzeroBoundsGo(lanes, x)
+	}
+}

@@ -21,3 +21,7 @@ func addBlend(dst, a, b []float64, wa, wb float64) {
 func log(x []float64) {
 	logGo(x)
 }
+
+func nonzeroBounds(lanes *[16]float64, x []float64) {
+	nonzeroBoundsGo(lanes, x)
+}

@@ -342,10 +342,15 @@ single_done:
 walked:
 	RET
 
-// func logNEON(x []float64)
-TEXT ·logNEON(SB), NOSPLIT, $0-24
-	MOVD  x_base+0(FP), R0
-	MOVD  x_len+8(FP), R1
+// func nonzeroBoundsNEON(lanes *[16]float64, x []float64)
+TEXT ·nonzeroBoundsNEON(SB), NOSPLIT, $0-32
+	MOVD  lanes+0(FP), R0
+	MOVD  x_base+8(FP), R1
+	MOVD  x_len+16(FP), R2
+	MOVD  R2, R3
+	AND   $-8, R3
+	MOVD  R2, R6
+	AND   $-2, R6
 	MOVD  $word0<>+0(SB), R19
 	FMOVD 0(R19), F31
 	VDUP  V31.D[0], V0.D2
@@ -355,16 +360,124 @@ TEXT ·logNEON(SB), NOSPLIT, $0-24
 	MOVD  $word2<>+0(SB), R21
 	FMOVD 0(R21), F31
 	VDUP  V31.D[0], V2.D2
-	MOVD  $word3<>+0(SB), R22
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V3.D2
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V4.D2
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V5.D2
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V6.D2
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V7.D2
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V8.D2
+	MOVD  ZR, R7
+	CMP   R3, R7
+	BGE   unrolled_done
+
+unrolled:
+	ADD   R7<<3, R1, R22
+	FMOVQ 0(R22), F9
+	VADD  V0.D2, V9.D2, V9.D2
+	WORD  $0x4ee1c521 // fminnm v1.2d, v9.2d, v1.2d
+	WORD  $0x4e62c522 // fmaxnm v2.2d, v9.2d, v2.2d
+	FMOVQ 16(R22), F9
+	VADD  V0.D2, V9.D2, V9.D2
+	WORD  $0x4ee3c523 // fminnm v3.2d, v9.2d, v3.2d
+	WORD  $0x4e64c524 // fmaxnm v4.2d, v9.2d, v4.2d
+	FMOVQ 32(R22), F9
+	VADD  V0.D2, V9.D2, V9.D2
+	WORD  $0x4ee5c525 // fminnm v5.2d, v9.2d, v5.2d
+	WORD  $0x4e66c526 // fmaxnm v6.2d, v9.2d, v6.2d
+	FMOVQ 48(R22), F9
+	VADD  V0.D2, V9.D2, V9.D2
+	WORD  $0x4ee7c527 // fminnm v7.2d, v9.2d, v7.2d
+	WORD  $0x4e68c528 // fmaxnm v8.2d, v9.2d, v8.2d
+	ADD   $8, R7
+	CMP   R3, R7
+	BLT   unrolled
+
+unrolled_done:
+	CMP R6, R7
+	BGE single_done
+
+single:
+	ADD   R7<<3, R1, R23
+	FMOVQ 0(R23), F9
+	VADD  V0.D2, V9.D2, V9.D2
+	WORD  $0x4ee1c521 // fminnm v1.2d, v9.2d, v1.2d
+	WORD  $0x4e62c522 // fmaxnm v2.2d, v9.2d, v2.2d
+	ADD   $2, R7
+	CMP   R6, R7
+	BLT   single
+
+single_done:
+	CMP   R2, R7
+	BGE   walked
+	ADD   R7<<3, R1, R24
+	FMOVD 0(R24), F9
+	VADD  V0.D2, V9.D2, V9.D2
+	WORD  $0x4ee3c523 // fminnm v3.2d, v9.2d, v3.2d
+	WORD  $0x4e64c524 // fmaxnm v4.2d, v9.2d, v4.2d
+
+walked:
+	WORD  $0x4ee3c421 // fminnm v1.2d, v1.2d, v3.2d
+	WORD  $0x4e64c442 // fmaxnm v2.2d, v2.2d, v4.2d
+	WORD  $0x4ee5c421 // fminnm v1.2d, v1.2d, v5.2d
+	WORD  $0x4e66c442 // fmaxnm v2.2d, v2.2d, v6.2d
+	WORD  $0x4ee7c421 // fminnm v1.2d, v1.2d, v7.2d
+	WORD  $0x4e68c442 // fmaxnm v2.2d, v2.2d, v8.2d
+	MOVD  $word3<>+0(SB), R25
+	FMOVD 0(R25), F31
+	VDUP  V31.D[0], V0.D2
+	VADD  V0.D2, V1.D2, V1.D2
+	FMOVQ F1, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F1, 32(R0)
+	FMOVQ F1, 48(R0)
+	VADD  V0.D2, V2.D2, V2.D2
+	FMOVQ F2, 64(R0)
+	FMOVQ F2, 80(R0)
+	FMOVQ F2, 96(R0)
+	FMOVQ F2, 112(R0)
+	RET
+
+DATA word0<>+0(SB)/8, $0xffffffffffffffff
+GLOBL word0<>(SB), RODATA|NOPTR, $8
+
+DATA word1<>+0(SB)/8, $0x7fefffffffffffff
+GLOBL word1<>(SB), RODATA|NOPTR, $8
+
+DATA word2<>+0(SB)/8, $0xffefffffffffffff
+GLOBL word2<>(SB), RODATA|NOPTR, $8
+
+DATA word3<>+0(SB)/8, $0x0000000000000001
+GLOBL word3<>(SB), RODATA|NOPTR, $8
+
+// func logNEON(x []float64)
+TEXT ·logNEON(SB), NOSPLIT, $0-24
+	MOVD  x_base+0(FP), R0
+	MOVD  x_len+8(FP), R1
+	MOVD  $word4<>+0(SB), R19
+	FMOVD 0(R19), F31
+	VDUP  V31.D[0], V0.D2
+	MOVD  $word5<>+0(SB), R20
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V1.D2
+	MOVD  $word6<>+0(SB), R21
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V2.D2
+	MOVD  $word7<>+0(SB), R22
 	FMOVD 0(R22), F31
 	VDUP  V31.D[0], V3.D2
-	MOVD  $word4<>+0(SB), R23
+	MOVD  $word8<>+0(SB), R23
 	FMOVD 0(R23), F31
 	VDUP  V31.D[0], V4.D2
-	MOVD  $word5<>+0(SB), R24
+	MOVD  $word9<>+0(SB), R24
 	FMOVD 0(R24), F31
 	VDUP  V31.D[0], V5.D2
-	MOVD  $word6<>+0(SB), R25
+	MOVD  $word10<>+0(SB), R25
 	FMOVD 0(R25), F31
 	VDUP  V31.D[0], V6.D2
 	MOVD  ZR, R2
@@ -386,42 +499,42 @@ whole:
 	WORD  $0x4ee5d4e7 // fsub v7.2d, v7.2d, v5.2d
 	WORD  $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
 	WORD  $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	MOVD  $word7<>+0(SB), R20
+	MOVD  $word11<>+0(SB), R20
 	FMOVD 0(R20), F31
 	VDUP  V31.D[0], V10.D2
-	MOVD  $word8<>+0(SB), R21
+	MOVD  $word12<>+0(SB), R21
 	FMOVD 0(R21), F31
 	VDUP  V31.D[0], V11.D2
 	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	MOVD  $word9<>+0(SB), R22
+	MOVD  $word13<>+0(SB), R22
 	FMOVD 0(R22), F31
 	VDUP  V31.D[0], V10.D2
 	WORD  $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
-	MOVD  $word10<>+0(SB), R23
+	MOVD  $word14<>+0(SB), R23
 	FMOVD 0(R23), F31
 	VDUP  V31.D[0], V11.D2
 	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	MOVD  $word11<>+0(SB), R24
+	MOVD  $word15<>+0(SB), R24
 	FMOVD 0(R24), F31
 	VDUP  V31.D[0], V10.D2
 	WORD  $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
-	MOVD  $word12<>+0(SB), R25
+	MOVD  $word16<>+0(SB), R25
 	FMOVD 0(R25), F31
 	VDUP  V31.D[0], V11.D2
 	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	MOVD  $word13<>+0(SB), R19
+	MOVD  $word17<>+0(SB), R19
 	FMOVD 0(R19), F31
 	VDUP  V31.D[0], V10.D2
 	WORD  $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
-	MOVD  $word14<>+0(SB), R20
+	MOVD  $word18<>+0(SB), R20
 	FMOVD 0(R20), F31
 	VDUP  V31.D[0], V11.D2
 	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	MOVD  $word15<>+0(SB), R21
+	MOVD  $word19<>+0(SB), R21
 	FMOVD 0(R21), F31
 	VDUP  V31.D[0], V10.D2
 	WORD  $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
-	MOVD  $word16<>+0(SB), R22
+	MOVD  $word20<>+0(SB), R22
 	FMOVD 0(R22), F31
 	VDUP  V31.D[0], V11.D2
 	WORD  $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
@@ -448,42 +561,42 @@ whole_done:
 	WORD  $0x4ee5d4e7 // fsub v7.2d, v7.2d, v5.2d
 	WORD  $0x6e61fce7 // fdiv v7.2d, v7.2d, v1.2d
 	WORD  $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	MOVD  $word7<>+0(SB), R25
+	MOVD  $word11<>+0(SB), R25
 	FMOVD 0(R25), F31
 	VDUP  V31.D[0], V2.D2
-	MOVD  $word8<>+0(SB), R19
+	MOVD  $word12<>+0(SB), R19
 	FMOVD 0(R19), F31
 	VDUP  V31.D[0], V3.D2
 	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD  $word9<>+0(SB), R20
+	MOVD  $word13<>+0(SB), R20
 	FMOVD 0(R20), F31
 	VDUP  V31.D[0], V2.D2
 	WORD  $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	MOVD  $word10<>+0(SB), R21
+	MOVD  $word14<>+0(SB), R21
 	FMOVD 0(R21), F31
 	VDUP  V31.D[0], V3.D2
 	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD  $word11<>+0(SB), R22
+	MOVD  $word15<>+0(SB), R22
 	FMOVD 0(R22), F31
 	VDUP  V31.D[0], V2.D2
 	WORD  $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	MOVD  $word12<>+0(SB), R23
+	MOVD  $word16<>+0(SB), R23
 	FMOVD 0(R23), F31
 	VDUP  V31.D[0], V3.D2
 	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD  $word13<>+0(SB), R24
+	MOVD  $word17<>+0(SB), R24
 	FMOVD 0(R24), F31
 	VDUP  V31.D[0], V2.D2
 	WORD  $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	MOVD  $word14<>+0(SB), R25
+	MOVD  $word18<>+0(SB), R25
 	FMOVD 0(R25), F31
 	VDUP  V31.D[0], V3.D2
 	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	MOVD  $word15<>+0(SB), R19
+	MOVD  $word19<>+0(SB), R19
 	FMOVD 0(R19), F31
 	VDUP  V31.D[0], V2.D2
 	WORD  $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	MOVD  $word16<>+0(SB), R20
+	MOVD  $word20<>+0(SB), R20
 	FMOVD 0(R20), F31
 	VDUP  V31.D[0], V3.D2
 	WORD  $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
@@ -495,53 +608,53 @@ whole_done:
 done:
 	RET
 
-DATA word0<>+0(SB)/8, $0x00095f619980c433
-GLOBL word0<>(SB), RODATA|NOPTR, $8
-
-DATA word1<>+0(SB)/8, $0x000fffffffffffff
-GLOBL word1<>(SB), RODATA|NOPTR, $8
-
-DATA word2<>+0(SB)/8, $0x3fe6a09e667f3bcd
-GLOBL word2<>(SB), RODATA|NOPTR, $8
-
-DATA word3<>+0(SB)/8, $0x4330000000000000
-GLOBL word3<>(SB), RODATA|NOPTR, $8
-
-DATA word4<>+0(SB)/8, $0x43300000000003ff
+DATA word4<>+0(SB)/8, $0x00095f619980c433
 GLOBL word4<>(SB), RODATA|NOPTR, $8
 
-DATA word5<>+0(SB)/8, $0x3ff0000000000000
+DATA word5<>+0(SB)/8, $0x000fffffffffffff
 GLOBL word5<>(SB), RODATA|NOPTR, $8
 
-DATA word6<>+0(SB)/8, $0x3fe62e42fefa39ef
+DATA word6<>+0(SB)/8, $0x3fe6a09e667f3bcd
 GLOBL word6<>(SB), RODATA|NOPTR, $8
 
-DATA word7<>+0(SB)/8, $0x3fbaf286bca1af28
+DATA word7<>+0(SB)/8, $0x4330000000000000
 GLOBL word7<>(SB), RODATA|NOPTR, $8
 
-DATA word8<>+0(SB)/8, $0x3fbe1e1e1e1e1e1e
+DATA word8<>+0(SB)/8, $0x43300000000003ff
 GLOBL word8<>(SB), RODATA|NOPTR, $8
 
-DATA word9<>+0(SB)/8, $0x3fc1111111111111
+DATA word9<>+0(SB)/8, $0x3ff0000000000000
 GLOBL word9<>(SB), RODATA|NOPTR, $8
 
-DATA word10<>+0(SB)/8, $0x3fc3b13b13b13b14
+DATA word10<>+0(SB)/8, $0x3fe62e42fefa39ef
 GLOBL word10<>(SB), RODATA|NOPTR, $8
 
-DATA word11<>+0(SB)/8, $0x3fc745d1745d1746
+DATA word11<>+0(SB)/8, $0x3fbaf286bca1af28
 GLOBL word11<>(SB), RODATA|NOPTR, $8
 
-DATA word12<>+0(SB)/8, $0x3fcc71c71c71c71c
+DATA word12<>+0(SB)/8, $0x3fbe1e1e1e1e1e1e
 GLOBL word12<>(SB), RODATA|NOPTR, $8
 
-DATA word13<>+0(SB)/8, $0x3fd2492492492492
+DATA word13<>+0(SB)/8, $0x3fc1111111111111
 GLOBL word13<>(SB), RODATA|NOPTR, $8
 
-DATA word14<>+0(SB)/8, $0x3fd999999999999a
+DATA word14<>+0(SB)/8, $0x3fc3b13b13b13b14
 GLOBL word14<>(SB), RODATA|NOPTR, $8
 
-DATA word15<>+0(SB)/8, $0x3fe5555555555555
+DATA word15<>+0(SB)/8, $0x3fc745d1745d1746
 GLOBL word15<>(SB), RODATA|NOPTR, $8
 
-DATA word16<>+0(SB)/8, $0x4000000000000000
+DATA word16<>+0(SB)/8, $0x3fcc71c71c71c71c
 GLOBL word16<>(SB), RODATA|NOPTR, $8
+
+DATA word17<>+0(SB)/8, $0x3fd2492492492492
+GLOBL word17<>(SB), RODATA|NOPTR, $8
+
+DATA word18<>+0(SB)/8, $0x3fd999999999999a
+GLOBL word18<>(SB), RODATA|NOPTR, $8
+
+DATA word19<>+0(SB)/8, $0x3fe5555555555555
+GLOBL word19<>(SB), RODATA|NOPTR, $8
+
+DATA word20<>+0(SB)/8, $0x4000000000000000
+GLOBL word20<>(SB), RODATA|NOPTR, $8

@@ -73,3 +73,15 @@ func logGo(x []float64) {
 		x[i] = math.Log(max(x[i], leastNormal))
 	}
 }
+
+func nonzeroBoundsGo(lanes *[16]float64, x []float64) {
+	least, greatest := math.Inf(1), math.Inf(-1)
+	for _, value := range x {
+		if (value < least || value > greatest) && value != 0 {
+			least, greatest = min(least, value), max(greatest, value)
+		}
+	}
+	for i := range 8 {
+		lanes[i], lanes[8+i] = least, greatest
+	}
+}

@@ -4,6 +4,8 @@
 // in its last bits, and never on where the operands lie in memory. Operands whose lengths disagree cause a panic.
 package vector
 
+import "slices"
+
 //go:generate go run -C ../../scripts/kernels ./vector -pkg vector -out ../../spectral/vector/kernels_amd64.s -stubs ../../spectral/vector/kernels_amd64.go
 //go:generate go run -C ../../scripts/kernels ./vector -neon -pkg vector -out ../../spectral/vector/kernels_arm64.s -stubs ../../spectral/vector/kernels_arm64.go
 
@@ -46,6 +48,14 @@ func DotRows(out, x, rows []float64) {
 func L1Rows(out, x, rows []float64) {
 	require(len(rows) == len(out)*len(x))
 	l1Rows(out, x, rows)
+}
+
+// NonzeroBounds returns the least and the greatest of the numbers other than 0, or +Inf and −Inf if there are none.
+// With a NaN among them, the result is unspecified.
+func NonzeroBounds(x []float64) (least, greatest float64) {
+	var lanes [16]float64
+	nonzeroBounds(&lanes, x)
+	return slices.Min(lanes[:8]), slices.Max(lanes[8:])
 }
 
 const leastNormal = 0x1p-1022

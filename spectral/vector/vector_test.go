@@ -47,6 +47,20 @@ func results(t *testing.T, n int, allocate allocator) []float64 {
 		check("L1", L1(x, row), distance)
 	}
 
+	for _, shift := range []float64{0, 9, -9} {
+		sparse, wantLeast, wantGreatest := draw(n), math.Inf(1), math.Inf(-1)
+		for i := range sparse {
+			if sparse[i] += shift; random.IntN(3) == 0 {
+				sparse[i] *= 0 // of either sign
+			} else {
+				wantLeast, wantGreatest = min(wantLeast, sparse[i]), max(wantGreatest, sparse[i])
+			}
+		}
+		if least, greatest := NonzeroBounds(sparse); least != wantLeast || greatest != wantGreatest {
+			t.Fatalf("NonzeroBounds at length %d: got %v and %v, want %v and %v", n, least, greatest, wantLeast, wantGreatest)
+		}
+	}
+
 	centres, want := draw(3), 0.0
 	for i, y := range rows {
 		want += math.Abs(centres[i/n] - y)

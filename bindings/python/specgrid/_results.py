@@ -4,6 +4,7 @@ import base64
 import csv
 import html
 import json
+from base64 import b64decode
 import os
 import re
 import tempfile
@@ -171,6 +172,8 @@ def _unguarded(text: str) -> str:
 def _series(column: dict[str, Any]) -> Any:
     if column["type"] == "numbers":
         return np.fromiter((np.array(values, float) for values in column["values"]), object)
+    if column["type"] == "packed":
+        return np.fromiter((np.frombuffer(b64decode(cell["bytes"]), "<f8").astype(float) for cell in column["values"]), object)
     if column["type"] == "text":
         return pd.Series(column["values"], dtype=str)
     return np.array(column["values"], _DTYPES[column["type"]])

@@ -49,6 +49,10 @@ read_frames <- function(printed) {
     if (column$type == "numbers") {
       return(lapply(column$values, as.numeric))
     }
+    if (column$type == "packed") {
+      bytes <- lapply(column$values, function(cell) jsonlite::base64_dec(cell$bytes))
+      return(lapply(bytes, function(own) readBin(own, "double", length(own) / 8, endian = "little")))
+    }
     as.vector(unlist(replace(column$values, lengths(column$values) == 0, NA)), modes[[column$type]])
   }
   tables <- by_name(answer$frames, function(frame) list2DF(by_name(frame$columns, read_column)))

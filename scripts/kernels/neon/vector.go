@@ -34,7 +34,7 @@ var scalar = map[string]string{"VADDSD": "FADDD", "VMULSD": "FMULD", "VDIVSD": "
 
 // encoded holds those that are written as words. The minimum and maximum of a NaN x are y, as on x86.
 var encoded = map[string]operation{
-	"VADDPD": fadd, "VSUBPD": fsub, "VMULPD": fmul, "VDIVPD": fdiv, "VMAXPD": fmaxnm, "VHADDPD": faddp,
+	"VADDPD": fadd, "VSUBPD": fsub, "VMULPD": fmul, "VDIVPD": fdiv, "VMAXPD": fmaxnm, "VMINPD": fminnm, "VHADDPD": faddp,
 	"VFMADD231PD": fmla, "VFNMADD231PD": fmls, "FABD": fabd,
 	"VADDPS": fadd.single(), "VSUBPS": fsub.single(), "VMULPS": fmul.single(), "VDIVPS": fdiv.single(),
 	"VMAXPS": fmaxnm.single(), "VMINPS": fminnm.single(), "VHADDPS": faddp.single(),

@@ -64,7 +64,7 @@ type Spectrum struct {
 	Approximate bool         `json:"approximate"`
 	// Scale is that of the entropy and of the distances.
 	Scale spectral.Scaling `json:"scale"`
-	// Entropy is set by Smooth.
+	// Entropy is set by SetEntropies.
 	Entropy float64 `json:"entropy"`
 	// Eigenvalues ascend, and are not scaled.
 	Eigenvalues []float64 `json:"eigenvalues"`
@@ -84,18 +84,22 @@ func (s *Spectrum) scaled() []float64 {
 	return s.Scale.Apply(s.Matrix, s.Eigenvalues)
 }
 
-// Smooth sets the entropy of each spectrum's density. With draw it also returns a figure of the densities.
-func Smooth(all []Spectrum, draw bool) (f table.Figure) {
+// SetEntropies sets the entropy of each spectrum's density.
+func SetEntropies(all []Spectrum) {
+	var density spectral.Density
+	for i := range all {
+		scaled := all[i].scaled()
+		density.Smooth(scaled, nil, spectral.Bandwidth(scaled))
+		all[i].Entropy = density.Entropy()
+	}
+}
+
+// DensityFigure shows the densities of one spectrum or more.
+func DensityFigure(all []Spectrum) (f table.Figure) {
 	var curves []table.Curve
 	for i := range all {
-		density := spectral.Estimate(all[i].scaled())
-		if all[i].Entropy = density.Entropy(); draw {
-			x, y := density.Outline()
-			curves = append(curves, table.Curve{Name: all[i].File, X: x, Y: y})
-		}
-	}
-	if len(curves) == 0 {
-		return f
+		x, y := spectral.Estimate(all[i].scaled()).Outline()
+		curves = append(curves, table.Curve{Name: all[i].File, X: x, Y: y})
 	}
 	panel := table.DensityPanel("Spectral density", curves, table.Plain, math.Inf(1))
 	f.Panels = []table.Panel{panel}

@@ -8,6 +8,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"specgrid/internal/floatbytes"
 )
 
 var errCutShort = errors.New("the file is cut short or damaged: it has less data than it states")
@@ -73,9 +75,7 @@ func (n *numbers) decode(values []float64, data []byte) {
 	order := binary.LittleEndian
 	switch n.numberType {
 	case numberType{'f', 8}:
-		for i := range values {
-			values[i] = math.Float64frombits(order.Uint64(data[8*i : 8*i+8]))
-		}
+		floatbytes.Decode(values, data)
 	case numberType{'f', 4}:
 		for i := range values {
 			values[i] = float64(math.Float32frombits(order.Uint32(data[4*i : 4*i+4])))
@@ -83,6 +83,14 @@ func (n *numbers) decode(values []float64, data []byte) {
 	case numberType{'f', 2}:
 		for i := range values {
 			values[i] = halfFloat(order.Uint16(data[2*i:]))
+		}
+	case numberType{'b', 1}, numberType{'u', 1}:
+		for i, b := range data[:len(values)] {
+			values[i] = float64(b)
+		}
+	case numberType{'i', 8}:
+		for i := range values {
+			values[i] = float64(int64(order.Uint64(data[8*i : 8*i+8])))
 		}
 	default:
 		unused := 64 - 8*n.bytes

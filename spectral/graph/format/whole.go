@@ -113,38 +113,53 @@ func (m *squareMatrix) joinWhole() error {
 }
 
 // joinPairs takes the entries between u and later vertices, and returns the least and the greatest that are not 0.
-// Two of the same sign cannot cancel, so it merges them at once.
 func (m *squareMatrix) joinPairs(u int, row, column []float64) (least, greatest float64) {
-	w, n := m.whole, len(row)
-	edges, weights, reverses := w.edges[:n], w.weights[:n], &w.reverses
+	w, reverses := m.whole, &m.whole.reverses
+	row, column = row[u+1:], column[u+1:]
 	reverses.Edges, reverses.Weights = reverses.Edges[:0], reverses.Weights[:0]
-	least, greatest = math.Inf(1), math.Inf(-1)
 	count, unmerged := 0, 0
-	for v := u + 1; v < n; v++ {
-		x, y := row[v], column[v]
-		edge, weight := graph.Edge{U: int32(u), V: int32(v)}, x/2+y/2
-		if !(x*y > 0) {
-			if y != 0 {
-				reverses.Edges, reverses.Weights = append(reverses.Edges, edge), append(reverses.Weights, y)
-			}
-			if x == 0 {
-				continue
-			}
-			y, weight, unmerged = x, x, unmerged+1
+	for i := 0; i < len(row); i++ {
+		taken, merged := mergeAlike(w.edges[count:], w.weights[count:], graph.Edge{U: int32(u), V: int32(u + 1 + i)}, row[i:], column[i:])
+		if i, count = i+taken, count+merged; i == len(row) {
+			break
 		}
-		if x < least || y < least || x > greatest || y > greatest {
-			least, greatest = min(least, x, y), max(greatest, x, y)
+		edge := graph.Edge{U: int32(u), V: int32(u + 1 + i)}
+		if column[i] != 0 {
+			reverses.Edges, reverses.Weights = append(reverses.Edges, edge), append(reverses.Weights, column[i])
 		}
-		edges[count], weights[count] = edge, weight
-		count++
-	}
-	if len(reverses.Weights) > 0 {
-		least, greatest = min(least, slices.Min(reverses.Weights)), max(greatest, slices.Max(reverses.Weights))
+		if row[i] != 0 {
+			w.edges[count], w.weights[count] = edge, row[i]
+			count, unmerged = count+1, unmerged+1
+		}
 	}
 	m.mutual, m.ArcsMerged = m.mutual+count-unmerged, m.ArcsMerged+count-unmerged
-	m.appendRow(&m.forward, u, edges[:count], weights[:count])
+	m.appendRow(&m.forward, u, w.edges[:count], w.weights[:count])
 	m.appendRow(&m.backward, u, reverses.Edges, reverses.Weights)
-	return least, greatest
+	least, greatest = vector.NonzeroBounds(row)
+	otherLeast, otherGreatest := vector.NonzeroBounds(column)
+	return min(least, otherLeast), max(greatest, otherGreatest)
+}
+
+// mergeAlike makes one edge of two entries of the same sign, which cannot cancel, and none of two zeros. It stops at any
+// other pair, and returns how many it has taken and how many edges it has made. It has no branch on the zeros, which
+// the processor could not predict.
+func mergeAlike(edges []graph.Edge, weights []float64, edge graph.Edge, row, column []float64) (taken, count int) {
+	column, weights = column[:len(row)], weights[:len(edges)]
+	for i, x := range row {
+		y, joined, absent := column[i], 0, 0
+		if x*y > 0 {
+			joined = 1
+		}
+		if (math.Float64bits(x)|math.Float64bits(y))<<1 == 0 {
+			absent = 1
+		}
+		if joined|absent == 0 {
+			return i, count
+		}
+		edges[count], weights[count] = edge, x/2+y/2
+		count, edge.V = count+joined, edge.V+1
+	}
+	return len(row), count
 }
 
 // appendRow adds edges from u to later vertices. Room is made for the rows to come, as if they were as dense as those so far.
