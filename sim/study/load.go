@@ -10,6 +10,7 @@ import (
 	"specgrid/internal/group"
 	"specgrid/internal/ordered"
 	"specgrid/sim/design"
+	"specgrid/spectral/eigen"
 	"specgrid/spectral/graph/format"
 )
 
@@ -61,6 +62,9 @@ func (g Network) Names() []string {
 	return names
 }
 
+// leastBatchBytes keeps the cost of starting ReadOptions.Use small beside its work.
+const leastBatchBytes = 4 << 20
+
 // ReadOptions set how ReadNetworks works. None changes a result.
 type ReadOptions struct {
 	// Threads is the number of files that are read, and held, at a time.
@@ -71,8 +75,8 @@ type ReadOptions struct {
 	Progress func(done, total int)
 	// Visit, if set, sees each network that becomes a cell.
 	Visit func(Network)
-	// Use, if set, is given a study of the latest networks whenever their graphs fill the memory for them. Those graphs are
-	// then dropped, which spares them a temporary file.
+	// Use, if set, is given a study of the latest networks whenever they fill a batch or the memory for them. Their graphs
+	// are then dropped, which spares them a temporary file.
 	Use func(latest *Study) error
 	// Tell, if set, gets the notes on what was skipped and what was done to the graphs, even if some were refused.
 	Tell func(note string)
@@ -134,7 +138,7 @@ func readAll(ctx context.Context, s *Study, sources []source, o ReadOptions) err
 				} else if o.Visit != nil {
 					o.Visit(g.Network)
 				}
-				if o.Use != nil && s.Graphs.NearlyFull() {
+				if o.Use != nil && (s.Graphs.NearlyFull() || len(s.Cells)-used >= o.Threads*eigen.BatchSize(1) && s.Graphs.Bytes() > leastBatchBytes) {
 					latest := *s
 					latest.Cells, used = s.Cells[used:], len(s.Cells)
 					if err := errors.Join(o.Use(&latest), s.Graphs.Close()); err != nil {

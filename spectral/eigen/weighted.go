@@ -84,9 +84,26 @@ func (s *structure) fillWeighted(g *graph.Graph, c component, b *block) {
 	for row, v := range c.vertices {
 		rowOf[v], b.diagonal[row] = row, s.diagonal[v]
 	}
-	entries, major, minor, factors, sign, weights := b.entries, b.major, b.minor, s.weight, s.sign, g.Weights[:len(g.Edges)]
-	for i, e := range g.Edges {
-		u, v := rowOf[e.U], rowOf[e.V]
-		entries[major[max(u, v)]+minor[min(u, v)]] = coarsen(weights[i] * sign * factors[e.U] * factors[e.V])
+	for first := 0; first < len(g.Edges); {
+		first += s.fillRow(g.Edges[first:], g.Weights[first:], b)
 	}
+}
+
+// fillRow takes the edges that start where the first does, and returns their number.
+func (s *structure) fillRow(edges []graph.Edge, weights []float64, b *block) int {
+	rowOf, entries, minor, u := s.minor, b.entries, b.minor, edges[0].U
+	factors, sign, factor, row := s.weight[:len(rowOf)], s.sign, s.weight[u], rowOf[u]
+	inRow := b.major[row]
+	for i, e := range edges[:len(weights)] {
+		if e.U != u {
+			return i
+		}
+		other, entry := rowOf[e.V], coarsen(weights[i]*sign*factor*factors[e.V])
+		if other < row {
+			entries[inRow+minor[other]] = entry
+		} else {
+			entries[b.major[other]+minor[row]] = entry
+		}
+	}
+	return len(edges)
 }
