@@ -96,6 +96,9 @@ func wholeNumber(text string) (int64, bool) {
 	if text == "" || text[0] > '9' || strings.HasSuffix(text, ".000") {
 		return 0, false
 	}
+	if digits, ok := strings.CutSuffix(text, ".0"); ok && allDigits(digits) && len(digits) < 16 { // as Python writes a float
+		return wholeNumber(digits)
+	}
 	if digits, negative := strings.CutPrefix(text, "-"); negative && allDigits(digits) {
 		value, ok := wholeNumber(digits)
 		return -value, ok
@@ -128,6 +131,9 @@ func isWhole(text string) bool {
 
 // isFraction reports whether text is a measurement between -1 and 1, which names no vertex.
 func isFraction(text string) bool {
+	if allDigits(text) {
+		return false
+	}
 	value, ok := number(text)
 	return ok && value != 0 && math.Abs(value) < 1
 }

@@ -42,7 +42,7 @@ func (e *edgeReader) chooseWeight() error {
 		case e.weight >= 0, i == e.ends[0], i == e.ends[1]:
 		case isWeightName(name):
 			e.weight = i
-		case (i > max(e.ends[0], e.ends[1]) || attributeNames[name]) && !isKey && some(column(e.rows, i), isValue):
+		case (i > max(e.ends[0], e.ends[1]) || attributeNames[name]) && !isKey && some(e.rows, func(r row) bool { return isValue(r.cell(i)) }):
 			candidates = append(candidates, i)
 		}
 	}

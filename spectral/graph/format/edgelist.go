@@ -24,6 +24,7 @@ type edgeReader struct {
 	// sampled is the sample below the header, and width its usual number of cells.
 	sampled []row
 	width   int
+	tallies map[int]*tally
 	// sources and targets are one set, unless the graph is bipartite.
 	sources, targets *vertexSet
 	// numbered is set if the vertices go by numbers, so that a word among them is suspect.
@@ -45,7 +46,7 @@ func (t *table) readEdges() error {
 	if err != nil {
 		return err
 	}
-	e := &edgeReader{table: t, ends: [2]int{0, 1}, weight: -1, sources: newVertexSet()}
+	e := &edgeReader{table: t, ends: [2]int{0, 1}, weight: -1, sources: newVertexSet(), tallies: map[int]*tally{}}
 	e.targets, e.direction = e.sources, t.statedDirection()
 	if t.in.asked == bipartite || t.konectKind() == "bip" {
 		e.targets = newVertexSet()
@@ -104,10 +105,9 @@ func (e *edgeReader) layOut() (held []row, err error) {
 	}
 	e.remarkColumns()
 	e.kind = columnCalled(e.header, "type")
-	both := slices.Concat(column(e.rows, e.ends[0]), column(e.rows, e.ends[1]))
-	e.numbered = 3*howMany(both, isNumber) > 2*len(both)
-	beyond := column(e.rows, max(e.ends[0], e.ends[1])+1)
-	settled := e.named || e.header.cells != nil || some(beyond, func(cell string) bool { return cell != "" && !isWhole(cell) })
+	e.numbered = 3*(e.tally(e.ends[0]).howMany(isNumber)+e.tally(e.ends[1]).howMany(isNumber)) > 2*2*len(e.rows)
+	beyond := max(e.ends[0], e.ends[1]) + 1
+	settled := e.named || e.header.cells != nil || some(e.rows, func(r row) bool { return r.cell(beyond) != "" && !isWhole(r.cell(beyond)) })
 	e.anyShape = e.formatNamed() || e.isKONECT() || e.numbered && settled || len(e.in.options.Columns) > 0 && e.reader.separator != blanks
 	from, to := e.header.cell(e.ends[0]), e.header.cell(e.ends[1])
 	switch {

@@ -23,12 +23,12 @@ func (e *edgeReader) chooseEnds() error {
 		name, cells := e.header.cell(i), column(e.rows, i)
 		isAttribute := isAttributeName(name) && (e.width > 2 || !isLetter(name))
 		isRowName := i == 0 && e.width > 2 && (headed && name == "" || quoted && running(cells) && all(column(e.rows, 2), isWhole))
-		switch {
+		switch measured := some(cells, isFraction); {
 		case strings.HasSuffix(plainName(name), "name") && all(cells, cytoscapeName().MatchString):
 			e.ends, e.named = [2]int{i, i}, true
-		case some(cells, isFraction) && !headed && i < 2:
+		case measured && !headed && i < 2:
 			return e.refuse(e.topLine(), "the rows start with measurements, not vertices, and the table is not a square matrix"+chooseColumns, withEnds)
-		case !isAttribute && !isRowName && !some(cells, isFraction):
+		case !isAttribute && !isRowName && !measured:
 			open = append(open, i)
 		}
 	}
@@ -47,7 +47,7 @@ func (e *edgeReader) chooseEnds() error {
 	return nil
 }
 
-func (e *edgeReader) joined(i, j int) bool { return overlap(column(e.rows, i), column(e.rows, j)) }
+func (e *edgeReader) joined(i, j int) bool { return overlap(e.tally(i), e.tally(j)) }
 
 func (e *edgeReader) endsByName(open []int) {
 	names := e.header.cells
@@ -56,7 +56,7 @@ func (e *edgeReader) endsByName(open []int) {
 	isMarked = isMarked && slices.Contains(open, marked[0]) && slices.Contains(open, marked[1])
 	inFront := isMarked && max(marked[0], marked[1]) == open[1]
 	frontIsOut := func() bool {
-		return !e.joined(open[0], open[1]) || !sameKind(column(e.rows, open[0]), column(e.rows, marked[0])) && most(column(e.rows, marked[0]), isWord)
+		return !e.joined(open[0], open[1]) || !sameKind(e.tally(open[0]), e.tally(marked[0])) && e.tally(marked[0]).most(isWord)
 	}
 	switch {
 	// After "person1, person2", a "from" and a "to" are dates.
@@ -71,17 +71,17 @@ func (e *edgeReader) endsByName(open []int) {
 
 // endsByValues says why the values show no single pair of ends, or returns "".
 func (e *edgeReader) endsByValues(open []int) string {
-	first, second, headed := column(e.rows, open[0]), column(e.rows, open[1]), e.header.cells != nil
+	first, second, headed := e.tally(open[0]), e.tally(open[1]), e.header.cells != nil
 	joined := overlap(first, second)
 	if len(open) == 2 {
-		if !joined && !sameKind(first, second) && (open[1] > open[0]+1 || len(first) > 2 && distinct(first) && (!headed || distinct(second))) {
+		if !joined && !sameKind(first, second) && (open[1] > open[0]+1 || len(e.rows) > 2 && first.distinct() && (!headed || second.distinct())) {
 			return "one column has names and the other numbers, like a table of vertices"
 		}
 		return ""
 	}
-	third, name := column(e.rows, open[2]), e.header.cell(open[0])
-	isIndex := distinct(first) && (running(first) && !hasNoun(name, ownerNouns) || headed && (indexNames[plainName(name)] || slices.Contains(wordsOf(name), "id")))
-	if isIndex && !joined && all(second, isWord) && overlap(second, third) && (e.reader.separator != blanks || e.width == 3 || !most(column(e.rows, 3), isWord)) {
+	third, name := e.tally(open[2]), e.header.cell(open[0])
+	isIndex := first.distinct() && (running(first.cells) && !hasNoun(name, ownerNouns) || headed && (indexNames[plainName(name)] || slices.Contains(wordsOf(name), "id")))
+	if isIndex && !joined && all(second.values, isWord) && overlap(second, third) && (e.reader.separator != blanks || e.width == 3 || !most(column(e.rows, 3), isWord)) {
 		e.ends = [2]int{open[1], open[2]}
 		return ""
 	}
@@ -98,7 +98,7 @@ func (e *edgeReader) endsByValues(open []int) string {
 		return "the table is wide, like a table of data"
 	case !joined && !sameKind(first, second) && (sameKind(first, third) || sameKind(second, third)):
 		return "the first two are not of one kind, as two others are"
-	case !joined && most(third, isWord) && (len(setOf(third)) > max(2, min(len(setOf(first)), len(setOf(second)))) || e.width > 3 && e.reader.separator == blanks):
+	case !joined && third.most(isWord) && (len(third.values) > max(2, min(len(first.values), len(second.values))) || e.width > 3 && e.reader.separator == blanks):
 		return "the first two share no value, and more names follow"
 	}
 	return ""

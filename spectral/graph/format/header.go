@@ -21,7 +21,7 @@ func (t *table) takeHeader() (header row, found bool) {
 	// R's header has no cell above the row names.
 	if first := column(t.rows, 0); len(first) > 0 && header.width() > 1 && len(header.cells) == usualWidth(t.rows)-1 && distinct(first) {
 		second, third := column(t.rows, 1), column(t.rows, 2)
-		if all(second, isWord) && all(third, isWord) && !overlap(first, second) || (running(first) || t.rows[0].quotedFirst) && (all(third, isWhole) || all(third, isWord)) {
+		if all(second, isWord) && all(third, isWord) && !overlap(tallyOf(first), tallyOf(second)) || (running(first) || t.rows[0].quotedFirst) && (all(third, isWhole) || all(third, isWord)) {
 			header.cells = append([]string{""}, header.cells...)
 		}
 	}
@@ -56,7 +56,7 @@ func (t *table) headerIndex() int {
 }
 
 func (t *table) sharesVertex(r row) bool {
-	return t.recurs(r, 0) || t.recurs(r, 1) || isNumber(r.cell(0)) && isNumber(r.cell(1))
+	return isNumber(r.cell(0)) && isNumber(r.cell(1)) || t.recurs(r, 0) || t.recurs(r, 1)
 }
 
 // hasChosenNames reports whether r holds a name that Options.Columns gives.

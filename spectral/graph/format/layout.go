@@ -46,10 +46,20 @@ func (t *table) matrixLayout() matrixLayout {
 
 // looksLikeMatrix also says yes to tables that are matrices but not square, so that they are refused.
 func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
+	top, left := t.rows[0], column(m.body, 0)
+	isBitRow := func(cell string) bool { return len(cell) >= max(len(t.rows), 5) && strings.Trim(cell, "01") == "" }
+	square, named := t.complete && len(m.body) == m.side, m.labels == 1 && sameLabels(m.names, left)
+	if all(t.rows, func(r row) bool { return isBitRow(r.cell(0)) }) {
+		return false, errorAt(top.line, "the rows are runs of 0 and 1, like a matrix without separators; put a space between its entries, and nothing after them")
+	} else if m.side < 3 && !named {
+		return false, nil
+	}
 	var cells, words, zeros, bits int
+	values := make([]float64, 0, t.cells)
 	for i := range m.body {
 		r := &m.body[i]
-		r.values = appendValues(nil, r.cells)
+		r.values = appendValues(values, r.cells)
+		values = r.values[len(r.cells):]
 		for k := m.labels; k < min(len(r.cells), m.labels+m.side); k++ {
 			switch cells++; {
 			case r.values[k] == 0 || r.cells[k] == "":
@@ -61,12 +71,7 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 			}
 		}
 	}
-	top, left := t.rows[0], column(m.body, 0)
-	isBitRow := func(cell string) bool { return len(cell) >= max(len(t.rows), 5) && strings.Trim(cell, "01") == "" }
-	square, named := t.complete && len(m.body) == m.side, m.labels == 1 && sameLabels(m.names, left)
 	switch {
-	case all(column(t.rows, 0), isBitRow):
-		return false, errorAt(top.line, "the rows are runs of 0 and 1, like a matrix without separators; put a space between its entries, and nothing after them")
 	case named && 2*words < cells && (some(left, isWord) || square && m.zeroDiagonal()):
 		return true, nil
 	case m.side < 3 || len(m.body) < 2 || 10*words > cells:
@@ -90,7 +95,7 @@ func (t *table) looksLikeMatrix(m matrixLayout) (bool, error) {
 	if !all(first, isWhole) || !all(second, isWhole) || symmetric && m.zeroDiagonal() {
 		return true, nil
 	}
-	if symmetric || m.zeroDiagonal() || flaws(first, second) > 0 {
+	if symmetric || m.zeroDiagonal() || flaws(tallyOf(first), tallyOf(second)) > 0 {
 		return false, errorAt(m.body[0].line, "these %d rows of %d numbers could be a weighted matrix or a list of edges; say which with %s or %s", m.side, m.side, asMatrix, asEdgeList)
 	}
 	return false, nil

@@ -3,7 +3,15 @@ package format
 import "slices"
 
 func some[T any](items []T, test func(T) bool) bool { return slices.ContainsFunc(items, test) }
-func most[T any](items []T, test func(T) bool) bool { return 2*howMany(items, test) > len(items) }
+
+func most[T any](items []T, test func(T) bool) bool {
+	half := len(items)/2 + 1
+	if half > len(items) {
+		return false
+	}
+	passed := howMany(items[:half], test)
+	return passed == half || passed > 0 && passed+howMany(items[half:], test) >= half
+}
 
 func all[T any](items []T, test func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
@@ -26,7 +34,15 @@ func setOf(cells []string) map[string]bool {
 	return set
 }
 
-func distinct(cells []string) bool { return len(setOf(cells)) == len(cells) }
+func distinct(cells []string) bool {
+	seen := map[string]bool{}
+	for i, cell := range cells {
+		if seen[cell] = true; len(seen) <= i {
+			return false
+		}
+	}
+	return true
+}
 
 // running reports whether cells count up from 0 or 1.
 func running(cells []string) bool {

@@ -29,11 +29,11 @@ var metisSeed = maphash.MakeSeed()
 func isMETIS(s fileStart) bool {
 	r := metisReader{awaited: map[int]uint64{}, join: func(int, int, float64) error { return nil }}
 	var err error
-	widths, lines := map[int]bool{}, 0
+	widths, lines, named := map[int]bool{}, 0, slices.Contains([]string{".graph", ".metis", ".chaco"}, s.extension)
 	for line := range strings.Lines(s.wholeLines()) {
 		if lines++; err == nil {
 			err = r.take(lines, line)
-		} else if r.headerLine == 0 {
+		} else if r.headerLine == 0 || !named {
 			return false
 		}
 		if words := strings.Fields(line); len(words) > 0 && !isComment(words[0]) {
@@ -41,7 +41,7 @@ func isMETIS(s fileStart) bool {
 		}
 	}
 	agrees := err == nil && r.confirmed > 0
-	if slices.Contains([]string{".graph", ".metis", ".chaco"}, s.extension) {
+	if named {
 		return r.headerLine > 0 && (agrees || len(widths) > 1 || r.edges == 0 && r.seen == r.vertices && err == nil)
 	}
 	return agrees && (!s.isWholeFile() || r.end() == nil)

@@ -69,7 +69,7 @@ var formats = []fileFormat{
 	{name: graph6Lines, extensions: []string{".g6"}, signature: func(s fileStart) bool { return looksLikeGraph6(s.head) }, read: readGraph6},
 	{name: "gexf", signature: func(s fileStart) bool { return gexfStart().MatchString(s.content) }, read: readGEXF},
 	{name: graphML, signature: func(s fileStart) bool { return xmlStart().MatchString(s.content) }, read: readGraphML},
-	{name: pajek, signature: func(s fileStart) bool { return pajekStart().MatchString(s.content) }, read: readPajek},
+	{name: pajek, signature: func(s fileStart) bool { return strings.Contains(s.content, "*") && pajekStart().MatchString(s.content) }, read: readPajek},
 	{name: gml, signature: looksLikeGML, read: readGML},
 	{name: "json", signature: func(s fileStart) bool { return jsonStart().MatchString(s.content) }, read: readJSON},
 	{name: "dimacs", signature: isDIMACS, read: readDIMACS},
@@ -174,8 +174,10 @@ func chooseFormat(in *input, fileName string) (fileFormat, error) {
 			return f, nil
 		}
 	}
+	// The patterns would take as long as reading a small table.
+	onlyNumbers := strings.Trim(start.content, "0123456789+-.eE,; \t\n") == ""
 	for _, f := range foreign {
-		if f.start().MatchString(start.content) {
+		if !onlyNumbers && f.start().MatchString(start.content) {
 			return fileFormat{}, fmt.Errorf("the file is %s", f.what)
 		}
 	}
@@ -197,8 +199,11 @@ func chooseFormat(in *input, fileName string) (fileFormat, error) {
 func contentOf(head string) string {
 	var content strings.Builder
 	for line := range strings.Lines(head) {
-		if line = strings.TrimSpace(line); line != "" && !isComment(line) && content.Len() < startBytes {
+		if line = strings.TrimSpace(line); line != "" && !isComment(line) {
 			content.WriteString(line[:min(len(line), startBytes)] + "\n")
+		}
+		if content.Len() >= startBytes {
+			break
 		}
 	}
 	return content.String()

@@ -76,6 +76,9 @@ func isTag(text string) bool {
 
 // cutAttributes splits off a trailing Python dictionary, whose commas and blanks separate no cells.
 func cutAttributes(line string) (rest, attributes string) {
+	if strings.IndexByte(line, '}') < 0 {
+		return line, ""
+	}
 	if trimmed := strings.TrimRight(line, " \t\""); strings.HasSuffix(trimmed, "}") {
 		at := strings.Index(trimmed, "{'")
 		if at < 0 && strings.HasSuffix(trimmed, "{}") {

@@ -4,13 +4,16 @@ import "strings"
 
 // newRowReader tells from the head of the file how its cells are separated.
 func newRowReader(in *input) *rowReader {
-	var lines, tagged []string
+	var tagged []string
+	lines := make([]string, 0, min(sampleRows, strings.Count(in.head, "\n")+1))
 	for line := range strings.Lines(in.head) {
 		if len(lines) == sampleRows || len(tagged) == sampleRows {
 			break
 		}
 		line, _ = cutAttributes(strings.TrimSuffix(line, "\n"))
 		switch trimmed := strings.TrimSpace(line); {
+		case trimmed != "" && allDigits(trimmed[:1]) && !strings.Contains(line, `"`):
+			lines = append(lines, line)
 		case isTag(trimmed) && isComment(trimmed):
 			tagged = append(tagged, line)
 		case !isComment(trimmed) && strings.Trim(trimmed, " \t,;") != "":
@@ -25,7 +28,7 @@ func newRowReader(in *input) *rowReader {
 		lines = tagged
 	}
 	r := &rowReader{in: in, separator: separatorOf(lines)}
-	r.tagsAreNames = some(append(lines, tagged...), func(line string) bool {
+	r.tagsAreNames = strings.Contains(in.head, "#") && some(append(lines, tagged...), func(line string) bool {
 		if !strings.Contains(line, "#") {
 			return false
 		}
@@ -47,8 +50,8 @@ func separatorOf(lines []string) byte {
 		}
 	}
 	oneShape := func(separator byte) bool {
-		width := len(splitPlain(nil, lines[0], separator))
-		return all(lines, func(line string) bool { return len(splitPlain(nil, line, separator)) == width })
+		first := splitPlain(nil, lines[0], separator)
+		return all(lines, func(line string) bool { return len(splitPlain(first[:0], line, separator)) == len(first) })
 	}
 	hasSpacedName := func(line string) bool {
 		cells := splitPlain(nil, line, '\t')
@@ -63,8 +66,8 @@ func separatorOf(lines []string) byte {
 // divides reports whether mark ends the first cell of line. It does not in "1 2;" or in "a b 0,5".
 func divides(mark byte, line string) bool {
 	first, rest, found := strings.Cut(line, string(rune(mark)))
-	if !found {
-		return false
+	if !found || allDigits(first) {
+		return found
 	}
 	words := splitPlain(nil, first, blanks)
 	switch {

@@ -25,6 +25,8 @@ type table struct {
 	// rows are the first rows, less those found to lie above the data. They are all if complete is set.
 	rows     []row
 	complete bool
+	// cells counts those of the sample.
+	cells int
 	// margin counts the empty columns to the left of the table.
 	margin int
 	// lastUses is made by the first call of lastUse, which a matrix seldom needs.
@@ -77,7 +79,9 @@ func readRows(in *input, reader *rowReader) error {
 }
 
 func (t *table) sample() error {
-	for cells := 0; len(t.rows) < sampleRows && (cells < sampleCells || len(t.rows) < 3); {
+	t.rows = make([]row, 0, min(sampleRows, strings.Count(t.in.head, "\n")+1))
+	var room []string // for the cells of many rows
+	for len(t.rows) < sampleRows && (t.cells < sampleCells || len(t.rows) < 3) {
 		r, err := t.reader.next()
 		if t.complete = errors.Is(err, io.EOF); t.complete {
 			break
@@ -85,9 +89,12 @@ func (t *table) sample() error {
 		if err != nil {
 			return err
 		}
-		r.cells = slices.Clone(r.cells)
-		t.rows = append(t.rows, r)
-		cells += len(r.cells)
+		if len(room) < len(r.cells) {
+			room = make([]string, max(len(r.cells), min(t.cells, 1<<11)))
+		}
+		n := copy(room, r.cells)
+		r.cells, room = room[:n:n], room[n:]
+		t.rows, t.cells = append(t.rows, r), t.cells+n
 	}
 	_, named := t.commentedHeader() // then an empty column is not a margin, but lacks its values
 	for !named && len(t.rows) > 0 && all(t.rows, func(r row) bool { return r.cells[0] == "" }) && t.margin < maxLeadingRows {
@@ -191,9 +198,12 @@ func (t *table) skipTitle() {
 // usualWidth returns the most frequent width, and on a tie the greater.
 func usualWidth(rows []row) (usual int) {
 	frequency := map[int]int{}
-	for _, r := range rows {
-		w := r.width()
-		if frequency[w]++; frequency[w] > frequency[usual] || frequency[w] == frequency[usual] && w > usual {
+	for first, end := 0, 0; first < len(rows); first = end {
+		w := rows[first].width()
+		for end < len(rows) && rows[end].width() == w {
+			end++
+		}
+		if frequency[w] += end - first; frequency[w] > frequency[usual] || frequency[w] == frequency[usual] && w > usual {
 			usual = w
 		}
 	}
@@ -210,5 +220,5 @@ func column(rows []row, i int) []string {
 }
 
 func isUnbalanced(name string) bool {
-	return strings.Count(name, "(")+strings.Count(name, "[") != strings.Count(name, ")")+strings.Count(name, "]")
+	return !allDigits(name) && strings.Count(name, "(")+strings.Count(name, "[") != strings.Count(name, ")")+strings.Count(name, "]")
 }
