@@ -71,3 +71,14 @@ func nonzeroBounds(lanes *[16]float64, x []float64) {
 		nonzeroBoundsGo(lanes, x)
 	}
 }
+
+func multiply(out *Tile, a []float64, b [][TileColumns]float64) {
+	switch level {
+	case cpu.AVX512:
+		multiplyAVX512(out, a, b)
+	case cpu.AVX2:
+		multiplyAVX2(out, a, b)
+	default:
+		multiplyGo(out, a, b)
+	}
+}

@@ -59,3 +59,12 @@ func nonzeroBounds(lanes *[16]float64, x []float64) {
 		nonzeroBoundsGo(lanes, x)
 	}
 }
+
+func multiply(out *Tile, a []float64, b [][TileColumns]float64) {
+	switch level {
+	case cpu.NEON:
+		multiplyNEON(out, a, b)
+	default:
+		multiplyGo(out, a, b)
+	}
+}

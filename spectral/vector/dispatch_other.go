@@ -25,3 +25,7 @@ func log(x []float64) {
 func nonzeroBounds(lanes *[16]float64, x []float64) {
 	nonzeroBoundsGo(lanes, x)
 }
+
+func multiply(out *Tile, a []float64, b [][TileColumns]float64) {
+	multiplyGo(out, a, b)
+}

@@ -17,6 +17,9 @@ func blockL1AVX2(x []float64, y []float64, m int) float64
 func addBlendAVX2(dst []float64, a []float64, b []float64, wa float64, wb float64)
 
 //go:noescape
+func multiplyAVX2(out *[4][32]float64, a []float64, b [][32]float64)
+
+//go:noescape
 func nonzeroBoundsAVX2(lanes *[16]float64, x []float64)
 
 //go:noescape
@@ -33,6 +36,9 @@ func blockL1AVX512(x []float64, y []float64, m int) float64
 
 //go:noescape
 func addBlendAVX512(dst []float64, a []float64, b []float64, wa float64, wb float64)
+
+//go:noescape
+func multiplyAVX512(out *[4][32]float64, a []float64, b [][32]float64)
 
 //go:noescape
 func nonzeroBoundsAVX512(lanes *[16]float64, x []float64)

@@ -17,6 +17,9 @@ func blockL1NEON(x []float64, y []float64, m int) float64
 func addBlendNEON(dst []float64, a []float64, b []float64, wa float64, wb float64)
 
 //go:noescape
+func multiplyNEON(out *[4][32]float64, a []float64, b [][32]float64)
+
+//go:noescape
 func nonzeroBoundsNEON(lanes *[16]float64, x []float64)
 
 //go:noescape

@@ -342,6 +342,323 @@ single_done:
 walked:
 	RET
 
+// func multiplyNEON(out *[4][32]float64, a []float64, b [][32]float64)
+TEXT ·multiplyNEON(SB), NOSPLIT, $0-56
+	MOVD  out+0(FP), R0
+	MOVD  b_len+40(FP), R1
+	MOVD  a_base+8(FP), R2
+	ADD   R1<<3, R2, R19
+	MOVD  $0(R19), R3
+	ADD   R1<<3, R3, R20
+	MOVD  $0(R20), R6
+	ADD   R1<<3, R6, R21
+	MOVD  $0(R21), R7
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD  b_base+32(FP), R8
+	MOVD  ZR, R9
+	CMP   R1, R9
+	BGE   strip0_done
+
+strip0:
+	FMOVQ 0(R8), F16
+	FMOVQ 16(R8), F17
+	FMOVQ 32(R8), F18
+	FMOVQ 48(R8), F19
+	ADD   R9<<3, R2, R22
+	FMOVD 0(R22), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce80 // fmla v0.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce81 // fmla v1.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce82 // fmla v2.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce83 // fmla v3.2d, v20.2d, v19.2d
+	ADD   R9<<3, R3, R23
+	FMOVD 0(R23), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce84 // fmla v4.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce85 // fmla v5.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce86 // fmla v6.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce87 // fmla v7.2d, v20.2d, v19.2d
+	ADD   R9<<3, R6, R24
+	FMOVD 0(R24), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce88 // fmla v8.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce89 // fmla v9.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce8b // fmla v11.2d, v20.2d, v19.2d
+	ADD   R9<<3, R7, R25
+	FMOVD 0(R25), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce8c // fmla v12.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce8d // fmla v13.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
+	ADD   $256, R8
+	ADD   $1, R9
+	CMP   R1, R9
+	BLT   strip0
+
+strip0_done:
+	FMOVQ F0, 0(R0)
+	FMOVQ F1, 16(R0)
+	FMOVQ F2, 32(R0)
+	FMOVQ F3, 48(R0)
+	FMOVQ F4, 256(R0)
+	FMOVQ F5, 272(R0)
+	FMOVQ F6, 288(R0)
+	FMOVQ F7, 304(R0)
+	FMOVQ F8, 512(R0)
+	FMOVQ F9, 528(R0)
+	FMOVQ F10, 544(R0)
+	FMOVQ F11, 560(R0)
+	FMOVQ F12, 768(R0)
+	FMOVQ F13, 784(R0)
+	FMOVQ F14, 800(R0)
+	FMOVQ F15, 816(R0)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD  b_base+32(FP), R8
+	MOVD  ZR, R9
+	CMP   R1, R9
+	BGE   strip8_done
+
+strip8:
+	FMOVQ 64(R8), F16
+	FMOVQ 80(R8), F17
+	FMOVQ 96(R8), F18
+	FMOVQ 112(R8), F19
+	ADD   R9<<3, R2, R19
+	FMOVD 0(R19), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce80 // fmla v0.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce81 // fmla v1.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce82 // fmla v2.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce83 // fmla v3.2d, v20.2d, v19.2d
+	ADD   R9<<3, R3, R20
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce84 // fmla v4.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce85 // fmla v5.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce86 // fmla v6.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce87 // fmla v7.2d, v20.2d, v19.2d
+	ADD   R9<<3, R6, R21
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce88 // fmla v8.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce89 // fmla v9.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce8b // fmla v11.2d, v20.2d, v19.2d
+	ADD   R9<<3, R7, R22
+	FMOVD 0(R22), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce8c // fmla v12.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce8d // fmla v13.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
+	ADD   $256, R8
+	ADD   $1, R9
+	CMP   R1, R9
+	BLT   strip8
+
+strip8_done:
+	FMOVQ F0, 64(R0)
+	FMOVQ F1, 80(R0)
+	FMOVQ F2, 96(R0)
+	FMOVQ F3, 112(R0)
+	FMOVQ F4, 320(R0)
+	FMOVQ F5, 336(R0)
+	FMOVQ F6, 352(R0)
+	FMOVQ F7, 368(R0)
+	FMOVQ F8, 576(R0)
+	FMOVQ F9, 592(R0)
+	FMOVQ F10, 608(R0)
+	FMOVQ F11, 624(R0)
+	FMOVQ F12, 832(R0)
+	FMOVQ F13, 848(R0)
+	FMOVQ F14, 864(R0)
+	FMOVQ F15, 880(R0)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD  b_base+32(FP), R8
+	MOVD  ZR, R9
+	CMP   R1, R9
+	BGE   strip16_done
+
+strip16:
+	FMOVQ 128(R8), F16
+	FMOVQ 144(R8), F17
+	FMOVQ 160(R8), F18
+	FMOVQ 176(R8), F19
+	ADD   R9<<3, R2, R23
+	FMOVD 0(R23), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce80 // fmla v0.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce81 // fmla v1.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce82 // fmla v2.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce83 // fmla v3.2d, v20.2d, v19.2d
+	ADD   R9<<3, R3, R24
+	FMOVD 0(R24), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce84 // fmla v4.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce85 // fmla v5.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce86 // fmla v6.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce87 // fmla v7.2d, v20.2d, v19.2d
+	ADD   R9<<3, R6, R25
+	FMOVD 0(R25), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce88 // fmla v8.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce89 // fmla v9.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce8b // fmla v11.2d, v20.2d, v19.2d
+	ADD   R9<<3, R7, R19
+	FMOVD 0(R19), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce8c // fmla v12.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce8d // fmla v13.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
+	ADD   $256, R8
+	ADD   $1, R9
+	CMP   R1, R9
+	BLT   strip16
+
+strip16_done:
+	FMOVQ F0, 128(R0)
+	FMOVQ F1, 144(R0)
+	FMOVQ F2, 160(R0)
+	FMOVQ F3, 176(R0)
+	FMOVQ F4, 384(R0)
+	FMOVQ F5, 400(R0)
+	FMOVQ F6, 416(R0)
+	FMOVQ F7, 432(R0)
+	FMOVQ F8, 640(R0)
+	FMOVQ F9, 656(R0)
+	FMOVQ F10, 672(R0)
+	FMOVQ F11, 688(R0)
+	FMOVQ F12, 896(R0)
+	FMOVQ F13, 912(R0)
+	FMOVQ F14, 928(R0)
+	FMOVQ F15, 944(R0)
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
+	VMOVI $0, V12.B16
+	VMOVI $0, V13.B16
+	VMOVI $0, V14.B16
+	VMOVI $0, V15.B16
+	MOVD  b_base+32(FP), R8
+	MOVD  ZR, R9
+	CMP   R1, R9
+	BGE   strip24_done
+
+strip24:
+	FMOVQ 192(R8), F16
+	FMOVQ 208(R8), F17
+	FMOVQ 224(R8), F18
+	FMOVQ 240(R8), F19
+	ADD   R9<<3, R2, R20
+	FMOVD 0(R20), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce80 // fmla v0.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce81 // fmla v1.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce82 // fmla v2.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce83 // fmla v3.2d, v20.2d, v19.2d
+	ADD   R9<<3, R3, R21
+	FMOVD 0(R21), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce84 // fmla v4.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce85 // fmla v5.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce86 // fmla v6.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce87 // fmla v7.2d, v20.2d, v19.2d
+	ADD   R9<<3, R6, R22
+	FMOVD 0(R22), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce88 // fmla v8.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce89 // fmla v9.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce8a // fmla v10.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce8b // fmla v11.2d, v20.2d, v19.2d
+	ADD   R9<<3, R7, R23
+	FMOVD 0(R23), F31
+	VDUP  V31.D[0], V20.D2
+	WORD  $0x4e70ce8c // fmla v12.2d, v20.2d, v16.2d
+	WORD  $0x4e71ce8d // fmla v13.2d, v20.2d, v17.2d
+	WORD  $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
+	WORD  $0x4e73ce8f // fmla v15.2d, v20.2d, v19.2d
+	ADD   $256, R8
+	ADD   $1, R9
+	CMP   R1, R9
+	BLT   strip24
+
+strip24_done:
+	FMOVQ F0, 192(R0)
+	FMOVQ F1, 208(R0)
+	FMOVQ F2, 224(R0)
+	FMOVQ F3, 240(R0)
+	FMOVQ F4, 448(R0)
+	FMOVQ F5, 464(R0)
+	FMOVQ F6, 480(R0)
+	FMOVQ F7, 496(R0)
+	FMOVQ F8, 704(R0)
+	FMOVQ F9, 720(R0)
+	FMOVQ F10, 736(R0)
+	FMOVQ F11, 752(R0)
+	FMOVQ F12, 960(R0)
+	FMOVQ F13, 976(R0)
+	FMOVQ F14, 992(R0)
+	FMOVQ F15, 1008(R0)
+	RET
+
 // func nonzeroBoundsNEON(lanes *[16]float64, x []float64)
 TEXT ·nonzeroBoundsNEON(SB), NOSPLIT, $0-32
 	MOVD  lanes+0(FP), R0

@@ -85,3 +85,14 @@ func nonzeroBoundsGo(lanes *[16]float64, x []float64) {
 		lanes[i], lanes[8+i] = least, greatest
 	}
 }
+
+func multiplyGo(out *Tile, a []float64, b [][TileColumns]float64) {
+	*out = Tile{}
+	for r := range out {
+		for k, factor := range a[r*len(b):][:len(b)] {
+			for c, x := range &b[k] {
+				out[r][c] += factor * x
+			}
+		}
+	}
+}

@@ -50,6 +50,19 @@ func L1Rows(out, x, rows []float64) {
 	l1Rows(out, x, rows)
 }
 
+// The size of a Tile.
+const TileRows, TileColumns = 4, 32
+
+// Tile is a small matrix that is computed in registers.
+type Tile = [TileRows][TileColumns]float64
+
+// Multiply sets out to the matrix product of a and b, where a holds TileRows rows of len(b) numbers.
+// It is several times as fast as DotRows on the same numbers.
+func Multiply(out *Tile, a []float64, b [][TileColumns]float64) {
+	require(len(a) == TileRows*len(b))
+	multiply(out, a, b)
+}
+
 // NonzeroBounds returns the least and the greatest of the numbers other than 0, or +Inf and −Inf if there are none.
 // With a NaN among them, the result is unspecified.
 func NonzeroBounds(x []float64) (least, greatest float64) {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unsafe"
 )
 
 // allocator returns room for n numbers.
@@ -45,6 +46,19 @@ func results(t *testing.T, n int, allocate allocator) []float64 {
 		check("Dot", Dot(x, row), dot)
 		check("L1Rows", distances[r], distance)
 		check("L1", L1(x, row), distance)
+	}
+
+	var tile Tile
+	left, right := draw(TileRows*n), unsafe.Slice((*[TileColumns]float64)(unsafe.Pointer(unsafe.SliceData(draw(TileColumns*n)))), n)
+	Multiply(&tile, left, right)
+	for r := range tile {
+		for c, got := range tile[r] {
+			var want float64
+			for k := range right {
+				want += left[r*n+k] * right[k][c]
+			}
+			check("Multiply", got, want)
+		}
 	}
 
 	for _, shift := range []float64{0, 9, -9} {

@@ -1,15 +1,13 @@
 package wild
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 
 	"specgrid/spectral/vector"
 )
 
 // featuresAtOnce keeps the sums of each unit in the cache, however many features there are.
-const featuresAtOnce = 16
+const featuresAtOnce = vector.TileColumns / 2
 
 // unitResidual returns what the nuisance leaves of y, at length 1, or zeros if it leaves nothing.
 func (d *Design) unitResidual(y []float64) []float64 {
@@ -24,68 +22,91 @@ func (d *Design) unitResidual(y []float64) []float64 {
 
 // ratio is the statistic of a response whose squares sum to 1. It is finite even where the model leaves nothing.
 func (d *Design) ratio(term, variance float64) float64 {
-	return max(0, term) / max(variance, 1e-12/float64(d.Networks))
+	return max(0, term) / max(variance, d.leastVariance())
 }
+
+func (d *Design) leastVariance() float64 { return 1e-12 / float64(d.Networks) }
 
 // featureStatistics visits, for each row of signs, the statistics of the residuals, a few at a time and in order.
 func (d *Design) featureStatistics(residuals [][]float64, signs []float64, visit func(draw int, statistics []float64)) {
 	s := d.sandwich()
-	sums, dots, gathered := make([][]float64, len(s.columns)), make([][2 * featuresAtOnce]float64, len(s.columns)), make([]float64, d.Units)
+	sums, dots := make([][]unitSums, len(s.columns)), make([]vector.Tile, len(s.columns))
+	draws, gathered := len(signs)/d.Units, make([]float64, vector.TileRows*d.Units)
 	for first := 0; first < len(residuals); first += featuresAtOnce {
 		some := residuals[first:min(first+featuresAtOnce, len(residuals))]
-		count := len(some)
-		var middle, statistics [featuresAtOnce]float64
+		var middle [featuresAtOnce]float64
 		for r, e := range some {
 			middle[r] = s.middle(e, d.units)
 		}
 		for j, c := range s.columns {
 			sums[j] = c.sums(sums[j], some)
 		}
-		for draw := range len(signs) / d.Units {
-			all, variance := signs[draw*d.Units:][:d.Units], middle
+		for top := 0; top < draws; top += vector.TileRows {
+			rows := min(vector.TileRows, draws-top)
 			for j, c := range s.columns {
-				met, dot := all, &dots[j]
-				if len(c.units) < d.Units {
-					met = gathered[:len(c.units)]
-					for place, u := range c.units {
-						met[place] = all[u]
-					}
-				}
-				vector.DotRows(dot[:2*count], met, sums[j])
-				for r, weighted := range dot[count : 2*count] {
-					variance[r] -= 2 * dot[r] * weighted
-				}
+				vector.Multiply(&dots[j], c.signsMet(gathered, signs[top*d.Units:][:rows*d.Units], d.Units), sums[j])
 			}
-			for _, c := range s.crossed {
-				weight, b := c.times()*c.value, &dots[c.column]
-				for r, a := range dots[c.row][:count] {
-					variance[r] += weight * a * b[r]
-				}
+			for row := range rows {
+				statistics := middle
+				d.finishStatistics(s, dots, row, &statistics)
+				visit(top+row, statistics[:len(some)])
 			}
-			term := dots[len(d.nuisance.basis):len(d.full.basis)]
-			for r := range count {
-				var squares float64
-				for k := range term {
-					squares += term[k][r] * term[k][r]
-				}
-				statistics[r] = d.ratio(squares, variance[r])
-			}
-			visit(draw, statistics[:count])
 		}
 	}
 }
 
-// sums returns a row for each residual with each unit's part of its product with the column of L, and then the same
-// rows for the column of WL.
-func (c column) sums(storage []float64, residuals [][]float64) []float64 {
-	width, size := len(c.units), len(residuals)*len(c.units)
-	storage = slices.Grow(storage[:0], 2*size)[:2*size]
-	clear(storage)
-	for r, residual := range residuals {
-		plain, weighted := storage[r*width:][:width], storage[size+r*width:][:width]
-		for _, e := range c.entries {
-			plain[e.place] += e.value * residual[e.network]
-			weighted[e.place] += e.weighted * residual[e.network]
+// finishStatistics replaces the middle terms of the variances by the statistics of one row of the products.
+func (d *Design) finishStatistics(s *sandwich, dots []vector.Tile, row int, values *[featuresAtOnce]float64) {
+	for j := range dots {
+		dot := &dots[j][row]
+		for r := range values {
+			values[r] -= 2 * dot[r] * dot[featuresAtOnce+r]
+		}
+	}
+	for _, c := range s.crossed {
+		weight, a, b := c.times()*c.value, &dots[c.row][row], &dots[c.column][row]
+		for r := range values {
+			values[r] += weight * a[r] * b[r]
+		}
+	}
+	var squares [featuresAtOnce]float64
+	for j := len(d.nuisance.basis); j < len(d.full.basis); j++ {
+		for r, x := range dots[j][row][:featuresAtOnce] {
+			squares[r] += x * x
+		}
+	}
+	least := d.leastVariance()
+	for r, variance := range values {
+		if variance < least { // far quicker than max
+			variance = least
+		}
+		values[r] = squares[r] / variance
+	}
+}
+
+// signsMet returns vector.TileRows rows of the signs of the column's units. Rows that signs lacks are unspecified.
+func (c column) signsMet(storage, signs []float64, units int) []float64 {
+	if len(signs) == len(storage) && len(c.units) == units {
+		return signs
+	}
+	for row := range len(signs) / units {
+		for place, u := range c.units {
+			storage[row*len(c.units)+place] = signs[row*units+u]
+		}
+	}
+	return storage[:vector.TileRows*len(c.units)]
+}
+
+// unitSums holds one unit's part of the product of each residual with a column of L, and then with that of WL.
+type unitSums = [2 * featuresAtOnce]float64
+
+func (c column) sums(storage []unitSums, residuals [][]float64) []unitSums {
+	storage = append(storage[:0], make([]unitSums, len(c.units))...)
+	for _, e := range c.entries {
+		sums := &storage[e.place]
+		for r, residual := range residuals[:min(len(residuals), featuresAtOnce)] {
+			sums[r] += e.value * residual[e.network]
+			sums[featuresAtOnce+r] += e.weighted * residual[e.network]
 		}
 	}
 	return storage

@@ -50,6 +50,7 @@ func main() {
 }
 
 func measure(path string) error {
+	runtime.GOMAXPROCS(1) // as --threads 1 does
 	began := cputime.Seconds()
 	if _, err := format.ReadFile(path, format.Options{}); err != nil {
 		return err

@@ -41,6 +41,7 @@ func main() {
 			s.rows("l1Rows", distance)
 			s.blockL1()
 			s.addBlend()
+			s.multiply()
 			s.nonzeroBounds(numbers)
 			s.log(numbers)
 		}

@@ -45,13 +45,11 @@ func (e *entries) size() int {
 
 // listFor returns the list that takes an entry from u to v.
 func (e *entries) listFor(u, v int, d direction) *graph.Graph {
-	switch {
-	case d == undirected:
+	if d == undirected {
 		return &e.edges
-	case u < v:
-		return &e.forward
 	}
-	return &e.backward
+	backward := uint64(v-u) >> 63 // without a branch, which rows in random order would defeat
+	return [2]*graph.Graph{&e.forward, &e.backward}[backward]
 }
 
 // makeRoom lets a list take so many more entries, and returns the number of repeats that it merged to save memory.

@@ -69,3 +69,12 @@ func wordAt(text string, at int) uint64 {
 func zeroBytes(word uint64) uint64 {
 	return ^(word&(eachByte*0x7f) + eachByte*0x7f | word) & (eachByte * 0x80)
 }
+
+// eightDigits reads a word of digits, the first in its lowest byte. Each product joins neighbouring groups of them.
+func eightDigits(word uint64) (value int, ok bool) {
+	word ^= eachByte * '0'
+	ok = (word|(word+eachByte*6))&(eachByte*0xf0) == 0
+	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
+	return int(word * (10000<<32 + 1) >> 32), ok
+}

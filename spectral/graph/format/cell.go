@@ -39,12 +39,14 @@ func number(text string) (float64, bool) {
 	return value, err == nil
 }
 
-var inNumbers = func() (set [256]bool) {
-	for _, c := range "0123456789+-.,eE" {
+var inNumbers = byteSet("0123456789+-.,eE")
+
+func byteSet(members string) (set [256]bool) {
+	for _, c := range members {
 		set[c] = true
 	}
 	return set
-}()
+}
 
 var powersOfTen = [16]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15}
 
@@ -56,8 +58,14 @@ func shortDecimal(text string) (float64, bool) {
 	}
 	// Signs vary at random, so a branch on them would be slow.
 	minus := subtle.ConstantTimeByteEq(text[0], '-')
-	digits, whole, decimals := text[minus:], 0, -1
-	for i := range len(digits) {
+	digits, whole, decimals, i := text[minus:], 0, -1, 0
+	if len(digits) >= 8 && digits[1] == '.' { // as in a matrix of correlations
+		word := wordAt(digits, 0)
+		if value, ok := eightDigits(word&^0xffff | word&0xff<<8 | '0'); ok {
+			whole, decimals, i = value, len(digits)-2, 8
+		}
+	}
+	for ; i < len(digits); i++ {
 		if digit := digits[i] - '0'; digit <= 9 {
 			whole = 10*whole + int(digit)
 		} else if digits[i] == '.' && decimals < 0 && len(digits) > 1 {

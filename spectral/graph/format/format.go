@@ -62,6 +62,7 @@ func read(r io.Reader, fileName string, o Options) ([]Network, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer in.close()
 	chosen, err := chooseFormat(in, fileName)
 	if err == nil {
 		in.format = chosen.name

@@ -37,19 +37,13 @@ type gexfElement struct {
 
 func readGEXF(in *input) error {
 	r := gexfReader{in: in, open: []gexfElement{{name: "document"}}}
-	return walkXML(in.text, &in.line, func(token xml.Token) error {
-		switch token := token.(type) {
-		case xml.StartElement:
-			return r.start(token)
-		case xml.EndElement:
-			return r.end()
-		case xml.CharData:
-			if r.open[len(r.open)-1].name == "default" {
-				r.graph.offer(&r.defaults, r.title, string(token))
-			}
-		}
-		return nil
-	})
+	return walkXML(in.text, &in.line, &r)
+}
+
+func (r *gexfReader) text(text string) {
+	if r.open[len(r.open)-1].name == "default" {
+		r.graph.offer(&r.defaults, r.title, text)
+	}
 }
 
 func (r *gexfReader) start(element xml.StartElement) (err error) {
@@ -105,7 +99,7 @@ func (r *gexfReader) start(element xml.StartElement) (err error) {
 	return err
 }
 
-func (r *gexfReader) end() error {
+func (r *gexfReader) end(string) error {
 	closed := r.open[len(r.open)-1]
 	r.open = r.open[:len(r.open)-1]
 	switch closed.name {

@@ -23,29 +23,22 @@ type graphMLReader struct {
 	defaults [][2]string
 	// labelKey is that of the nodes' names.
 	labelKey string
-	// attribute is the name of the one being read, and text its value so far.
+	// attribute is the name of the one being read, and value its text so far.
 	attribute string
-	text      []byte
+	value     []byte
 	// edges are the open edge elements, each joined at its end, when its weight is known.
 	edges       []attributedEdge
 	defaultEdge attributedEdge
 }
 
 func readGraphML(in *input) error {
-	r := graphMLReader{in: in, names: map[string]string{}}
-	return walkXML(in.text, &in.line, func(token xml.Token) error {
-		switch token := token.(type) {
-		case xml.StartElement:
-			return r.start(token)
-		case xml.EndElement:
-			return r.end()
-		case xml.CharData:
-			if n := len(r.open); n > 0 && (r.open[n-1] == "data" || r.open[n-1] == "default" || r.open[n-1] == "label") && len(r.text) < maxTokenBytes {
-				r.text = append(r.text, token...)
-			}
-		}
-		return nil
-	})
+	return walkXML(in.text, &in.line, &graphMLReader{in: in, names: map[string]string{}})
+}
+
+func (r *graphMLReader) text(text string) {
+	if n := len(r.open); n > 0 && (r.open[n-1] == "data" || r.open[n-1] == "default" || r.open[n-1] == "label") && len(r.value) < maxTokenBytes {
+		r.value = append(r.value, text...)
+	}
 }
 
 func (r *graphMLReader) start(element xml.StartElement) (err error) {
@@ -64,9 +57,9 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 	case path == "graphml/key" && attribute("for") == "node" && isLabelName(attribute("attr.name")):
 		r.labelKey, name = cmp.Or(r.labelKey, attribute("id")), ""
 	case path == "node/data" && attribute("key") == r.labelKey:
-		r.text, name = r.text[:0], "label"
+		r.value, name = r.value[:0], "label"
 	case path == "key/default":
-		r.text = r.text[:0]
+		r.value = r.value[:0]
 	case path == "graphml/graph":
 		r.graph, r.nested, r.defaultEdge = r.in.newAttributedGraph(), false, attributedEdge{}
 		r.graph.variable, r.graph.usual = attribute("id"), directionOf(attribute("edgedefault"), unstated)
@@ -86,7 +79,7 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 		}
 		r.edges = append(r.edges, e)
 	case path == "edge/data":
-		r.attribute, r.text = cmp.Or(r.names[attribute("key")], attribute("key")), r.text[:0]
+		r.attribute, r.value = cmp.Or(r.names[attribute("key")], attribute("key")), r.value[:0]
 	case path == "graph/hyperedge":
 		return errorAt(line, "a hyperedge has no place in a simple graph; replace it with edges")
 	case parent != "" && parent != "data" && parent != "label" && parent != "default" && (strings.EqualFold(name, "node") || strings.EqualFold(name, "edge") || name == "nodes" || name == "edges"):
@@ -98,17 +91,17 @@ func (r *graphMLReader) start(element xml.StartElement) (err error) {
 	return err
 }
 
-func (r *graphMLReader) end() error {
+func (r *graphMLReader) end(string) error {
 	name := r.open[len(r.open)-1]
 	r.open = r.open[:len(r.open)-1]
 	last := len(r.edges) - 1
 	switch {
 	case name == "default":
-		r.defaults = append(r.defaults, [2]string{r.attribute, string(r.text)})
+		r.defaults = append(r.defaults, [2]string{r.attribute, string(r.value)})
 	case name == "label":
-		r.graph.label(string(r.text))
+		r.graph.label(string(r.value))
 	case name == "data":
-		r.graph.offer(&r.edges[last], r.attribute, string(r.text))
+		r.graph.offer(&r.edges[last], r.attribute, string(r.value))
 	case name == "edge":
 		e := r.edges[last]
 		r.edges = r.edges[:last]

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
@@ -86,16 +87,28 @@ func (in *input) allBytes() ([]byte, error) {
 	return data, err
 }
 
+// textBuffers spares a small file the clearing of a large buffer.
+var textBuffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, headBytes) }}
+
 // startText begins to read the file as text, and sets head.
 func (in *input) startText() {
 	in.stream.source = transform.NewReader(in.raw, unicode.BOMOverride(transform.Nop))
-	in.text = bufio.NewReaderSize(in.stream, headBytes)
+	in.text = textBuffers.Get().(*bufio.Reader)
+	in.text.Reset(in.stream)
 	head, _ := in.text.Peek(headBytes)
 	in.head = string(head)
 	if len(head) == headBytes {
 		if end := strings.LastIndexByte(in.head, '\n'); end > headBytes/2 {
 			in.head = in.head[:end]
 		}
+	}
+}
+
+// close gives back the buffer of the text.
+func (in *input) close() {
+	if in.text != nil {
+		in.text.Reset(nil)
+		textBuffers.Put(in.text)
 	}
 }
 

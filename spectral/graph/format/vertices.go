@@ -237,7 +237,7 @@ func (d *declaredGraph) node(line int, id string) error {
 // label names the latest node.
 func (d *declaredGraph) label(name string) {
 	if name = tidy(name); name != "" {
-		d.labels[d.last] = name
+		d.labels[d.last] = strings.Clone(name)
 	}
 }
 
@@ -253,7 +253,7 @@ func (d *declaredGraph) edge(line int, source, target string, weight float64) er
 			return err
 		}
 		if ends[i] == before {
-			d.awaited[before] = mention{line, id}
+			d.awaited[before] = mention{line, strings.Clone(id)}
 		}
 	}
 	return d.joinWeighted(ends[0], ends[1], weight)

@@ -110,7 +110,7 @@ func checkWorkbook(archive *zipFile) (*workbookCheck, error) {
 		c.row, c.column, c.inCell, c.part = 0, 0, 0, path.Base(part.Name)
 		r, err := part.Open()
 		if err == nil {
-			err = errors.Join(walkXML(r, new(int), c.visit), r.Close())
+			err = errors.Join(walkXML(r, new(int), c), r.Close())
 		}
 		if err != nil {
 			return nil, fmt.Errorf("in the workbook's part %s: %s", shown(part.Name), err.Error()) // a line of it would mislead
@@ -126,40 +126,37 @@ func checkWorkbook(archive *zipFile) (*workbookCheck, error) {
 	return c, nil
 }
 
-func (c *workbookCheck) visit(token xml.Token) error {
-	switch token := token.(type) {
-	case xml.StartElement:
-		c.open = token.Name.Local
-		c.describe(token)
-		return c.start(token)
-	case xml.CharData:
-		if c.open == "v" {
-			c.hasValue, c.isZero = true, c.formula && isZero(string(token))
+func (c *workbookCheck) text(text string) {
+	if c.open == "v" {
+		c.hasValue, c.isZero = true, c.formula && isZero(text)
+	}
+	if c.inShared {
+		c.sharedBytes[len(c.sharedBytes)-1] += len(text)
+	} else if c.open == "v" && c.cellType == "s" {
+		index, _ := count(strings.TrimSpace(text))
+		c.sharedUses[min(index, maxHeldElements)]++
+	}
+}
+
+func (c *workbookCheck) end(name string) error {
+	if c.open, c.inShared = "", c.inShared && name != "si"; name != "c" {
+		return nil
+	}
+	if c.inCell = 0; c.formula && (c.isZero || !c.hasValue) {
+		cells := c.uncomputed
+		if c.hasValue || c.hasValueElement && c.cellType == "str" {
+			cells = c.zero
 		}
-		if c.inShared {
-			c.sharedBytes[len(c.sharedBytes)-1] += len(token)
-		} else if c.open == "v" && c.cellType == "s" {
-			index, _ := count(strings.TrimSpace(string(token)))
-			c.sharedUses[min(index, maxHeldElements)]++
-		}
-	case xml.EndElement:
-		if c.open, c.inShared = "", c.inShared && token.Name.Local != "si"; token.Name.Local != "c" {
-			return nil
-		}
-		if c.inCell = 0; c.formula && (c.isZero || !c.hasValue) {
-			cells := c.uncomputed
-			if c.hasValue || c.hasValueElement && c.cellType == "str" {
-				cells = c.zero
-			}
-			if cells[c.part] == "" {
-				cells[c.part], _ = excelize.CoordinatesToCellName(c.column, c.row)
-			}
+		if cells[c.part] == "" {
+			cells[c.part], _ = excelize.CoordinatesToCellName(c.column, c.row)
 		}
 	}
 	return nil
 }
 
 func (c *workbookCheck) start(element xml.StartElement) error {
+	c.open = element.Name.Local
+	c.describe(element)
 	const usualInCell = 8
 	switch place := xmlAttribute(element, "r"); {
 	case c.open == "row":
