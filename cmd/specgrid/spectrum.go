@@ -1,17 +1,22 @@
 package main
 
 import (
-	"bufio"
+	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"runtime"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"specgrid/internal/floatbytes"
+	"specgrid/internal/ordered"
 	"specgrid/internal/text"
 	"specgrid/report"
 	"specgrid/sim/kind/spectra"
@@ -50,7 +55,7 @@ func (c *spectrumCommand) run(cmd *cobra.Command, args []string) error {
 		return errors.Join(refused, err)
 	}
 	all, failed := spectra.Spectra(plan, results)
-	spectra.SetEntropies(all)
+	spectra.SetEntropies(all, c.threads)
 	switch {
 	case cmd.Flags().Changed("frames"):
 		err = printLines(cmd.OutOrStdout(), packSpectra(all))
@@ -78,16 +83,23 @@ func packSpectra(all []spectra.Spectrum) (packed []packedSpectrum) {
 	return packed
 }
 
-// printLines prints one JSON object a line.
+// printLines prints one JSON object a line. Spelling the numbers takes long enough to be shared among the threads.
 func printLines[T any](out io.Writer, objects []T) error {
-	w := bufio.NewWriter(out)
-	encoder := json.NewEncoder(w)
-	for _, object := range objects {
-		if err := encoder.Encode(object); err != nil {
-			return err
-		}
+	type lines struct {
+		bytes.Buffer
+		err error
 	}
-	return w.Flush()
+	groups := slices.Collect(slices.Chunk(objects, 16))
+	return ordered.Map(context.Background(), len(groups), runtime.GOMAXPROCS(0), func(i int) *lines {
+		l := new(lines)
+		for _, object := range groups[i] {
+			l.err = cmp.Or(l.err, json.NewEncoder(l).Encode(object))
+		}
+		return l
+	}, func(_ int, l *lines) error {
+		_, err := l.WriteTo(out)
+		return cmp.Or(l.err, err)
+	})
 }
 
 func printSpectra(out io.Writer, all []spectra.Spectrum, everyEigenvalue bool) error {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"specgrid/internal/group"
 	"specgrid/internal/ordered"
 	"specgrid/sim/design"
-	"specgrid/spectral/eigen"
 	"specgrid/spectral/graph/format"
 )
 
@@ -62,9 +62,6 @@ func (g Network) Names() []string {
 	return names
 }
 
-// leastBatchBytes keeps the cost of starting ReadOptions.Use small beside its work.
-const leastBatchBytes = 4 << 20
-
 // ReadOptions set how ReadNetworks works. None changes a result.
 type ReadOptions struct {
 	// Threads is the number of files that are read, and held, at a time.
@@ -76,7 +73,7 @@ type ReadOptions struct {
 	// Visit, if set, sees each network that becomes a cell.
 	Visit func(Network)
 	// Use, if set, is given a study of the latest networks whenever they fill a batch or the memory for them. Their graphs
-	// are then dropped, which spares them a temporary file.
+	// are then dropped, which spares them a temporary file. One call at a time runs beside the reading.
 	Use func(latest *Study) error
 	// Tell, if set, gets the notes on what was skipped and what was done to the graphs, even if some were refused.
 	Tell func(note string)
@@ -126,7 +123,7 @@ func ReadNetworks(ctx context.Context, s *Study, o ReadOptions) error {
 
 func readAll(ctx context.Context, s *Study, sources []source, o ReadOptions) error {
 	var refused []refusal
-	used := 0
+	batches := &batches{s: s, o: o}
 	err := ordered.Map(ctx, len(sources), o.Threads,
 		func(i int) []prepared { return read(s, sources[i]) },
 		func(i int, networks []prepared) error {
@@ -138,12 +135,8 @@ func readAll(ctx context.Context, s *Study, sources []source, o ReadOptions) err
 				} else if o.Visit != nil {
 					o.Visit(g.Network)
 				}
-				if o.Use != nil && (s.Graphs.NearlyFull() || len(s.Cells)-used >= o.Threads*eigen.BatchSize(1) && s.Graphs.Bytes() > leastBatchBytes) {
-					latest := *s
-					latest.Cells, used = s.Cells[used:], len(s.Cells)
-					if err := errors.Join(o.Use(&latest), s.Graphs.Close()); err != nil {
-						return err
-					}
+				if err := batches.offer(); err != nil {
+					return err
 				}
 			}
 			if o.Progress != nil {
@@ -151,6 +144,7 @@ func readAll(ctx context.Context, s *Study, sources []source, o ReadOptions) err
 			}
 			return nil
 		})
+	err = cmp.Or(err, batches.running.Wait())
 	switch kind := kinds[s.Kind].Loading; {
 	case err != nil:
 		return err

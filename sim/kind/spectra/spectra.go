@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"specgrid/sim"
 	"specgrid/sim/design"
@@ -85,13 +86,19 @@ func (s *Spectrum) scaled() []float64 {
 }
 
 // SetEntropies sets the entropy of each spectrum's density.
-func SetEntropies(all []Spectrum) {
-	var density spectral.Density
-	for i := range all {
-		scaled := all[i].scaled()
-		density.Smooth(scaled, nil, spectral.Bandwidth(scaled))
-		all[i].Entropy = density.Entropy()
+func SetEntropies(all []Spectrum, threads int) {
+	var running sync.WaitGroup
+	for some := range slices.Chunk(all, len(all)/threads+1) {
+		running.Go(func() {
+			var density spectral.Density
+			for i := range some {
+				scaled := some[i].scaled()
+				density.Smooth(scaled, nil, spectral.Bandwidth(scaled))
+				some[i].Entropy = density.Entropy()
+			}
+		})
 	}
+	running.Wait()
 }
 
 // DensityFigure shows the densities of one spectrum or more.
