@@ -1,4 +1,5 @@
 # PEER_PYTHON, for `make bench`, is a Python with conda-forge's NumPy, threadpoolctl, openpyxl and the libraries of .ci/run.
+# `make bench` also needs R, with vegan.
 export PEER_PYTHON ?= python3
 export CGO_ENABLED = 0
 
@@ -41,6 +42,8 @@ generate:
 
 bench: build
 	$(PEER_PYTHON) scripts/bench/jobs.py
+	$(PEER_PYTHON) scripts/bench/released.py
+	$(PEER_PYTHON) scripts/bench/commands.py
 	$(PEER_PYTHON) scripts/bench/nulls.py
 	go run ./scripts/bench/solver -tables dense,trees,models,avx2,threads,weighted
 	go run ./scripts/bench/solver -tables large

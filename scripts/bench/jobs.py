@@ -27,6 +27,7 @@ import numpy as np  # noqa: E402
 import pandas as pd  # noqa: E402
 import scipy.io  # noqa: E402
 import scipy.sparse  # noqa: E402
+import scipy.spatial  # noqa: E402
 import scipy.stats  # noqa: E402
 
 import specgrid  # noqa: E402
@@ -138,12 +139,40 @@ def distances(files: list[Path]) -> Any:
 
 
 def regions(files: list[Path]) -> Any:
-    """A permutation test of each vertex's strength, which is a small part of what `compare` does."""
-    matrices = [np.abs(np.load(file)) for file in files]
-    strengths, groups = np.array([matrix.sum(1) for matrix in matrices]), np.arange(len(files)) % 2 - 0.5
-    return [eigvalsh(matrix) for matrix in matrices], np.abs(random.permuted(np.tile(groups, (9999, 1)), axis=1) @ strengths).max(
-        1
-    )
+    """Spectra, and permutation tests of their distances and of the four features of each vertex. `compare` tests more."""
+    spectra, features = [], []
+    for file in files:
+        a = np.abs(np.load(file))
+        square = a @ a
+        spectra.append(eigvalsh(a))
+        features.append(np.r_[a.sum(1), np.diag(square) ** 0.5, np.cbrt((square * a).sum(1)), (square**2).sum(1) ** 0.25])
+    groups = random.permuted(np.tile(np.arange(len(files)) % 2 - 0.5, (9999, 1)), axis=1)
+    return permanova(spectra, groups), np.abs(groups @ scipy.stats.zscore(features)).max(1)
+
+
+def permanova(spectra: list[Any], groups: Any) -> Any:
+    """Return the sum of squares between two groups, for each row of groups."""
+    squares = scipy.spatial.distance.squareform(scipy.spatial.distance.pdist(spectra, "cityblock")) ** 2
+    return -((groups @ squares) * groups).sum(1)
+
+
+def save_edges(path: Path, matrix: Any) -> None:
+    """Write the positive weights as counts, as tractography does."""
+    sources, targets = np.nonzero(np.triu(matrix) > 0)
+    np.savetxt(path, np.column_stack([sources, targets, 1 + 1e4 * matrix[sources, targets]]), "%d")
+
+
+def load_edges(path: Path) -> Any:
+    sources, targets, weights = np.loadtxt(path, int).T
+    matrix = np.zeros((targets.max() + 1,) * 2)
+    matrix[targets, sources] = weights
+    return matrix
+
+
+def subject_table(folder: Path, files: list[Path]) -> Path:
+    path = folder / "subjects.csv"
+    pd.DataFrame({"id": [file.stem for file in files], "group": ["ab"[i % 2] for i in range(len(files))]}).to_csv(path)
+    return path
 
 
 def other_jobs(work: Path) -> Iterator[Job]:
@@ -161,11 +190,11 @@ def other_jobs(work: Path) -> Iterator[Job]:
         )
         ours = shell("distance", folder / "npy", "--weights=keep", "--json")
         yield f"`distance`, {size}", "`wasserstein_distance`", ours, partial(distances, files)
-        pd.DataFrame({"id": [file.stem for file in files], "group": ["ab"[i % 2] for i in range(count)]}).to_csv(folder / "s.csv")
-        ours = shell(
-            "compare", folder / "npy", "--weights=keep", "--absolute", f"--subjects={folder}/s.csv", "--term=group", "--regions"
-        )
-        yield f"`compare --regions`, {size}", "spectra, and a test of strengths", ours, partial(regions, files)
+        table = f"--subjects={subject_table(folder, files)}"
+        ours = shell("compare", folder / "npy", "--weights=keep", "--absolute", table, "--term=group", "--regions")
+        yield f"`compare --regions`, {size}", "permutation tests in NumPy", ours, partial(regions, files)
+        files = folder_of(folder / "edges", count, n, "txt", save_edges)
+        yield f"Weighted edge lists, {size}", "`np.loadtxt`", spectra_in(folder / "edges"), each(files, load_edges)
         files = folder_of(folder / "mat", count, n, "mat", lambda path, a: scipy.io.savemat(path, {"a": a}, do_compression=True))
         yield f".mat, {size}", "`loadmat`", spectra_in(folder / "mat"), each(files, lambda path: scipy.io.loadmat(path)["a"])
         save_graphml = lambda path, a: igraph.Graph.Weighted_Adjacency(a * (a > 0.1), "lower").write_graphml(str(path))  # noqa: E731

@@ -27,7 +27,7 @@ var (
 )
 
 // targets are the ratios to LAPACK that the solver aims for on dense graphs.
-var targets = map[int]string{20: "3", 50: "3", 100: "7", 500: "3", 1000: "2.7", 4000: "1.25"}
+var targets = map[int]string{20: "3", 50: "3", 100: "7", 500: "3", 1000: "3, or 2 with AVX2", 4000: "1.25"}
 
 func main() {
 	log.SetFlags(0)
