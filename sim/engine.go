@@ -75,6 +75,11 @@ func (e *Engine) compute(ctx context.Context, s *Series, first, count, threads i
 	w := e.acquire()
 	defer e.release(w)
 	w.exact.Threads, w.exact.Context, w.lanczos.Context = threads, ctx, ctx
+	for _, runner := range w.runners {
+		if runner.Vertices = ""; s.Identity.Vertices != (Key{}) {
+			runner.Vertices = s.Source.Vertices
+		}
+	}
 
 	task := &Task{Solver: &w.exact, Context: ctx, workspace: w}
 	if s.Needs != nil {

@@ -43,6 +43,8 @@ type Identity struct {
 	Scale string `json:"scale,omitzero"`
 	// Step names a part of the work for the series that has the rest of this identity.
 	Step string `json:"step,omitzero"`
+	// Vertices is the hash of Source.Vertices where a command is told of them. Series.TellVertices sets it.
+	Vertices Key `json:"vertices,omitzero"`
 }
 
 // SearchIdentity is what each graph of a series is fitted to, and how.

@@ -121,7 +121,7 @@ func (p *Plan) spectraOf(from Source) *Series {
 // are fixed beforehand, so that the outcome does not depend on the order in which results arrive.
 func (p *Plan) NewCell(c *design.Cell) (s *Series, err error) {
 	if c.Network != nil {
-		s = p.spectraOf(Source{Network: &c.Network.Hash, Edges: c.Network.Edges, N: c.N, Approximate: c.Approximate})
+		s = p.spectraOf(Source{Network: &c.Network.Hash, Edges: c.Network.Edges, Vertices: c.Network.Vertices, N: c.N, Approximate: c.Approximate})
 		s.Label, s.Identity.Network = c.Network.Name, c.Network.Hash
 	} else {
 		if s, err = p.NewSeries(c.Model, c.Values, c.N, model.Observed, c.Approximate); err != nil {

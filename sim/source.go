@@ -1,7 +1,10 @@
 package sim
 
 import (
+	"crypto/sha256"
+
 	"specgrid/sim/model"
+	"specgrid/sim/model/external"
 	"specgrid/spectral/graph"
 )
 
@@ -14,6 +17,8 @@ type Source struct {
 	// Network is a content hash, and Edges is that graph's number of them.
 	Network *Key
 	Edges   int
+	// Vertices are those of Network. Commands get them only after Series.TellVertices.
+	Vertices external.Vertices
 	// Like, beside Network, stands for the graphs of a model that is fitted to that network.
 	Like        *Like
 	N           int
@@ -33,4 +38,11 @@ type Like struct {
 	Family model.Family
 	// Seconds is a guess at the time to draw one graph.
 	Seconds float64
+}
+
+// TellVertices lets the commands of a series know the vertices of its network, on which its results then depend.
+func (s *Series) TellVertices() {
+	if s.Source.Vertices != "" {
+		s.Identity.Vertices = sha256.Sum256([]byte(s.Source.Vertices))
+	}
 }

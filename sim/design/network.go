@@ -1,6 +1,9 @@
 package design
 
-import "specgrid/spectral/graph/format"
+import (
+	"specgrid/sim/model/external"
+	"specgrid/spectral/graph/format"
+)
 
 // Files names the networks of a study and says how to read them.
 type Files struct {
@@ -32,6 +35,8 @@ type Network struct {
 	Hash [32]byte `json:"hash"`
 	// Weight is the sum of the weights of a graph that has any.
 	Weight *float64 `json:"weight,omitzero"`
+	// Vertices is set if one of the study's commands wants them.
+	Vertices external.Vertices `json:"vertices,omitzero"`
 	// Blocks names the vertices of each block, if a candidate takes its number of blocks from the network.
 	Blocks [][]string `json:"blocks,omitzero"`
 }

@@ -28,11 +28,12 @@ var (
 	timeoutKey     = &Key{Name: "timeout", Doc: "Time allowed for one graph. The default is 60s.", Schema: Schema{"type": "string"}}
 	folderKey      = &Key{Name: "folder", Doc: "The folder from which the command's files are taken. The default is the study's.", Schema: Text}
 	fingerprintKey = &Key{Name: "fingerprint", Doc: "A text that stands for the command and its files when a run checks them for changes.", Schema: Text}
+	verticesKey    = &Key{Name: "vertices", Doc: "Sends the command the names of a network's vertices before each request.", Schema: boolean}
 	commandKeys    = Fields{
 		{Name: "name", Required: true, Doc: "The name that generate and candidates use.", Schema: Ref("name")},
 		programKey, filesKey,
 		{Name: "parameters", Doc: "The model's parameters.", Schema: OneOrList(AnyOf(Ref("name"), parameterKeys.Schema()))},
-		timeoutKey, folderKey, fingerprintKey,
+		timeoutKey, folderKey, fingerprintKey, verticesKey,
 	}
 	parameterKeys = Fields{
 		{Name: "name", Required: true, Doc: "The parameter's name.", Schema: Ref("name")},
@@ -81,7 +82,7 @@ func (p *Parser) OwnModels() (models []*model.Model) {
 
 // addCommand reads the keys that the user's own models and statistics share, and the parameters of a model.
 func (p *Parser) addCommand(entry document.Mapping, name string) {
-	d := external.Definition{Name: name, Timeout: readTimeout(entry.Get("timeout"))}
+	d := external.Definition{Name: name, Timeout: readTimeout(entry.Get("timeout")), WantsVertices: entry.Get(verticesKey.Name).Boolean()}
 	command := entry.Require("command", "[python3, mine.py]")
 	if !command.IsList() {
 		command.Fail("no shell splits the command; give the program and its arguments as a list, such as [python3, mine.py]")

@@ -15,7 +15,7 @@ import (
 	"specgrid/spectral/graph/format"
 )
 
-// listSuffix marks a JSON list of {"path", "name", "rows", "columns"}, which stands for its files and folders. The Python
+// listSuffix marks a JSON list of {"path", "name", "rows", "columns", "tag"}, which stands for its files and folders. The Python
 // and R packages pass one, since a graph's name need not be a possible file name, and a command line cannot hold a large cohort.
 const listSuffix = ".specgrid-list.json"
 
@@ -24,6 +24,8 @@ type source struct {
 	Path, Name string
 	// Rows and Columns are the names of a matrix in a list, if it has any.
 	Rows, Columns []string
+	// Tag is passed on to the commands that ask for the vertices.
+	Tag string
 	// err says why an entry of the user's list stands for no file.
 	err error
 	// found says that a folder or a pattern gave the file.

@@ -11,6 +11,7 @@ import (
 	"specgrid/internal/group"
 	"specgrid/internal/ordered"
 	"specgrid/sim/design"
+	"specgrid/sim/model/external"
 	"specgrid/spectral/graph/format"
 )
 
@@ -45,6 +46,22 @@ type Network struct {
 	// Vertices counts those that were read, of which Graph may have lost some. Its vertex i is then the file's Kept[i].
 	Vertices int
 	Kept     []int
+	tag      string
+}
+
+// describeVertices is for the commands that want them.
+func (g Network) describeVertices() external.Vertices {
+	places, names := g.Places(g.Vertices), g.VertexNames()
+	if g.Kept != nil {
+		for i, v := range g.Kept {
+			places[i] = places[v]
+		}
+		places = places[:len(g.Kept)]
+	}
+	if names != nil {
+		names = g.Names()
+	}
+	return external.DescribeVertices(g.tag, places, names)
 }
 
 // Names calls the vertices of the graph as their file does, or by their numbers there, from 1.

@@ -6,11 +6,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"specgrid/internal/option"
 	"specgrid/sim/design"
+	"specgrid/sim/model/external"
 	"specgrid/spectral/graph"
 	"specgrid/spectral/graph/component"
 	"specgrid/spectral/graph/format"
@@ -39,7 +41,7 @@ func read(s *Study, from source) (networks []prepared) {
 		return []prepared{{Network: Network{Name: from.Name}, err: err, label: from.Path}}
 	}
 	for _, g := range inFile {
-		p := prepared{Network: Network{Name: from.Name + g.Name, Network: g}, err: g.Err, label: from.Path + g.Name}
+		p := prepared{Network: Network{Name: from.Name + g.Name, Network: g, tag: from.Tag}, err: g.Err, label: from.Path + g.Name}
 		if g.Err == nil {
 			p = prepare(s, p.Network)
 		}
@@ -65,6 +67,9 @@ func prepare(s *Study, g Network) prepared {
 		}
 		if p.stored = append(p.stored, stored); k == 0 {
 			p.cell, p.Kept = cell, kept
+			if slices.ContainsFunc(s.Commands, func(d external.Definition) bool { return d.WantsVertices }) {
+				cell.Network.Vertices = p.describeVertices()
+			}
 		} else {
 			cell.Network.Notes, p.cell.Later = nil, append(p.cell.Later, cell)
 		}

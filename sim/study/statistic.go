@@ -28,7 +28,7 @@ var (
 		{Name: "width", Doc: "Its own target width of the 95% interval.", Schema: Ref("number")},
 	}
 	ownStatisticKeys = slices.Concat(builtInKeys, Fields{
-		{Name: "command", Doc: programKey.Doc, Schema: programKey.Schema}, filesKey, timeoutKey, folderKey, fingerprintKey,
+		{Name: "command", Doc: programKey.Doc, Schema: programKey.Schema}, filesKey, timeoutKey, folderKey, fingerprintKey, verticesKey,
 		{Name: "eigenvalues", Doc: "Sends the command the eigenvalues too.", Schema: boolean},
 	})
 

@@ -9,13 +9,16 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
+import pandas as pd
+
 from ._binary import InputError
 from ._fingerprint import Fingerprint
-from ._inputs import Inputs, vertices_of
+from ._inputs import Inputs, is_of
 
 Role = Literal["model", "statistic"]
 # A worker on another machine may have its Python elsewhere.
 _THIS_OR_ANY_PYTHON = ["sh", "-c", 'if [ -x "$0" ]; then exec "$0" "$@"; fi; exec python3 "$@"']
+_VERTICES = "vertices.pickle"
 _SIGNATURE = "a model must take n and a random generator before its parameters, as in def model(n, rng, p)"
 
 
@@ -39,6 +42,20 @@ def _parameters(function: Callable[..., Any]) -> list[dict[str, Any]]:
     return parameters
 
 
+def _vertices_of(graph: Any) -> list[tuple[Any, dict[Any, Any]]]:
+    """List the vertices with their attributes, in the order in which the program is given them. A matrix may have none."""
+    if is_of(graph, "networkx", "Graph"):
+        return [(vertex, dict(attributes)) for vertex, attributes in graph.nodes(data=True)]
+    if is_of(graph, "igraph", "Graph"):
+        return [(vertex.index, vertex.attributes()) for vertex in graph.vs]
+    if not isinstance(graph, pd.DataFrame):
+        return []
+    # The program matches the rows to the columns. Where they are named otherwise, it chooses the names.
+    by_columns = set(map(str, graph.index)) == set(map(str, graph.columns))
+    labels = {str(label): label for label in graph.index}
+    return [(labels[str(label)], {}) for label in graph.columns] if by_columns else []
+
+
 class Functions:
     """The functions of one call, pickled into its temporary folder.
 
@@ -47,11 +64,12 @@ class Functions:
         fingerprints: One for each function.
     """
 
-    def __init__(self, inputs: Inputs, networks: Any, reading: Mapping[str, Any]) -> None:
-        """`networks` are those whose vertices the functions may know. They are to be written after the functions."""
-        self._inputs, self._networks, self._reading = inputs, networks, reading
+    def __init__(self, inputs: Inputs, know_vertices: bool = True) -> None:
+        """The networks are to be written after the functions."""
+        self._inputs, self._know_vertices = inputs, know_vertices
         self._named: list[tuple[Role, Callable[..., Any], str]] = []
         self._has_scripts = False
+        self._tags: set[str] = set()
         self.models: list[Any] = []
         self.fingerprints: list[str] = []
 
@@ -109,16 +127,12 @@ class Functions:
     def _command(self, function: Callable[..., Any], role: Role, name: str) -> dict[str, Any]:
         import cloudpickle
 
-        self._inputs.in_order = self._networks is not None
-        vertices = vertices_of(self._networks, self._reading) if self._inputs.in_order else {}
-        if role == "model":
-            vertices = {size: [(vertex, {}) for vertex, _ in own] for size, own in vertices.items()}
-        fingerprint = Fingerprint((function, vertices))
+        fingerprint = Fingerprint(function)
         absent = [module for module in fingerprint.modules if module.__name__ not in cloudpickle.list_registry_pickle_by_value()]
         for module in absent:
             cloudpickle.register_pickle_by_value(module)
         try:
-            pickled = cloudpickle.dumps((function, vertices, fingerprint.sources))
+            pickled = cloudpickle.dumps((function, fingerprint.sources))
         except Exception as error:
             raise InputError(f"the function {name} uses a value that cannot be sent to a worker: {error}") from error
         finally:
@@ -130,4 +144,17 @@ class Functions:
         shutil.copyfile(Path(__file__).with_name("_runner.py"), self._inputs.folder / "runner.py")
         python = [*([] if sys.platform == "win32" else _THIS_OR_ANY_PYTHON), sys.executable]
         version = f"{sys.version_info.major}.{sys.version_info.minor}"
-        return {"command": [*python, "runner.py", role, name, file, version], "fingerprint": fingerprint.text}
+        (self._inputs.folder / _VERTICES).touch()
+        self._inputs.save_vertices = self._save_vertices if self._know_vertices else None
+        command = [*python, "runner.py", role, name, file, _VERTICES, version]
+        return {"command": command, "fingerprint": fingerprint.text, "vertices": self._know_vertices}
+
+    def _save_vertices(self, graph: Any) -> str:
+        import cloudpickle
+
+        vertices = _vertices_of(graph)
+        if (tag := Fingerprint(vertices).text) not in self._tags:
+            self._tags.add(tag)
+            with (self._inputs.folder / _VERTICES).open("ab") as file:
+                cloudpickle.dump((tag, vertices), file)
+        return tag

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, compress
 from pathlib import Path
@@ -89,9 +89,7 @@ def _named(graphs: Any) -> Sequence[tuple[str | None, Any]]:
     return [(None if is_path(graph) else f"graph#{place}", graph) for place, graph in enumerate(graphs, 1)]
 
 
-def _write_node_link(
-    path: Path, vertices: list[Any], ends: Any, attributes: dict[Any, list[Any]], directed: bool, in_order: bool
-) -> None:
+def _write_node_link(path: Path, vertices: list[Any], ends: Any, attributes: dict[Any, list[Any]], directed: bool) -> None:
     """Keep the vertices' names and the edges' attributes, so that the program reads the graph as it would its file.
 
     `ends` has the places of both ends of each edge. An attribute that an edge lacks is `_ABSENT`.
@@ -99,8 +97,6 @@ def _write_node_link(
     ids = list(map(str, vertices))
     if "" in ids or len(set(ids)) < len(ids):
         ids = list(map(str, range(len(ids))))
-    elif in_order:
-        ids = [f"{place:08d} {name}" for place, name in enumerate(ids)]  # The program sorts vertices by name.
     packed = {
         "ids": ids,
         "ends": _packed(ends, "<i4"),
@@ -137,14 +133,14 @@ def _networkx_edges(graph: Any) -> tuple[Any, dict[Any, list[Any]]]:
     return ends, {name: [edge.get(name, _ABSENT) for edge in data] for name in dict.fromkeys(chain.from_iterable(data))}
 
 
-def _write_graph(stem: Path, name: str, graph: Any, in_order: bool) -> Path:
+def _write_graph(stem: Path, name: str, graph: Any) -> Path:
     if is_of(graph, "networkx", "Graph"):
-        _write_node_link(path := stem.with_suffix(".json"), list(graph), *_networkx_edges(graph), graph.is_directed(), in_order)
+        _write_node_link(path := stem.with_suffix(".json"), list(graph), *_networkx_edges(graph), graph.is_directed())
     elif is_of(graph, "igraph", "Graph"):
         vertices = graph.vs["name"] if "name" in graph.vs.attributes() else list(range(graph.vcount()))
         ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), int)
         attributes = {key: graph.es[key] for key in graph.es.attributes()}
-        _write_node_link(path := stem.with_suffix(".json"), vertices, ends, attributes, graph.is_directed(), in_order)
+        _write_node_link(path := stem.with_suffix(".json"), vertices, ends, attributes, graph.is_directed())
     elif _is_sparse(graph):
         sys.modules["scipy.sparse"].save_npz(path := stem.with_suffix(".npz"), graph.tocsr(), compressed=False)
     else:
@@ -157,35 +153,6 @@ def _labels(graph: Any) -> dict[str, list[str]]:
     if not isinstance(graph, pd.DataFrame) or all(map(is_counting, graph.axes)):
         return {}
     return {"rows": list(map(str, graph.index)), "columns": list(map(str, graph.columns))}
-
-
-def vertices_of(graphs: Any, reading: Mapping[str, Any]) -> dict[int, list[tuple[Any, dict[Any, Any]]]]:
-    """List the vertices with their attributes, by their number, as far as all networks of that size agree on them."""
-    found: dict[int, list[tuple[Any, dict[Any, Any]]]] = {}
-    for _, graph in _named(graphs):
-        if is_path(graph):
-            return {}
-        if is_of(graph, "networkx", "Graph"):
-            own = [(vertex, dict(attributes)) for vertex, attributes in graph.nodes(data=True)]
-        elif is_of(graph, "igraph", "Graph"):
-            own = [(vertex.index, vertex.attributes()) for vertex in graph.vs]
-        else:
-            own = [(vertex, {}) for vertex in (graph.index if isinstance(graph, pd.DataFrame) else range(np.shape(graph)[0]))]
-        known = found.setdefault(len(own), own)
-        if [vertex for vertex, _ in known] != [vertex for vertex, _ in own] or len(dict(own)) < len(own):
-            known.clear()
-        for key in {
-            key
-            for (_, a), (_, b) in zip(known, own)
-            for key in a
-            if not np.array_equal(a[key], b.get(key, _ABSENT)) and a is not b
-        }:
-            for _, attributes in known:
-                attributes.pop(key, None)
-    given = {key.replace("-", "_"): value for key, value in reading.items()}
-    if len(found) > 1 and (given.get("drop_isolated") or given.get("largest_component") or given.get("format") == "bipartite"):
-        return {}  # Reading may give one network the size of another.
-    return {size: vertices for size, vertices in found.items() if vertices}
 
 
 def _dense(name: str, matrix: Any) -> Any:
@@ -211,8 +178,8 @@ class Inputs:
         self._names: dict[str, str] = {}
         self._entries: list[dict[str, Any]] = []
         self.written: list[Path] = []
-        # Functions get a graph's vertices in the user's order.
-        self.in_order = False
+        # Where functions are to know the vertices of a graph, this saves them and returns the tag to find them by.
+        self.save_vertices: Callable[[Any], str] | None = None
 
     def graphs(self, graphs: Any, file_format: str | None) -> str:
         """Return a file that stands for the graphs."""
@@ -220,19 +187,17 @@ class Inputs:
         for name, graph in _named(graphs):
             if name == "":
                 raise InputError("the name of a network is empty")
-            labels = _labels(graph)
-            if self.in_order and labels:
-                places = {label: f"{place:08d} {label}" for place, label in enumerate(labels["rows"])}
-                if set(labels["columns"]) == set(places):
-                    labels = {side: [places[label] for label in own] for side, own in labels.items()}
+            about: dict[str, Any] = _labels(graph)
             if name is not None and not is_path(graph):
                 if file_format not in (None, "bipartite", "matrix" if hasattr(graph, "shape") else None):
                     raise InputError(f"format={file_format!r} is for files, and {name} is in memory")
-                graph = _write_graph(self.folder / str(len(entries)), name, graph, self.in_order)
-                self.written.append(graph)
+                self.written.append(_write_graph(self.folder / str(len(entries)), name, graph))
+                if self.save_vertices and file_format != "bipartite":
+                    about["tag"] = self.save_vertices(graph)
+                graph = self.written[-1]
             if name is not None:
                 self._names[os.fspath(graph)] = name
-            entries.append({"path": os.fspath(graph), "name": name} | labels)
+            entries.append({"path": os.fspath(graph), "name": name} | about)
         if not entries:
             raise InputError("there are no networks")
         path = self.folder / "graphs.specgrid-list.json"

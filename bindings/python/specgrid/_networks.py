@@ -95,9 +95,8 @@ def _table(command: str, graphs: Any, options: Options, figures: bool, **own: An
 def _with_models(
     command: str, graphs: Any, models: Any, statistics: Any, figures: bool, out: PathLike | None, options: Options, **own: Any
 ) -> Results:
-    graphs = list(graphs) if isinstance(graphs, Iterator) else graphs
     with temporary_inputs() as inputs:
-        functions = Functions(inputs, graphs if command == "null" else None, options)
+        functions = Functions(inputs, know_vertices=command == "null")
         own["candidate"] = [as_yaml(model) for model in listed(functions.named(models))]
         own["statistic"] = [as_yaml(statistic) for statistic in functions.statistics(statistics)]
         own["own_model"] = [as_yaml(model) for model in functions.models]

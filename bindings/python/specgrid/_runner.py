@@ -4,15 +4,52 @@ import linecache
 import os
 import pickle
 import random
+import re
 import sys
 import traceback
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 
-# The vertices of the user's network, with their attributes.
-Vertices = list[tuple[Any, dict[Any, Any]]]
+
+class Vertex(NamedTuple):
+    """A vertex of the user's network, which has its place there, and its number in the program's graphs."""
+
+    place: int
+    number: int
+    label: Any
+    attributes: dict[Any, Any]
+
+
+# They are in the order of their places.
+Vertices = list[Vertex]
+
+
+def _read_vertices(header: str, requests: Iterator[str], saved: dict[str, list[Any]]) -> Vertices:
+    """Take what the user's graph says of each vertex, or else its name in the file, or else its place."""
+    _, count, *tag = header.split()
+    rows = [next(requests).split() for _ in range(int(count))]
+    places = [int(row[0]) for row in rows]
+    if own := saved.get("".join(tag)):
+        labelled = [own[place] for place in places]
+    else:
+        labelled = [(label, {}) for label in _labels([unquote(row[1]) if row[1:] else None for row in rows], places)]
+    return sorted(Vertex(place, number, *labelled[number]) for number, place in enumerate(places))
+
+
+def _labels(names: list[str | None], places: list[int]) -> list[Any]:
+    """Names are integers if all can be. A vertex without a name of its own among named ones gets no number as its label."""
+    if not any(names):
+        return places
+    whole = all(name is None or re.fullmatch(r"0|-?[1-9][0-9]*", name) for name in names)
+    uses = Counter(names)
+    return [
+        f"{name or ''} (vertex {place + 1})".lstrip() if name is None or uses[name] > 1 else int(name) if whole else name
+        for name, place in zip(names, places)
+    ]
 
 
 def _matrix_edges(matrix: Any, n: int) -> list[Any]:
@@ -37,7 +74,7 @@ def _graph_edges(graph: Any, n: int, known: Vertices) -> list[Any]:
         vertices, triples = range(graph.vcount()), [(u, v, weight) for (u, v), weight in zip(graph.get_edgelist(), weights)]
     else:
         vertices, triples = graph.nodes, graph.edges(data="weight")
-    orders = [vertex for vertex, _ in known], range(n), vertices if len(vertices) == n else ()
+    orders = [vertex.label for vertex in known], range(n), vertices if len(vertices) <= n else ()
     order = next((order for order in orders if set(vertices) <= set(order)), None)
     if order is None:
         raise ValueError(f"the model returned a graph of {len(vertices)} vertices for n = {n}")
@@ -66,6 +103,8 @@ def edge_lines(drawn: Any, n: int, known: Vertices) -> Iterator[str]:
         if is_edges and rows.size and (rows[:, :2] % 1).any():
             raise ValueError("the model returned edges whose ends are not whole numbers")
         edges = list(map(tuple, rows.tolist())) if is_edges else _matrix_edges(rows, n)
+    if numbers := {i: vertex.number for i, vertex in enumerate(known)}:
+        edges = [(numbers.get(u, u), numbers.get(v, v), *weight) for u, v, *weight in edges]
     return map(("%d %d %.17g" if edges and len(edges[0]) == 3 else "%d %d").__mod__, edges)
 
 
@@ -82,15 +121,15 @@ def _measure(
     rows = [next(requests).split() for _ in range(request["edges"])]
     eigenvalues = np.array([next(requests) for _ in range(request["eigenvalues"])], float)
     graph = networkx.Graph()
-    graph.add_nodes_from(known or range(request["n"]))
-    names = list(graph)
+    graph.add_nodes_from([(vertex.label, vertex.attributes) for vertex in known] or range(request["n"]))
+    names = {vertex.number: vertex.label for vertex in known} or range(request["n"])
     graph.add_edges_from((names[int(u)], names[int(v)], {"weight": float(weight[0])} if weight else {}) for u, v, *weight in rows)
     result = function(graph, eigenvalues=eigenvalues) if len(eigenvalues) else function(graph)
     numbers = result if isinstance(result, Mapping) else {name: result}
     return [f"values {request['seed']}", *(f"{key} {None if x is None else float(x)}" for key, x in numbers.items())]
 
 
-def main(role: str, name: str, path: str, version: str) -> None:
+def main(role: str, name: str, path: str, vertices_path: str, version: str) -> None:
     if version != (own := f"{sys.version_info.major}.{sys.version_info.minor}"):
         sys.exit(f"the function {name} comes from Python {version}, and {sys.executable} is {own}: use the same version")
     # What the function prints must not pass for an answer, and what it reads must not take a request.
@@ -98,15 +137,21 @@ def main(role: str, name: str, path: str, version: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     with open(path, "rb") as file:
-        function, vertices, sources = pickle.load(file)
+        function, sources = pickle.load(file)
+    saved: dict[str, list[Any]] = {}
+    with open(vertices_path, "rb") as file:
+        while file.peek(1):
+            saved.update([pickle.load(file)])
     for filename, lines in sources.items():
         linecache.cache[filename] = (0, None, [lines.get(i + 1, "\n") for i in range(max(lines))], filename)
     for line in requests:
+        known: Vertices = []
+        if line.startswith("vertices "):
+            known, line = _read_vertices(line, requests, saved), next(requests)
         request: dict[str, Any] = {key: float(text) for key, text in (field.split("=") for field in line.split())}
         request = {key: int(x) if x.is_integer() else x for key, x in request.items()}
         random.seed(request["seed"])
         np.random.seed(request["seed"])
-        known = vertices.get(request["n"], [])
         try:
             answer = _draw(function, request, known) if role == "model" else _measure(function, name, request, requests, known)
         except Exception as error:

@@ -76,8 +76,7 @@ def run(
     with temporary_inputs() as inputs:
         if isinstance(study, Mapping):
             keys = _lowered(study)
-            # A cohort's networks are matched to each other by the names of their vertices.
-            functions = Functions(inputs, None if str(keys.get("kind")).lower() == "cohort" else keys.get("networks"), keys)
+            functions = Functions(inputs)
             keys = _with_files(_with_commands(keys, functions), inputs)
             allow_commands |= functions.consent
             if out is None and "name" not in keys:

@@ -175,10 +175,63 @@ def test_a_model_may_be_an_object_and_needs_its_generator():
         specgrid.run(study(None, generate={"model": nx.gnp_random_graph, "p": 0.1}))
 
 
-def test_a_network_that_loses_vertices_does_not_get_those_of_another():
-    def named(graph):
-        return sum(isinstance(vertex, str) for vertex in graph)
+def degree_sum(graph):
+    """It tells each vertex from the others, and is the same in every graph with the network's degrees."""
+    return sum(int(str(vertex).lstrip("é ")) * degree**2 for vertex, degree in graph.degree)
 
-    networks = [nx.disjoint_union(nx.cycle_graph(6), nx.path_graph(2)), nx.cycle_graph("abcdef")]
-    rows = specgrid.null(networks, "degrees", named, replicates=3, largest_component=True, figures=False, threads=1).nulls
-    assert rows["observed"].iloc[0] == 0
+
+def observed(networks, statistic, models="degrees", **options):
+    rows = specgrid.null(networks, models, statistic, replicates=3, figures=False, threads=1, quiet=True, **options).nulls
+    assert rows["fixed"].all()
+    return list(rows["observed"])
+
+
+def test_each_network_has_its_own_vertices_whatever_is_dropped():
+    club = nx.Graph(nx.karate_club_graph().edges)
+    turned, named = nx.relabel_nodes(club, lambda v: 40 - v), nx.relabel_nodes(club, lambda v: f"é {v + 3}")
+    with_a_pair = nx.compose(nx.Graph([(7, 0)]), nx.relabel_nodes(club, lambda v: v + 8))
+    largest = with_a_pair.subgraph(range(8, 42))
+    frame = nx.to_pandas_adjacency(turned)
+    networks = [club, turned, named, with_a_pair, frame.iloc[::-1], nx.to_numpy_array(with_a_pair, [0, 7, *range(8, 42)])]
+    expected = [club, turned, named, largest, turned, nx.relabel_nodes(largest, lambda v: v - 6)]
+    assert observed(networks, degree_sum, largest_component=True) == list(map(degree_sum, expected))
+
+
+def test_networks_alike_but_for_their_attributes_get_their_own():
+    def marked(graph):
+        return sum(degree for vertex, degree in graph.degree if graph.nodes[vertex]["mark"])
+
+    networks = [nx.wheel_graph(7), nx.wheel_graph(7)]
+    for network, hub in zip(networks, (True, False)):
+        nx.set_node_attributes(network, {vertex: (vertex == 0) == hub for vertex in network}, "mark")
+    assert observed(networks, marked) == [6, 18]
+
+
+@pytest.mark.parametrize("label", [lambda v: 5 * v + 1, lambda v: f"é {v}"])
+def test_the_vertices_of_a_file_have_its_names(tmp_path, label):
+    club = nx.relabel_nodes(nx.Graph(nx.karate_club_graph().edges), label)
+    nx.write_graphml(club, tmp_path / "club.graphml")
+    nx.to_pandas_edgelist(club).to_csv(tmp_path / "club.csv", index=False)
+
+    def hub(graph):
+        return graph.degree[label(33)]
+
+    def copy(n, rng):
+        return nx.Graph(list(club.edges)[::-1])
+
+    files = [tmp_path / "club.graphml", tmp_path / "club.csv"]
+    assert observed(files, [hub, degree_sum], ["degrees", copy]) == [17, degree_sum(club)] * 4
+
+
+def test_a_models_matrix_is_in_the_order_of_the_networks_vertices():
+    club = nx.relabel_nodes(nx.Graph(nx.karate_club_graph().edges), lambda v: 40 - v)
+    assert observed(club, degree_sum, lambda n, rng: nx.to_numpy_array(club)) == [degree_sum(club)]
+
+
+def test_a_function_changes_no_other_result_and_networks_may_be_added(tmp_path):
+    club = nx.relabel_nodes(nx.karate_club_graph(), lambda v: f"é {v}")
+    options = {"replicates": 9, "figures": False, "quiet": True, "threads": 1}
+    alone = specgrid.null(club, "degrees", "triangles", **options).nulls
+    for networks in ([club], [club, nx.petersen_graph()]):
+        rows = specgrid.null(networks, "degrees", ["triangles", degree_sum], out=tmp_path, **options).nulls
+        assert len(rows) == 2 * len(networks) and rows["mean"][0] == alone["mean"][0]

@@ -4,9 +4,9 @@
 this_or_any_r <- c("sh", "-c", 'if [ -x "$0" ]; then exec "$0" "$@"; fi; exec Rscript "$@"')
 
 # Holds the functions of one call, which are saved into its temporary folder.
-# `networks` are those whose vertices they may know, which are to be written after them.
-new_functions <- function(inputs, caller, networks, reading) {
-  list2env(list(inputs = inputs, networks = networks, reading = reading, folder = inputs$folder, caller = caller, saved = list(), models = list(), has_scripts = FALSE))
+# The networks are to be written after them.
+new_functions <- function(inputs, caller, know_vertices = TRUE) {
+  list2env(list(inputs = inputs, know_vertices = know_vertices, folder = inputs$folder, caller = caller, saved = list(), models = list(), has_scripts = FALSE))
 }
 
 # Passing a function allows it to run. That says nothing of a script beside it.
@@ -30,16 +30,16 @@ with_command <- function(functions, entry, role, label = NULL) {
   name <- if (is.null(entry[["name"]])) new_name(functions, f, role) else entry[["name"]]
   own <- if (role == "model") list(parameters = parameters_of(f, name)) else list(eigenvalues = "eigenvalues" %in% names(formals(f)))
   own[names(entry)] <- entry
-  assign("in_order", !is.null(functions$networks), functions$inputs)
-  vertices <- if (functions$inputs$in_order) vertices_of(functions$networks, functions$reading)
-  carried <- c(carry(f), list(vertices = if (role == "model") lapply(vertices, `[`, "name") else vertices))
+  assign("saves_vertices", functions$know_vertices, functions$inputs)
+  saveRDS(list(), file.path(functions$folder, "vertices.rds"))
+  carried <- carry(f)
   functions$saved <- c(functions$saved, list(list(f = f, role = role, name = name, fingerprint = fingerprint(carried, functions$folder))))
   file <- sprintf("function-%d.rds", length(functions$saved))
   saveRDS(carried, file.path(functions$folder, file))
   file.copy(system.file("runner.R", package = "specgrid"), functions$folder)
   own$name <- name
-  own$command <- c(if (.Platform$OS.type == "unix") this_or_any_r, file.path(R.home("bin"), "Rscript"), "runner.R", role, name, file)
-  c(own, list(folder = functions$folder, fingerprint = utils::tail(functions$saved, 1)[[1]]$fingerprint))
+  own$command <- c(if (.Platform$OS.type == "unix") this_or_any_r, file.path(R.home("bin"), "Rscript"), "runner.R", role, name, file, "vertices.rds")
+  c(own, list(folder = functions$folder, vertices = functions$know_vertices, fingerprint = utils::tail(functions$saved, 1)[[1]]$fingerprint))
 }
 
 with_commands <- function(functions, value, role) {

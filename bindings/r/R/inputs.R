@@ -2,7 +2,7 @@
 
 # Holds the files of one call, in a folder that lasts as long as the caller.
 temporary_inputs <- function(caller = parent.frame()) {
-  inputs <- list2env(list(folder = tempfile("specgrid-"), names = character(), named = FALSE, in_order = FALSE))
+  inputs <- list2env(list(folder = tempfile("specgrid-"), names = character(), named = FALSE, saves_vertices = FALSE))
   dir.create(inputs$folder)
   do.call(on.exit, list(call("unlink", inputs$folder, recursive = TRUE), add = TRUE), envir = caller)
   inputs
@@ -49,41 +49,22 @@ write_graphs <- function(inputs, graphs, format) {
     if (!is.null(format) && !format %in% c("bipartite", if (!is.null(dim(graphs[[i]]))) "matrix")) {
       refuse("format is for files, and ", names[i], " is in memory")
     }
-    if (inputs$in_order) graphs[[i]] <- in_own_order(graphs[[i]])
     paths[i] <- write_graph(graphs[[i]], names[i], file.path(inputs$folder, i))
   }
   inputs$names <- stats::setNames(names, paths)
   entries <- list2DF(list(path = utf8(paths), name = names, rows = lapply(graphs, labels_of, 1), columns = lapply(graphs, labels_of, 2)))
+  if (inputs$saves_vertices) entries$tag <- save_vertices(graphs, inputs$folder)
   inputs$list <- jsonlite::toJSON(entries)
   write_text(inputs$list, file.path(inputs$folder, "graphs.specgrid-list.json"))
 }
 
-# The program sorts vertices by name, and functions get them in the user's order.
-in_own_order <- function(graph) {
-  numbered <- function(names) sprintf("%08d %s", seq_along(names), names)
-  if (inherits(graph, "igraph") && igraph::is_named(graph)) {
-    graph <- igraph::set_vertex_attr(graph, "name", value = numbered(igraph::vertex_attr(graph, "name")))
-  } else if (length(rownames(graph)) > 0 && setequal(rownames(graph), colnames(graph))) {
-    dimnames(graph) <- list(numbered(rownames(graph)), numbered(rownames(graph))[match(colnames(graph), rownames(graph))])
-  }
-  graph
-}
-
-# Lists the attributes of the vertices by their number, as far as all networks of that size agree on them.
-vertices_of <- function(graphs, reading) {
-  found <- list()
-  for (graph in if (is_list(graphs)) graphs else list(graphs)) {
-    if (is_paths(graph)) {
-      return(list())
-    }
-    size <- sprintf("%d", if (inherits(graph, "igraph")) igraph::vcount(graph) else NROW(graph))
-    own <- if (inherits(graph, "igraph")) igraph::vertex_attr(graph) else Filter(length, list(name = rownames(graph)))
-    if (size %in% names(found)) own <- own[vapply(names(own), function(key) identical(own[[key]], found[[size]][[key]]), NA)]
-    found[size] <- list(own)
-  }
-  dropping <- reading[chartr("-", "_", names(reading)) %in% c("drop_isolated", "largest_component")]
-  # Reading may give one network the size of another.
-  if (length(found) > 1 && (any(vapply(dropping, isTRUE, NA)) || identical(reading[["format"]], "bipartite"))) list() else Filter(length, found)
+# Saves the attributes of each graph's vertices for the functions, in the order in which the program is given them.
+# Returns the tags by which they are found.
+save_vertices <- function(graphs, folder) {
+  vertices <- lapply(graphs, function(graph) if (inherits(graph, "igraph")) igraph::vertex_attr(graph))
+  tags <- vapply(vertices, function(own) if (is.null(own)) "" else fingerprint(own, folder), "")
+  saveRDS(stats::setNames(vertices, tags)[!duplicated(tags)], file.path(folder, "vertices.rds"))
+  unname(tags)
 }
 
 # The program matches the rows of a matrix to its columns by their names.
@@ -104,7 +85,11 @@ write_graph <- function(graph, name, stem) {
 write_node_link <- function(graph, path) {
   ids <- spell(igraph::vertex_attr(graph, "name"))
   if (length(ids) == 0 || anyNA(ids) || anyDuplicated(ids) || !all(nzchar(ids))) ids <- spell(seq_len(igraph::vcount(graph)))
-  packed <- function(values) jsonlite::unbox(jsonlite::base64_enc(writeBin(values, raw(), endian = "little")))
+  packed <- function(values) {
+    # jsonlite would take longer to look for characters to escape than the program takes for the spectrum.
+    lines <- jsonlite::base64_enc(writeBin(values, raw(), endian = "little"))
+    structure(paste0('"', gsub("\n", "", lines, fixed = TRUE, useBytes = TRUE), '"'), class = "json")
+  }
   columns <- Filter(is.atomic, igraph::edge_attr(graph))
   attributes <- unname(Map(names(columns), columns, f = function(name, values) {
     numbers <- is.numeric(values) && !is.object(values) && !anyNA(values)
@@ -112,7 +97,8 @@ write_node_link <- function(graph, path) {
   }))
   ends <- packed(as.integer(t(igraph::as_edgelist(graph, names = FALSE))) - 1L)
   directed <- jsonlite::unbox(igraph::is_directed(graph))
-  write_text(jsonlite::toJSON(list(directed = directed, specgrid_columns = list(ids = ids, ends = ends, attributes = attributes)), na = "string"), path)
+  columns <- list(ids = ids, ends = ends, attributes = attributes)
+  write_text(jsonlite::toJSON(list(directed = directed, specgrid_columns = columns), na = "string", json_verbatim = TRUE), path)
 }
 
 write_npy <- function(matrix, path) {
@@ -124,7 +110,8 @@ write_npy <- function(matrix, path) {
   # writeBin takes less than 2 GB at a time.
   step <- max(1, 2^24 %/% nrow(matrix))
   for (first in seq(1, by = step, length.out = ceiling(ncol(matrix) / step))) {
-    writeBin(as.double(matrix[, first:min(ncol(matrix), first + step - 1)]), file, endian = "little")
+    part <- if (step < ncol(matrix)) matrix[, first:min(ncol(matrix), first + step - 1)] else matrix
+    writeBin(as.double(part), file, endian = "little")
   }
   path
 }

@@ -40,7 +40,7 @@ sg_distance <- function(graphs, ..., dist = NULL, matrix = "adjacency", spectrum
 
 call_with_models <- function(command, graphs, models, statistics, figures, out, options, quiet, caller) {
   inputs <- temporary_inputs()
-  functions <- new_functions(inputs, caller, if (command == "null") graphs, options)
+  functions <- new_functions(inputs, caller, know_vertices = command == "null")
   folder <- file.path(inputs$folder, "figures")
   if (!is.null(out)) out <- path.expand(out)
   spelled <- function(entries) vapply(entries, as_yaml, "")

@@ -5,8 +5,7 @@ sg_run <- function(study, out = NULL, ..., threads = NULL, allow_commands = FALS
   text <- ""
   if (is.list(study)) {
     names(study) <- tolower(names(study))
-    # A cohort's networks are matched to each other by the names of their vertices.
-    functions <- new_functions(inputs, parent.frame(), if (!identical(tolower(study[["kind"]]), "cohort")) study[["networks"]], study)
+    functions <- new_functions(inputs, parent.frame())
     study <- with_files(without_functions(study, functions), inputs)
     allow_commands <- allow_commands || has_consent(functions)
     if (is.null(study[["name"]])) {

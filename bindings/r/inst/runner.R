@@ -1,7 +1,8 @@
 # Answers the program's requests with a saved function. It travels to workers alone, so it uses nothing of the package.
 # The function's own globals go into the global environment, hence local.
 local({
-  arguments <- stats::setNames(as.list(commandArgs(trailingOnly = TRUE)), c("role", "name", "file"))
+  arguments <- stats::setNames(as.list(commandArgs(trailingOnly = TRUE)), c("role", "name", "file", "vertices"))
+  saved <- readRDS(arguments$vertices)
   carried <- readRDS(arguments$file)
   for (package in carried$packages) suppressPackageStartupMessages(library(package, character.only = TRUE))
   if (arguments$role == "statistic") loadNamespace("igraph")
@@ -21,14 +22,33 @@ local({
     cbind(ends, if (!isTRUE(all(weights == 1))) weights)
   }
 
+  # Returns the vertices of the user's network in their order: their numbers in the program's graphs, from 1, and their attributes.
+  read_vertices <- function(header) {
+    lines <- readLines(requests, n = as.integer(header[2]))
+    places <- as.integer(sub(" .*", "", lines)) + 1L
+    numbers <- order(places)
+    if (header[3] %in% names(saved)) {
+      attributes <- lapply(saved[[header[3]]], `[`, places[numbers])
+    } else {
+      names <- sub("^[0-9]+ ?", "", lines[numbers])
+      escaped <- grepl("%", names, fixed = TRUE)
+      names[escaped] <- vapply(names[escaped], utils::URLdecode, "")
+      Encoding(names) <- "UTF-8"
+      attributes <- if (any(nzchar(names))) list(name = names) else list()
+    }
+    # Names keep the numbers that the vertices had before some were dropped.
+    if (is.null(attributes[["name"]]) && max(places) > length(places)) attributes$name <- as.character(places[numbers])
+    list(numbers = numbers, attributes = attributes)
+  }
+
   # Returns a row for each edge: its ends from 1, and perhaps its weight.
-  edges_of <- function(drawn, n) {
+  edges_of <- function(drawn, n, known) {
     if (inherits(drawn, "igraph")) {
       if (igraph::is_directed(drawn)) stop("the model returned a directed graph: make it undirected")
       if (igraph::vcount(drawn) > n) stop("the model returned a graph of ", igraph::vcount(drawn), " vertices for n = ", n)
       drawn <- igraph::simplify(drawn, edge.attr.comb = list(weight = "sum", "ignore"))
       ends <- igraph::as_edgelist(drawn, names = FALSE)
-      places <- match(igraph::vertex_attr(drawn, "name"), carried$vertices[[sprintf("%d", n)]]$name)
+      places <- match(igraph::vertex_attr(drawn, "name"), known$attributes[["name"]])
       if (length(places) > 0 && !anyNA(places)) ends[] <- places[ends]
       return(cbind(ends, igraph::edge_attr(drawn, "weight")))
     }
@@ -44,19 +64,20 @@ local({
   # The call bears the function's name, for the traceback.
   call_it <- function(values) eval(as.call(c(as.name(arguments$name), values)), stats::setNames(list(carried$f), arguments$name))
 
-  draw <- function(request) {
-    edges <- edges_of(call_it(c(list(request$n), request[-(1:2)])), request$n)
+  draw <- function(request, known) {
+    edges <- edges_of(call_it(c(list(request$n), request[-(1:2)])), request$n, known)
+    if (!is.null(known)) edges[, 1:2] <- known$numbers[edges[, 1:2]]
     lines <- sprintf("%d %d", as.integer(edges[, 1]) - 1L, as.integer(edges[, 2]) - 1L)
     c(sprintf("graph %d", request$seed), if (ncol(edges) == 3) sprintf("%s %.17g", lines, as.numeric(edges[, 3])) else lines)
   }
 
-  measure <- function(request) {
+  measure <- function(request, known) {
     fields <- scan(text = readLines(requests, n = request$edges), quiet = TRUE)
     edges <- matrix(fields, if (request$edges > 0) length(fields) / request$edges else 2)
     eigenvalues <- as.numeric(readLines(requests, n = request$eigenvalues))
-    graph <- igraph::make_graph(c(edges[1:2, ]) + 1, n = request$n, directed = FALSE)
-    known <- carried$vertices[[sprintf("%d", request$n)]]
-    if (!is.null(known)) igraph::vertex_attr(graph) <- known
+    ends <- c(edges[1:2, ]) + 1
+    graph <- igraph::make_graph(if (is.null(known)) ends else match(ends, known$numbers), n = request$n, directed = FALSE)
+    if (length(known$attributes) > 0) igraph::vertex_attr(graph) <- known$attributes
     if (nrow(edges) == 3) graph <- igraph::set_edge_attr(graph, "weight", value = edges[3, ])
     numbers <- unlist(call_it(c(list(graph), if (length(eigenvalues) > 0) list(eigenvalues = eigenvalues))))
     if (length(numbers) == 1) names(numbers) <- arguments$name
@@ -74,10 +95,12 @@ local({
   requests <- file("stdin", open = "r")
   while (length(line <- readLines(requests, n = 1)) > 0) {
     fields <- strsplit(line, " ")[[1]]
+    known <- if (fields[1] == "vertices") read_vertices(fields)
+    if (!is.null(known)) fields <- strsplit(readLines(requests, n = 1), " ")[[1]]
     request <- as.list(stats::setNames(as.numeric(sub(".*=", "", fields)), sub("=.*", "", fields)))
     set.seed(request$seed)
     sink(stderr()) # What the function prints must not pass for an answer.
-    answer <- withCallingHandlers(if (arguments$role == "model") draw(request) else measure(request), error = fail)
+    answer <- withCallingHandlers(if (arguments$role == "model") draw(request, known) else measure(request, known), error = fail)
     sink()
     writeLines(c(answer, "end"))
     flush(stdout())

@@ -79,6 +79,9 @@ func Nulls(p *sim.Plan, c *design.Cell) (nulls []measured.Null, err error) {
 		graphs.Label += " null=" + s.Label()
 		graphs.Identity.Search = &sim.SearchIdentity{ByFeatures: true, Candidates: []sim.CandidateIdentity{fitted.Identify(p, s.model, s.Candidate)}}
 		graphs.Activity, graphs.Identity.Command = "null model "+s.Model, p.Command(s.useCommand(p))
+		if s.own {
+			graphs.TellVertices()
+		}
 		estimate := p.Add(s.nullFitSeries(*graphs, options(p.Study).Spectrum))
 		graphs.Stages, graphs.Identity.Role, graphs.Identity.Inputs = []int{options(p.Study).Replicates}, "null", []sim.Key{estimate.Key}
 		graphs.Needs = &sim.Needs{Series: []*sim.Series{estimate}, Open: func() sim.Loader { return new(nullFit) }}

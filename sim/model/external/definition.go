@@ -28,6 +28,8 @@ type Definition struct {
 	Parameters []model.Parameter `json:"parameters,omitzero"`
 	// Timeout limits the time for one graph, including the start of the command but no time spent suspended.
 	Timeout time.Duration `json:"timeout,omitzero"`
+	// WantsVertices asks for the Vertices of a network before each request about it.
+	WantsVertices bool `json:"wants_vertices,omitzero"`
 	// Fingerprint, if set, says what the command computes. It serves files whose bytes vary, as those of a pickled function do.
 	Fingerprint string `json:"fingerprint,omitzero"`
 }

@@ -23,6 +23,8 @@ var errUnread = errors.New("never read its request")
 type Runner struct {
 	definition Definition
 	process    *process
+	// Vertices are those of the network that the next requests are about. Draw passes over them.
+	Vertices Vertices
 }
 
 // NewRunner returns a runner that starts its process when the first graph is wanted.
@@ -59,7 +61,7 @@ type sampler struct {
 }
 
 func (s *sampler) Sample(stream *model.Stream, g *graph.Graph) error {
-	return s.runner.Draw(s.ctx, s.n, SeedOf(stream.Uint64()), s.parameters, g)
+	return s.runner.ask(s.ctx, s.runner.withVertices(s.n, graphRequest(s.n, SeedOf(stream.Uint64()), s.parameters, g)))
 }
 
 // Draw asks the process for one graph. Its errors are those of a Model's Sample.

@@ -31,7 +31,7 @@ type Number struct {
 // Measure sends the process a graph, and its eigenvalues if there are any. Its errors are those of a Model's Sample.
 func (r *Runner) Measure(ctx context.Context, g *graph.Graph, eigenvalues []float64, random uint64) (numbers []Number, err error) {
 	seed := SeedOf(random)
-	err = r.ask(ctx, request{
+	err = r.ask(ctx, r.withVertices(g.N, request{
 		text: describe(g, eigenvalues, seed), seed: seed, word: "values",
 		begin: func() { numbers = nil },
 		take: func(line []byte) error {
@@ -53,7 +53,7 @@ func (r *Runner) Measure(ctx context.Context, g *graph.Graph, eigenvalues []floa
 			}
 			return nil
 		},
-	})
+	}))
 	return numbers, err
 }
 

@@ -48,6 +48,8 @@ type Network struct {
 	id string
 	// names spells the vertices' names only when asked, as those of a large graph take more memory than its edges.
 	names func() []string
+	// ranks, if set, gives the vertex of each that the file declares.
+	ranks []int32
 }
 
 // ErrAllMissing says that a matrix has no value off its diagonal.
@@ -60,6 +62,20 @@ func (n Network) VertexNames() []string {
 		return nil
 	}
 	return n.names()
+}
+
+// Places returns the place of each vertex among those that the file declares, from 0. An edge list declares none, and
+// its vertices keep their numbers. The result is unspecified with Options.Without.
+func (n Network) Places(vertices int) []int {
+	places := make([]int, vertices)
+	for place := range places {
+		if n.ranks != nil {
+			places[n.ranks[place]] = place
+		} else {
+			places[place] = place
+		}
+	}
+	return places
 }
 
 // Notes says in words what was done to the graph, one short phrase for each thing.

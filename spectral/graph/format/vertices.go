@@ -265,10 +265,10 @@ func (d *declaredGraph) finish() error {
 		return errorAt(first.line, "the edge uses %s, but no node has that id", shown(first.id))
 	}
 	// Ids are often no more than places, so labels are preferred if they tell all vertices apart.
-	if rank := d.sortVertices(d.ids); len(d.labels) == len(rank) {
-		names := make([]string, len(rank))
+	if d.ranks = d.sortVertices(d.ids); len(d.labels) == len(d.ranks) {
+		names := make([]string, len(d.ranks))
 		for index, label := range d.labels {
-			names[rank[index]] = label
+			names[d.ranks[index]] = label
 		}
 		if distinct(names) {
 			d.nameVertices(names)

@@ -57,10 +57,20 @@ test_that("functions know the network's vertices", {
   expect_equal(nulls$mean, nulls$observed)
 })
 
-test_that("a network that loses vertices does not get those of another", {
+test_that("each network has its own vertices, whatever is dropped and wherever it comes from", {
   skip_if_not_installed("igraph")
-  networks <- list(igraph::make_ring(6) + igraph::make_full_graph(2), igraph::set_vertex_attr(igraph::make_ring(6), "name", value = letters[1:6]))
-  named <- function(graph) length(igraph::vertex_attr(graph, "name"))
-  nulls <- sg_null(networks, "degrees", named, replicates = 3, largest_component = TRUE, figures = FALSE, threads = 1, quiet = TRUE)$nulls
-  expect_equal(nulls$observed[1], 0)
+  club <- igraph::make_graph("Zachary")
+  named <- function(names) igraph::set_vertex_attr(club, "name", value = names)
+  turned <- named(paste("\u00e9", 34:1))
+  file <- tempfile(fileext = ".csv")
+  utils::write.csv(igraph::as_data_frame(named(as.character(3 * 1:34))), file, row.names = FALSE)
+  networks <- list(named(as.character(1:34)), turned, igraph::make_full_graph(2) + club, igraph::as_adjacency_matrix(turned, sparse = FALSE), file)
+  weighed <- function(graph) sum(as.numeric(sub(".* ", "", igraph::V(graph)$name)) * igraph::degree(graph)^2)
+  nulls <- sg_null(networks, "degrees", weighed, replicates = 3, largest_component = TRUE, figures = FALSE, threads = 1, quiet = TRUE)$nulls
+  expected <- vapply(list(1:34, 34:1, 3:36, 34:1, 3 * 1:34), function(numbers) sum(numbers * igraph::degree(club)^2), 0)
+  expect_equal(nulls$observed, expected)
+  expect_equal(nulls$mean, expected)
+
+  as_matrix <- function(n) igraph::as_adjacency_matrix(turned, sparse = FALSE)
+  expect_equal(sg_null(turned, as_matrix, weighed, replicates = 3, figures = FALSE, threads = 1, quiet = TRUE)$nulls$mean, expected[2])
 })

@@ -161,6 +161,7 @@ func (m *Statistics) newSeries(s sim.Series, entry design.Statistic) *sim.Series
 	} else {
 		s.Command = design.StatisticCommand + entry.Name
 		s.Identity.Statistic = fmt.Sprintf("%s %x", entry.Name, m.plan.Command(s.Command))
+		s.TellVertices()
 		measureByCommand(&s, entry)
 	}
 	s.Explain = func(values []float64) (columns []string, rows []table.Row) {
