@@ -11,11 +11,17 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from jobs import BINARY, folder_of, np, subject_table
+from jobs import BINARY, folder_of, np, pd, random, subject_table
 
 # The default candidates of 3811e88.
 MODELS = "--models=er,grg,ws,ba,degrees,degrees-geometry,degrees-blocks,cliques"
 NETWORKS = ("graphs/powergrid.edgelist.txt", "collection/socfb-Haverford76.mtx.gz", "graphs/collaboration.edgelist.txt")
+USAGE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, capture_output=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e6)
+"""
 ONE_CALL = """
 import networkx, specgrid, timeit
 graph = networkx.fast_gnp_random_graph(100, 0.1, 1)
@@ -29,18 +35,15 @@ def build(commit: str, folder: Path) -> None:
     subprocess.run(["make", "build"], cwd=folder, check=True, capture_output=True)
 
 
-def usage(*command: object) -> tuple[float, float]:
-    """Return CPU seconds and peak megabytes."""
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, used = os.wait4(process.pid, 0)
-    if status != 0:
-        raise RuntimeError(f"{command} failed")
-    return used.ru_utime + used.ru_stime, used.ru_maxrss * 1024 / 1e6
+def usage(*command: object) -> list[float]:
+    """Return CPU seconds and peak megabytes. A child of this process would count this one's memory as its own."""
+    return list(map(float, subprocess.check_output([sys.executable, "-S", "-c", USAGE, *map(str, command)]).split()))
 
 
 def cohort(folder: Path, count: int, n: int) -> list[object]:
     table = subject_table(folder.parent, folder_of(folder, count, n, "npy", np.save))
-    return ["compare", folder, "--weights=keep", f"--subjects={table}", "--term=group"]
+    pd.read_csv(table).assign(age=random.uniform(20, 70, count), sex=random.choice(["F", "M"], count)).to_csv(table, index=False)
+    return ["compare", folder, "--weights=keep", f"--subjects={table}", "--term=group", "--adjust=age,sex"]
 
 
 def jobs(work: Path, shared: Path) -> Iterator[tuple[str, list[object]]]:

@@ -234,15 +234,19 @@ func TestAgainstDenseFormulas(t *testing.T) {
 
 func TestFormsAcrossStripes(t *testing.T) {
 	for _, units := range []int{6, 7, stripe + 1, stripe + 45} {
-		random, f := rand.New(rand.NewPCG(1, 2)), forms{units: units, constant: [2]float64{1, 2}}
-		for range units * (units - 1) / 2 {
-			f.lower = append(f.lower, [2]float32{random.Float32(), random.Float32()})
+		random, f, lower := rand.New(rand.NewPCG(1, 2)), zeroForms(units), make([][][2]float32, units)
+		f.constant = [2]float64{1, 2}
+		for u := range units {
+			for v := range u {
+				lower[u] = append(lower[u], [2]float32{random.Float32(), random.Float32()})
+				f.row(u, v-v%stripe)[v%stripe] = lower[u][v]
+			}
 		}
 		signs := Draws{Seed: 1}.signs(sequence(units), 0)
 		for draw, got := range f.evaluate(signs) {
 			want, s := f.constant, signs[draw*units:]
 			for u := range units {
-				for v, entries := range f.row(u) {
+				for v, entries := range lower[u] {
 					want[0] += s[u] * s[v] * float64(entries[0])
 					want[1] += s[u] * s[v] * float64(entries[1])
 				}

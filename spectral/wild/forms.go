@@ -13,17 +13,30 @@ import (
 // of itself, and the observed one not at all, since constant makes up for the rounding.
 type forms struct {
 	units int
-	// lower holds twice the entries below the diagonal, row by row.
-	lower [][2]float32
+	// stripes holds twice the entries below the diagonal, and zeros above it. Each has stripe columns, row by row from
+	// the diagonal down, which is the order in which they are used.
+	stripes [][][2]float32
 	// constant is the part that no sign changes: the trace.
 	constant [2]float64
 }
 
-func (f *forms) row(u int) [][2]float32 { return f.lower[u*(u-1)/2:][:u] }
+func zeroForms(units int) *forms {
+	f := &forms{units: units}
+	for from := 0; from < units; from += stripe {
+		f.stripes = append(f.stripes, make([][2]float32, (units-from)*min(stripe, units-from)))
+	}
+	return f
+}
+
+// row returns the entries of row u in the stripe that starts at a column, which is not beyond u.
+func (f *forms) row(u, from int) [][2]float32 {
+	width := min(stripe, f.units-from)
+	return f.stripes[from/stripe][(u-from)*width:][:width]
+}
 
 // newForms divides G₀ by its trace, which is squares.
 func (d *Design) newForms(distances *pairwise.Matrix, squares float64) *forms {
-	f := &forms{units: d.Units, lower: make([][2]float32, d.Units*(d.Units-1)/2)}
+	f := zeroForms(d.Units)
 	rows, sums := d.rows(), make([][2]float64, d.Units)
 	d.nuisance.gramRows(distances, func(i int, gram []float64) {
 		term, variance := rows(i)
@@ -32,13 +45,16 @@ func (d *Design) newForms(distances *pairwise.Matrix, squares float64) *forms {
 			sums[u][0] += term[j] * gram[j]
 			sums[u][1] += variance[j] * gram[j]
 		}
-		row, scale := f.row(d.unit[i]), 2/squares
-		constant := [2]float64{sums[d.unit[i]][0] / squares, sums[d.unit[i]][1] / squares}
-		for u := range row {
-			for k := range 2 {
-				exact := float64(row[u][k]) + scale*sums[u][k]
-				row[u][k] = float32(exact)
-				constant[k] += exact - float64(row[u][k])
+		u, scale := d.unit[i], 2/squares
+		constant := [2]float64{sums[u][0] / squares, sums[u][1] / squares}
+		for from := 0; from < u; from += stripe {
+			row := f.row(u, from)
+			for v, sum := range sums[from:min(u, from+stripe)] {
+				for k := range 2 {
+					exact := float64(row[v][k]) + scale*sum[k]
+					row[v][k] = float32(exact)
+					constant[k] += exact - float64(row[v][k])
+				}
 			}
 		}
 		f.constant[0] += constant[0]
@@ -60,6 +76,8 @@ const (
 type band struct {
 	first [patterns]uint8
 	next  [BlockDraws + 1]uint8
+	// signs holds that of its first row in each draw, which would otherwise lie far apart.
+	signs [BlockDraws]int8
 }
 
 // evaluate returns fᵀUf and fᵀVf for each of up to BlockDraws rows of signs.
@@ -73,22 +91,25 @@ func (f *forms) evaluate(signs []float64) [][2]float64 {
 				pattern |= uint64(int(1-sign*some[0])) >> 1 << r
 			}
 			bands[b].next[draw+1], bands[b].first[pattern] = bands[b].first[pattern], uint8(draw+1)
+			bands[b].signs[draw] = int8(some[0])
 		}
 	}
-	storage := make([]float64, (bandRows+1)*2*min(stripe, f.units))
+	storage, inStripe := make([]float64, (bandRows+1)*2*min(stripe, f.units)), make([]float64, len(values)*min(stripe, f.units))
 	var dots [2]float64
 	for from := 0; from < f.units; from += stripe {
+		columns := min(stripe, f.units-from)
+		for draw := range values {
+			copy(inStripe[draw*columns:], signs[draw*f.units+from:][:columns])
+		}
 		for b := from / bandRows; b < len(bands); b++ {
 			top, bottom := b*bandRows, min((b+1)*bandRows, f.units)
 			// A whole number of vector registers is faster than fewer columns.
-			width := min(stripe, f.units-from, (bottom-from+7)&^7)
-			clear(storage[:(bandRows+1)*2*width])
+			width := min(columns, (bottom-from+7)&^7)
 			sum, rows := storage[:2*width], storage[2*width:]
+			clear(storage[:(1+max(0, from-top))*2*width]) // the sum, and the rows above the stripe
 			for u := max(top, from); u < bottom; u++ {
 				row := rows[(u-top)*2*width:][:2*width]
-				for v, entries := range f.row(u)[from:min(u, from+width)] {
-					row[v], row[width+v] = float64(entries[0]), float64(entries[1])
-				}
+				widen(row[:width], row[width:], f.row(u, from))
 				addScaled(sum, 1, row)
 			}
 			// In Gray's order, each pattern differs from the last in one sign.
@@ -99,13 +120,21 @@ func (f *forms) evaluate(signs []float64) [][2]float64 {
 					addScaled(sum, 2-4*float64(pattern>>r&1), rows[(r+1)*2*width:][:2*width])
 				}
 				for k := bands[b].first[pattern]; k > 0; k = bands[b].next[k] {
-					draw := signs[int(k-1)*f.units:]
-					vector.DotRows(dots[:], draw[from:from+width], sum)
-					values[k-1][0] += draw[top] * dots[0]
-					values[k-1][1] += draw[top] * dots[1]
+					vector.DotRows(dots[:], inStripe[int(k-1)*columns:][:width], sum)
+					sign := float64(bands[b].signs[k-1])
+					values[k-1][0] += sign * dots[0]
+					values[k-1][1] += sign * dots[1]
 				}
 			}
 		}
 	}
 	return values
+}
+
+// widen fills first and second with the two numbers of as many entries.
+func widen(first, second []float64, entries [][2]float32) {
+	second, entries = second[:len(first)], entries[:len(first)]
+	for v := range first {
+		first[v], second[v] = float64(entries[v][0]), float64(entries[v][1])
+	}
 }
