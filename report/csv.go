@@ -4,11 +4,11 @@ import (
 	"bufio"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"specgrid/internal/lazy"
 	"specgrid/internal/safefile"
 	"specgrid/internal/text"
 	"specgrid/sim/table"
@@ -24,8 +24,8 @@ var bare = func() (set [256]bool) {
 
 var (
 	// Text that already starts with apostrophes gets one more, so that a reader can undo the guard.
-	formula = regexp.MustCompile(`^'*[\s\p{Z}]*[-=+@]`)
-	numeral = regexp.MustCompile(`^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+	formula = lazy.Regexp(`^'*[\s\p{Z}]*[-=+@]`)
+	numeral = lazy.Regexp(`^[-+](\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 )
 
 func appendText(line []byte, s string) []byte {
@@ -41,7 +41,7 @@ func appendText(line []byte, s string) []byte {
 func appendQuoted(line []byte, s string) []byte {
 	s = text.Escape(s, text.IsControl)
 	line = append(line, '"')
-	if formula.MatchString(s) && !numeral.MatchString(s) {
+	if formula().MatchString(s) && !numeral().MatchString(s) {
 		line = append(line, '\'')
 	}
 	return append(append(line, strings.ReplaceAll(s, `"`, `""`)...), '"')
@@ -108,11 +108,11 @@ func named(name string) func(table.Sheet) bool {
 }
 
 // gainedColumns follow the usual last ones.
-var gainedColumns = regexp.MustCompile(`(,spectrum(?:,run)?)(?:,.*)?`)
+var gainedColumns = lazy.Regexp(`(,spectrum(?:,run)?)(?:,.*)?`)
 
 // ownSheet also knows a sheet from before it gained columns.
 func ownSheet(s table.Sheet) safefile.Recogniser {
-	released := gainedColumns.ReplaceAllString(s.Head(), "$1")
+	released := gainedColumns().ReplaceAllString(s.Head(), "$1")
 	return func(content *bufio.Reader) bool {
 		return safefile.StartsWith(s.Head())(content) || safefile.StartsWith(released)(content)
 	}

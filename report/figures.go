@@ -9,13 +9,13 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
+	"specgrid/internal/lazy"
 	"specgrid/internal/safefile"
 	"specgrid/report/figure"
 	"specgrid/sim"
@@ -33,7 +33,7 @@ var (
 	ownFigure   = safefile.Whole(figure.Drew)
 	ownCaptions = safefile.StartsWith(captionsHeader)
 	extensions  = []string{".svg", ".pdf"}
-	pageNumber  = regexp.MustCompile(`-\d+$`)
+	pageNumber  = lazy.Regexp(`-\d+$`)
 )
 
 // drawing is a figure with its SVG document.
@@ -147,7 +147,7 @@ func CheckFigures(dir string, plan *sim.Plan, used bool) error {
 		// Letter case makes no difference on macOS and Windows.
 		name := strings.ToLower(entry.Name())
 		stem := strings.TrimSuffix(name, filepath.Ext(name))
-		if slices.Contains(extensions, filepath.Ext(name)) && (planned[stem] || planned[pageNumber.ReplaceAllString(stem, "")]) {
+		if slices.Contains(extensions, filepath.Ext(name)) && (planned[stem] || planned[pageNumber().ReplaceAllString(stem, "")]) {
 			if err := own.Check(filepath.Join(dir, name)); err != nil {
 				return err
 			}

@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime/debug"
 	"slices"
 	"strconv"
@@ -19,6 +18,7 @@ import (
 	"specgrid/coordinator"
 	"specgrid/coordinator/store"
 	"specgrid/coordinator/supply"
+	"specgrid/internal/lazy"
 	"specgrid/internal/progress"
 	"specgrid/internal/shell"
 	"specgrid/internal/text"
@@ -84,7 +84,7 @@ func (f *runFlags) check() error {
 		return errors.New("--give-up cannot be negative")
 	case f.advertise != "" && f.listen == "":
 		return errors.New("--advertise needs --listen")
-	case f.http != "" && !validToken.MatchString(os.Getenv(tokenVariable)):
+	case f.http != "" && !validToken().MatchString(os.Getenv(tokenVariable)):
 		return fmt.Errorf("%s must be 16 or more letters, digits, - and _; unset it to get a random token", tokenVariable)
 	case f.lease < minLease:
 		return fmt.Errorf("--lease must be at least %v", minLease)
@@ -153,11 +153,11 @@ func (f *runFlags) configure(plan *sim.Plan, screen *console) (config coordinato
 	return config, err
 }
 
-var notInFolderName = regexp.MustCompile(`[^\pL\pN._-]+`)
+var notInFolderName = lazy.Regexp(`[^\pL\pN._-]+`)
 
 // folderName keeps a study's name from reaching outside results/.
 func folderName(name string) string {
-	name = strings.Trim(fmt.Sprintf("%.60s", notInFolderName.ReplaceAllString(name, "-")), ".-")
+	name = strings.Trim(fmt.Sprintf("%.60s", notInFolderName().ReplaceAllString(name, "-")), ".-")
 	if !filepath.IsLocal(name) {
 		return "study"
 	}

@@ -8,10 +8,10 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"regexp"
 	"time"
 
 	"specgrid/coordinator"
+	"specgrid/internal/lazy"
 	"specgrid/report"
 )
 
@@ -39,7 +39,7 @@ func (f *runFlags) serveLive(c *coordinator.Coordinator, screen *console) (stop 
 	}, err
 }
 
-var validToken = regexp.MustCompile(`^([\w-]{16,})?$`)
+var validToken = lazy.Regexp(`^([\w-]{16,})?$`)
 
 func ending(ctx context.Context, complete bool) report.Ending {
 	switch {

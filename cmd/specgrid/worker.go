@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -43,7 +44,7 @@ func (f *computeFlags) registerResources(cmd *cobra.Command, threadsUsage string
 	flags.StringVar(&f.memory, "memory", "", "The `size` of the memory to use here, like 8GiB. The default is all that the machine, cgroup and job allow.")
 }
 
-func usableCores() int { return worker.AvailableCores(supply.CurrentAllocation().Cores) }
+var usableCores = sync.OnceValue(func() int { return worker.AvailableCores(supply.CurrentAllocation().Cores) })
 
 func (f *computeFlags) check(leastThreads int) error {
 	if f.threads < leastThreads || f.threads > proto.MaxThreads {

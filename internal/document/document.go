@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"specgrid/internal/lazy"
 )
 
 const (
@@ -91,7 +92,7 @@ func decode(text string) ([]*yaml.Node, error) {
 	return documents, nil
 }
 
-var syntaxPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+var syntaxPrefix = lazy.Regexp(`^yaml: (line \d+: )?`)
 
 // failSyntax reports the first line up to which the text gives err.
 // The decoder's own line is that of the enclosing block, when it gives one at all.
@@ -101,7 +102,7 @@ func failSyntax(text string, err error) {
 		_, partial := decode(strings.Join(lines[:i+1], ""))
 		return partial != nil && partial.Error() == err.Error()
 	})
-	problem := syntaxPrefix.ReplaceAllString(err.Error(), "")
+	problem := syntaxPrefix().ReplaceAllString(err.Error(), "")
 	remedy := "check its indentation and brackets, put a space after each colon, and quote text that holds : or #"
 	switch {
 	case strings.Contains(problem, "max depth"):

@@ -3,10 +3,11 @@ package option
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"specgrid/internal/lazy"
 )
 
 // Use is an option as a message names it. It prints as a flag.
@@ -27,13 +28,13 @@ func (u Use) String() string {
 	return strings.TrimSpace("--" + u.Name + " " + strings.Join(u.Values, ","))
 }
 
-var plainYAML = regexp.MustCompile(`^-?[\pL\d_.][\pL\d_./ -]*$`)
+var plainYAML = lazy.Regexp(`^-?[\pL\d_.][\pL\d_./ -]*$`)
 
 // Key spells the option as a study file does.
 func (u Use) Key() string {
 	values := slices.Clone(u.Values)
 	for i, value := range values {
-		if !plainYAML.MatchString(value) || strings.EqualFold(value, "null") {
+		if !plainYAML().MatchString(value) || strings.EqualFold(value, "null") {
 			values[i] = strconv.Quote(value)
 		}
 	}

@@ -2,12 +2,13 @@
 package shell
 
 import (
-	"regexp"
 	"runtime"
 	"strings"
+
+	"specgrid/internal/lazy"
 )
 
-var plainWord = regexp.MustCompile(`^[\w./:=,+@%-]+$`)
+var plainWord = lazy.Regexp(`^[\w./:=,+@%-]+$`)
 
 // Line quotes words so that they can be pasted into this platform's shell.
 func Line(words []string) string {
@@ -23,7 +24,7 @@ func POSIX(words ...string) string { return join(words, `'`, `'\''`) }
 func join(words []string, quote, escapedQuote string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		if quoted[i] = word; !plainWord.MatchString(word) {
+		if quoted[i] = word; !plainWord().MatchString(word) {
 			quoted[i] = quote + strings.ReplaceAll(word, quote, escapedQuote) + quote
 		}
 	}

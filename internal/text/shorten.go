@@ -2,16 +2,16 @@ package text
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"specgrid/internal/group"
+	"specgrid/internal/lazy"
 )
 
 // word is a run of letters, a number, or any other character, with the punctuation that follows it.
-var word = regexp.MustCompile(`(?s)(?:[\pL\pM]{1,12}|\pN{1,12}(?:\.\pN{1,12})?|.)[^\pL\pM\pN]{0,3}`)
+var word = lazy.Regexp(`(?s)(?:[\pL\pM]{1,12}|\pN{1,12}(?:\.\pN{1,12})?|.)[^\pL\pM\pN]{0,3}`)
 
 // Within accepts text of at most limit characters.
 func Within(limit int) func(string) bool {
@@ -33,7 +33,7 @@ func Shorten(names []string, fits func(string) bool) []string {
 	words, after, at := map[string][]string{}, map[[2]string]int{}, map[placed]int{}
 	pair := func(w []string, i int) [2]string { return [2]string{w[max(0, i-1)], w[i]} }
 	for _, name := range distinct {
-		w, seen := word.FindAllString(name, -1), map[[2]string]bool{}
+		w, seen := word().FindAllString(name, -1), map[[2]string]bool{}
 		words[name] = w
 		for i := range w {
 			if at[placed{w[i], i}]++; !seen[pair(w, i)] {

@@ -5,12 +5,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"specgrid/internal/document"
+	"specgrid/internal/lazy"
 	"specgrid/sim/design"
 	"specgrid/sim/model"
 	"specgrid/sim/model/external"
@@ -42,7 +42,7 @@ var (
 		{Name: "integer", Doc: "Whether it takes only whole numbers.", Schema: boolean},
 		{Name: "default", Doc: "Its value where a study leaves it out.", Schema: Ref("number")},
 	}
-	nameForm = regexp.MustCompile(namePattern)
+	nameForm = lazy.Regexp(namePattern)
 )
 
 // commandFiles holds the arguments of an external command, which may name files, and the files that it lists.
@@ -118,7 +118,7 @@ func (p *Parser) addCommand(entry document.Mapping, name string) {
 // ReadName reads a name that the user gives to a model, a parameter or a statistic.
 func ReadName(v document.Value, taken []string) string {
 	name := v.Label()
-	if !nameForm.MatchString(name) {
+	if !nameForm().MatchString(name) {
 		v.Fail("%.40q cannot be a name; start with a letter and use at most 40 letters, digits, - and _", name)
 	}
 	if document.IndexFolded(taken, name) >= 0 {

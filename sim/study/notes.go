@@ -3,10 +3,10 @@ package study
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"specgrid/internal/group"
+	"specgrid/internal/lazy"
 	"specgrid/internal/text"
 	"specgrid/sim/design"
 )
@@ -14,7 +14,7 @@ import (
 // fewAlike is the most networks with like messages that each get their own line.
 const fewAlike = 3
 
-var numberInText = regexp.MustCompile(`-?\d[\d.]*(e[-+]\d+)?`)
+var numberInText = lazy.Regexp(`-?\d[\d.]*(e[-+]\d+)?`)
 
 // Notes says what was done to a study's networks. Many whose notes differ only in their numbers share a line.
 func Notes(s *Study) (lines []string) {
@@ -25,7 +25,7 @@ func Notes(s *Study) (lines []string) {
 		}
 	}
 	said := func(n *design.Network) string { return strings.Join(n.Notes, "; ") }
-	for _, alike := range group.Split(noted, func(n *design.Network) string { return numberInText.ReplaceAllString(said(n), "") }) {
+	for _, alike := range group.Split(noted, func(n *design.Network) string { return numberInText().ReplaceAllString(said(n), "") }) {
 		if len(alike) > fewAlike {
 			lines = append(lines, fmt.Sprintf("%s (and %d like it): %s", alike[0].Name, len(alike)-1, said(alike[0])))
 			continue
@@ -55,7 +55,7 @@ func joinRefusals(all []refusal) error {
 	const mostNamed = 100
 	var lines []error
 	for _, alike := range group.Split(all, func(r refusal) string {
-		return numberInText.ReplaceAllString(strings.TrimPrefix(r.err.Error(), r.name), "")
+		return numberInText().ReplaceAllString(strings.TrimPrefix(r.err.Error(), r.name), "")
 	}) {
 		if len(alike) > fewAlike {
 			others := group.Distinct(alike[1:], func(r refusal) string { return r.name })

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"specgrid/internal/lazy"
 	"specgrid/spectral/graph"
 )
 
@@ -17,7 +17,7 @@ import (
 const MaxNumbers, MaxNameBytes = 100, 40
 
 var (
-	numberLine = regexp.MustCompile(fmt.Sprintf(`^([A-Za-z][A-Za-z0-9_.-]{0,%d})[ \t,=]+(\S+)$`, MaxNameBytes-1))
+	numberLine = lazy.Regexp(fmt.Sprintf(`^([A-Za-z][A-Za-z0-9_.-]{0,%d})[ \t,=]+(\S+)$`, MaxNameBytes-1))
 	// noValue holds the words by which Python and R say that there is no number, beside those that parse as one.
 	noValue = []string{"na", "none"}
 )
@@ -73,7 +73,7 @@ func describe(g *graph.Graph, eigenvalues []float64, seed int) []byte {
 }
 
 func parseNumber(line []byte) (Number, error) {
-	if match := numberLine.FindSubmatch(line); match != nil {
+	if match := numberLine().FindSubmatch(line); match != nil {
 		name, value := string(match[1]), strings.ToLower(string(match[2]))
 		if slices.Contains(noValue, value) {
 			return Number{name, math.NaN()}, nil

@@ -8,7 +8,6 @@ import (
 	"go/token"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"specgrid/internal/document"
+	"specgrid/internal/lazy"
 )
 
 const (
@@ -28,9 +28,9 @@ const (
 )
 
 var (
-	formulaToken = regexp.MustCompile(`[a-z][a-z0-9]*|[\d.][\d._]*(e[+-]?\d+)?|\*\*|\S`)
+	formulaToken = lazy.Regexp(`[a-z][a-z0-9]*|[\d.][\d._]*(e[+-]?\d+)?|\*\*|\S`)
 	// unroundedForm matches n-K, n/K and K/n. Stored results are keyed by all the digits of their values.
-	unroundedForm = regexp.MustCompile(`^(n[-/]` + DecimalPattern + `|` + DecimalPattern + `/n)$`)
+	unroundedForm = lazy.Regexp(`^(n[-/]` + DecimalPattern + `|` + DecimalPattern + `/n)$`)
 
 	errNoFormula = errors.New("no formula")
 
@@ -68,7 +68,7 @@ func formula(text string, n float64) (float64, error) {
 		return 0, fmt.Errorf("%.40q passes the limit of %d characters for a formula; shorten it", text, maxFormulaBytes)
 	}
 	// Go would read 010 as 8, and // as a comment. So it gets each token apart, and each number respelled.
-	tokens := formulaToken.FindAllString(strings.ToLower(text), -1)
+	tokens := formulaToken().FindAllString(strings.ToLower(text), -1)
 	for i, t := range tokens {
 		switch x, err := decimal(t); {
 		case err == nil:
@@ -85,7 +85,7 @@ func formula(text string, n float64) (float64, error) {
 	if err != nil {
 		return 0, notNumber(text)
 	}
-	if !unroundedForm.MatchString(compact(text)) {
+	if !unroundedForm().MatchString(compact(text)) {
 		x = significant(x)
 	}
 	return x, nil
@@ -134,7 +134,7 @@ func MentionsSize(v document.Value) bool {
 		return false
 	}
 	return slices.ContainsFunc(v.Children(), MentionsSize) ||
-		v.Node.Kind == yaml.ScalarNode && slices.Contains(formulaToken.FindAllString(strings.ToLower(v.Node.Value), -1), "n")
+		v.Node.Kind == yaml.ScalarNode && slices.Contains(formulaToken().FindAllString(strings.ToLower(v.Node.Value), -1), "n")
 }
 
 // FormulaOf spells a number, a list or a matrix as model.Format does, but with its formulas. It is empty if v has none.

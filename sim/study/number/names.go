@@ -1,17 +1,17 @@
 package number
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"specgrid/internal/document"
+	"specgrid/internal/lazy"
 )
 
 // nameOrNumber matches numbers too, so that the e of 1e-3 is no name. A name before a bracket is a function's.
-var nameOrNumber = regexp.MustCompile(`[\d.][\d._]*([eE][+-]?\d+)?|[A-Za-z]\w*( *\()?`)
+var nameOrNumber = lazy.Regexp(`[\d.][\d._]*([eE][+-]?\d+)?|[A-Za-z]\w*( *\()?`)
 
 // Mentioned returns those of some names that the formulas in v use.
 func Mentioned(v document.Value, names []string) (used []string) {
@@ -22,7 +22,7 @@ func Mentioned(v document.Value, names []string) (used []string) {
 		used = append(used, Mentioned(child, names)...)
 	}
 	if v.Node.Kind == yaml.ScalarNode {
-		for _, word := range nameOrNumber.FindAllString(v.Node.Value, -1) {
+		for _, word := range nameOrNumber().FindAllString(v.Node.Value, -1) {
 			if i := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, word) }); i >= 0 {
 				used = append(used, names[i])
 			}
@@ -49,7 +49,7 @@ func substituted(node *yaml.Node, replace func(word string) string) *yaml.Node {
 		node = node.Alias
 	}
 	copied := *node
-	copied.Value, copied.Content = nameOrNumber.ReplaceAllStringFunc(node.Value, replace), slices.Clone(node.Content)
+	copied.Value, copied.Content = nameOrNumber().ReplaceAllStringFunc(node.Value, replace), slices.Clone(node.Content)
 	for i, child := range node.Content {
 		if node.Kind != yaml.MappingNode || i%2 == 1 {
 			copied.Content[i] = substituted(child, replace)

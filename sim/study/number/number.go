@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"specgrid/internal/document"
+	"specgrid/internal/lazy"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -21,18 +21,18 @@ const (
 )
 
 var (
-	decimalForm = regexp.MustCompile(`^` + DecimalPattern + `$`)
-	commaForm   = regexp.MustCompile(`^[+-]?[\d.]+(,[\d.]+)+$`)
+	decimalForm = lazy.Regexp(`^` + DecimalPattern + `$`)
+	commaForm   = lazy.Regexp(`^[+-]?[\d.]+(,[\d.]+)+$`)
 	// A whole number typed as 1.000 is more likely a thousand than one.
-	dottedThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`)
-	digitsForm      = regexp.MustCompile(`^\d+$`)
+	dottedThousands = lazy.Regexp(`^[1-9]\d{0,2}\.\d{3}$`)
+	digitsForm      = lazy.Regexp(`^\d+$`)
 )
 
 // Parse reads a number as a study may write it: a decimal such as 0.3, 1e-3 or 1_000, or, for graphs of n vertices,
 // a formula such as log(n)/n. Leading zeros mean nothing. With n = 0 only decimals pass.
 func Parse(text string, n int) (float64, error) {
 	x, err := decimal(text)
-	if err == nil || !strings.ContainsAny(text, "nN+-*/^(") || decimalForm.MatchString(strings.TrimSpace(text)) {
+	if err == nil || !strings.ContainsAny(text, "nN+-*/^(") || decimalForm().MatchString(strings.TrimSpace(text)) {
 		return x, err
 	}
 	switch x, err = formula(text, float64(n)); {
@@ -50,10 +50,10 @@ func Parse(text string, n int) (float64, error) {
 
 func decimal(text string) (float64, error) {
 	text = strings.TrimSpace(text)
-	if commaForm.MatchString(text) {
+	if commaForm().MatchString(text) {
 		return 0, fmt.Errorf("%.40q has a comma; write decimals with a point (0.5), thousands without a comma (1000), and lists in brackets ([1, 2])", text)
 	}
-	if len(text) > maxDigits || !decimalForm.MatchString(text) {
+	if len(text) > maxDigits || !decimalForm().MatchString(text) {
 		return 0, notNumber(text)
 	}
 	x, err := strconv.ParseFloat(strings.ReplaceAll(text, "_", ""), 64)
@@ -101,7 +101,7 @@ func ReadWhole(v document.Value, least, most uint64) uint64 {
 }
 
 func refuseDottedThousands(v document.Value) {
-	if text := v.Node.Value; dottedThousands.MatchString(text) {
+	if text := v.Node.Value; dottedThousands().MatchString(text) {
 		v.Fail("%s is ambiguous for a whole number; write it without a point, such as %s", text, strings.ReplaceAll(text, ".", ""))
 	}
 }
@@ -119,7 +119,7 @@ func refuseSplitNumbers(v document.Value, integer bool) {
 	}
 	for i := 1; i < len(items); i++ {
 		left, right := items[i-1].Value, items[i].Value
-		if !touches(i) || !digitsForm.MatchString(left) || !digitsForm.MatchString(right) {
+		if !touches(i) || !digitsForm().MatchString(left) || !digitsForm().MatchString(right) {
 			continue
 		}
 		pair := !touches(i-1) && !touches(i+1)
