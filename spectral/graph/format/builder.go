@@ -159,7 +159,10 @@ func count(text string) (int64, bool) {
 	if !allDigits(text) {
 		return 0, false
 	}
-	value, _ := strconv.ParseInt(text, 10, 64)
+	value, length := leadingNumber(text)
+	if length == 0 {
+		value, _ = strconv.ParseInt(text, 10, 64)
+	}
 	return min(value, 1<<60), true
 }
 

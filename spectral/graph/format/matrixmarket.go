@@ -23,13 +23,14 @@ type marketReader struct {
 	square *squareMatrix
 
 	words []string
+	bare  rowReader
 	// comment is the last comment line, where some collections leave the size.
 	comment string
 }
 
 // readMatrixMarket reads coordinate and array files. The banner may be missing.
 func readMatrixMarket(in *input) error {
-	r := marketReader{builder: in.newBuilder()}
+	r := marketReader{builder: in.newBuilder(), bare: rowReader{separator: blanks}}
 	if !r.next() {
 		return errors.New("the Matrix Market file has no size line")
 	}
@@ -90,6 +91,10 @@ func (r *marketReader) next() bool {
 		line, ok := r.in.nextLine()
 		if !ok {
 			return false
+		}
+		if r.bare.splitBare(line) {
+			r.words = append(r.words[:0], r.bare.cells...)
+			return true
 		}
 		line = tidy(line)
 		if isComment(line) {

@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"specgrid/spectral/graph"
 )
@@ -62,6 +63,11 @@ func (n Network) VertexNames() []string {
 		return nil
 	}
 	return n.names()
+}
+
+// NumbersVertices reports whether the file calls its vertices 1, 2, 3 and so on, unless it has names for them.
+func (n Network) NumbersVertices() bool {
+	return slices.Contains([]string{matrixMarket, pajek, "dimacs", "metis"}, n.Format)
 }
 
 // Places returns the place of each vertex among those that the file declares, from 0. An edge list declares none, and

@@ -36,6 +36,9 @@ type numbers struct {
 	bigEndian bool
 	source    *bufio.Reader
 	left      int64
+	// ahead holds values that next has decoded together, and taken counts those that it has returned.
+	ahead []float64
+	taken int
 	// err is the first failure. After it every value is 0.
 	err error
 }
@@ -45,10 +48,17 @@ func newNumbers(r io.Reader, t numberType, order binary.ByteOrder, count int64) 
 	return &numbers{numberType: t, bigEndian: order == binary.BigEndian, left: count, source: bufio.NewReaderSize(io.LimitReader(r, size), int(min(size, 64<<10)))}
 }
 
+// next is not to be mixed with appendTo.
 func (n *numbers) next() float64 {
-	var value [1]float64
-	n.appendTo(value[:0], 1)
-	return value[0]
+	if n.taken == len(n.ahead) {
+		left := n.left
+		n.ahead, n.taken, n.left = n.appendTo(n.ahead[:0], int(max(1, min(left, 256)))), 0, left
+	}
+	if n.err != nil {
+		return 0
+	}
+	n.taken, n.left = n.taken+1, n.left-1
+	return n.ahead[n.taken-1]
 }
 
 // appendTo appends so many values, or fewer if it sets err. The list grows only as far as the file has data.

@@ -65,7 +65,9 @@ func readRows(in *input, reader *rowReader) error {
 	if shape, found := t.findTriangle(); found && !listed {
 		return t.readTriangle(shape)
 	}
-	t.skipTitles()
+	if t.skipTitles(); !listed {
+		t.restoreEmptyRows()
+	}
 	if layout := t.matrixLayout(); in.asked == matrix {
 		return t.readMatrix(layout)
 	} else if !listed {

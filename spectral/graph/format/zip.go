@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/klauspost/compress/flate"
 )
 
 const (
@@ -41,6 +43,7 @@ func openZip(in *input) (z *zipFile, err error) {
 	if z.Reader, err = zip.NewReader(z, z.whole.Size()); err != nil {
 		return nil, fmt.Errorf("the file is cut short, or is no zip archive that can be read: %w", err)
 	}
+	z.RegisterDecompressor(zip.Deflate, flate.NewReader) // faster than the standard one
 	return z, nil
 }
 
