@@ -31,11 +31,11 @@ type Network struct {
 	Edges  int    `json:"edges"`
 	// Notes say what was done to the file's graph.
 	Notes []string `json:"notes,omitzero"`
-	// Hash is the SHA-256 of the graph's binary form.
+	// Hash is the SHA-256 of the graph's binary form. It is random where nothing is stored or seeded by it.
 	Hash [32]byte `json:"hash"`
 	// Weight is the sum of the weights of a graph that has any.
 	Weight *float64 `json:"weight,omitzero"`
-	// Vertices is set if one of the study's commands wants them.
+	// Vertices is set if one of the study's statistics wants them.
 	Vertices external.Vertices `json:"vertices,omitzero"`
 	// Blocks names the vertices of each block, if a candidate takes its number of blocks from the network.
 	Blocks [][]string `json:"blocks,omitzero"`

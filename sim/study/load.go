@@ -58,7 +58,7 @@ func (g Network) describeVertices() external.Vertices {
 		}
 		places = places[:len(g.Kept)]
 	}
-	if names != nil {
+	if names != nil || g.NumbersVertices() {
 		names = g.Names()
 	}
 	return external.DescribeVertices(g.tag, places, names)
@@ -81,7 +81,7 @@ func (g Network) Names() []string {
 
 // ReadOptions set how ReadNetworks works. None changes a result.
 type ReadOptions struct {
-	// Threads is the number of files that are read, and held, at a time.
+	// Threads is the number of files that are read at a time. Up to twice as many are held.
 	Threads int
 	// Ignore, if set, names files that are no networks, such as a run's own output.
 	Ignore func(path string) bool

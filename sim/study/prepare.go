@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -67,7 +68,7 @@ func prepare(s *Study, g Network) prepared {
 		}
 		if p.stored = append(p.stored, stored); k == 0 {
 			p.cell, p.Kept = cell, kept
-			if slices.ContainsFunc(s.Commands, func(d external.Definition) bool { return d.WantsVertices }) {
+			if slices.ContainsFunc(s.Commands, measuresVertices) {
 				cell.Network.Vertices = p.describeVertices()
 			}
 		} else {
@@ -75,6 +76,11 @@ func prepare(s *Study, g Network) prepared {
 		}
 	}
 	return p
+}
+
+// measuresVertices holds for a statistic that asks for the vertices. Without one, it does not matter which is which.
+func measuresVertices(d external.Definition) bool {
+	return d.WantsVertices && strings.HasPrefix(d.Name, design.StatisticCommand)
 }
 
 // dropVertices returns the former number of each vertex that is left, or nil if no option drops any.

@@ -14,6 +14,7 @@ import pandas as pd
 from ._binary import InputError
 from ._fingerprint import Fingerprint
 from ._inputs import Inputs, is_of
+from ._runner import igraph_labels
 
 Role = Literal["model", "statistic"]
 # A worker on another machine may have its Python elsewhere.
@@ -47,7 +48,7 @@ def _vertices_of(graph: Any) -> list[tuple[Any, dict[Any, Any]]]:
     if is_of(graph, "networkx", "Graph"):
         return [(vertex, dict(attributes)) for vertex, attributes in graph.nodes(data=True)]
     if is_of(graph, "igraph", "Graph"):
-        return [(vertex.index, vertex.attributes()) for vertex in graph.vs]
+        return list(zip(igraph_labels(graph), (vertex.attributes() for vertex in graph.vs)))
     if not isinstance(graph, pd.DataFrame):
         return []
     # The program matches the rows to the columns. Where they are named otherwise, it chooses the names.

@@ -4,10 +4,10 @@ import base64
 import csv
 import html
 import json
-from base64 import b64decode
 import os
 import re
 import tempfile
+from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property

@@ -1,6 +1,7 @@
 """Answers the program's requests with a pickled function. It travels to workers alone, so it imports nothing of the package."""
 
 import linecache
+import numbers
 import os
 import pickle
 import random
@@ -8,7 +9,7 @@ import re
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -65,20 +66,32 @@ def _matrix_edges(matrix: Any, n: int) -> list[Any]:
     return list(zip(rows.tolist(), columns.tolist(), *([weights.tolist()] if (weights != 1).any() else [])))
 
 
+def igraph_labels(graph: Any) -> list[Any]:
+    """Return the names of the vertices if they tell them apart, or else their indexes."""
+    names = graph.vs["name"] if "name" in graph.vs.attributes() else []
+    return list(names) if len(set(names)) == graph.vcount() else list(range(graph.vcount()))
+
+
+def _places(labels: Collection[Any], n: int, known: Vertices) -> dict[Any, int]:
+    """Match the vertices of a model to those of the network by their labels, or else by their numbers or their order."""
+    as_texts = {str(vertex.label): i for i, vertex in enumerate(known)}
+    if all(str(label) in as_texts for label in labels):
+        return {label: as_texts[str(label)] for label in labels}
+    if len(labels) > n:
+        raise ValueError(f"the model returned a graph of {len(labels)} vertices for n = {n}")
+    return {label: i for i, label in enumerate(range(n) if set(labels) <= set(range(n)) else labels)}
+
+
 def _graph_edges(graph: Any, n: int, known: Vertices) -> list[Any]:
     """Make a graph simple, as the program does a network: loops go, and the weights of parallel edges add up."""
     if graph.is_directed():
         raise ValueError("the model returned a directed graph: make it undirected")
     if hasattr(graph, "get_edgelist"):
-        weights = graph.es["weight"] if graph.is_weighted() else [None] * graph.ecount()
-        vertices, triples = range(graph.vcount()), [(u, v, weight) for (u, v), weight in zip(graph.get_edgelist(), weights)]
+        vertices, weights = igraph_labels(graph), graph.es["weight"] if graph.is_weighted() else [None] * graph.ecount()
+        triples = [(vertices[u], vertices[v], weight) for (u, v), weight in zip(graph.get_edgelist(), weights)]
     else:
         vertices, triples = graph.nodes, graph.edges(data="weight")
-    orders = [vertex.label for vertex in known], range(n), vertices if len(vertices) <= n else ()
-    order = next((order for order in orders if set(vertices) <= set(order)), None)
-    if order is None:
-        raise ValueError(f"the model returned a graph of {len(vertices)} vertices for n = {n}")
-    place = {vertex: i for i, vertex in enumerate(order)}
+    place = _places(vertices, n, known)
     edges: dict[tuple[int, int], float] = {}
     weighted = False
     for u, v, weight in triples:
@@ -89,22 +102,55 @@ def _graph_edges(graph: Any, n: int, known: Vertices) -> list[Any]:
     return [(*ends, weight) for ends, weight in edges.items()] if weighted else list(edges)
 
 
+def _frame_edges(frame: Any, n: int, known: Vertices) -> list[Any]:
+    if set(frame.index) == set(frame.columns):
+        frame = frame.loc[:, frame.index]
+    # pandas numbers the rows of a bare matrix.
+    labels = list(frame.index) if type(frame.index).__name__ != "RangeIndex" else None
+    edges = _matrix_edges(frame.to_numpy(float), n)
+    return _relabelled(edges, dict(enumerate(map(_places(labels, n, known).get, labels)))) if labels else edges
+
+
+def _listed_edges(edges: list[Any], n: int, known: Vertices) -> list[Any]:
+    """The ends are places from 0, or labels if they cannot be."""
+    ends = dict.fromkeys(end for edge in edges for end in edge[:2])
+    labels = [vertex.label for vertex in known]
+    if set(labels) == set(range(n)) and labels != list(range(n)):
+        raise ValueError(
+            "the model returned edges whose ends could be labels or places, since the network's vertices are numbered "
+            "out of order: return a graph for labels, or a matrix for places"
+        )
+    if ends.keys() <= set(range(n)):
+        return edges
+    if not all(isinstance(end, numbers.Real) for end in ends) or ends.keys() <= set(labels):
+        return _relabelled(edges, _places(ends, n, known))
+    if any(end % 1 for end in ends):
+        raise ValueError("the model returned edges whose ends are not whole numbers")
+    return edges  # The program names the end that is out of range.
+
+
+def _relabelled(edges: list[Any], labels: Mapping[Any, Any]) -> list[Any]:
+    return [(labels.get(u, u), labels.get(v, v), *weight) for u, v, *weight in edges]
+
+
 def edge_lines(drawn: Any, n: int, known: Vertices) -> Iterator[str]:
     """Spell the edges of a graph, a matrix, or a list of pairs or of triples with weights."""
     if hasattr(drawn, "is_directed"):
         edges = _graph_edges(drawn, n, known)
     elif hasattr(drawn, "tocsr"):
         edges = _matrix_edges(drawn.tocsr(), n)
+    elif hasattr(drawn, "columns") and drawn.shape == (n, n):
+        edges = _frame_edges(drawn, n, known)
     elif drawn is None:
         raise ValueError("the model returned None: return a graph, a matrix or edges")
     else:
-        rows = np.asarray(drawn if hasattr(drawn, "shape") else list(drawn))
-        is_edges = rows.size == 0 or (rows.ndim == 2 and rows.shape[1] in (2, 3) and rows.shape != (n, n))
-        if is_edges and rows.size and (rows[:, :2] % 1).any():
-            raise ValueError("the model returned edges whose ends are not whole numbers")
-        edges = list(map(tuple, rows.tolist())) if is_edges else _matrix_edges(rows, n)
-    if numbers := {i: vertex.number for i, vertex in enumerate(known)}:
-        edges = [(numbers.get(u, u), numbers.get(v, v), *weight) for u, v, *weight in edges]
+        rows = np.asarray(drawn).tolist() if hasattr(drawn, "shape") and drawn.shape != (n, n) else drawn
+        rows = rows if hasattr(rows, "shape") else list(map(tuple, rows))
+        widths = {n} if hasattr(rows, "shape") else set(map(len, rows))
+        is_edges = widths in (set(), {2}, {3}) and (len(rows), widths) != (n, {n})
+        edges = _listed_edges(rows, n, known) if is_edges else _matrix_edges(np.asarray(rows), n)
+    if known:
+        edges = _relabelled(edges, {i: vertex.number for i, vertex in enumerate(known)})
     return map(("%d %d %.17g" if edges and len(edges[0]) == 3 else "%d %d").__mod__, edges)
 
 
@@ -125,8 +171,8 @@ def _measure(
     names = {vertex.number: vertex.label for vertex in known} or range(request["n"])
     graph.add_edges_from((names[int(u)], names[int(v)], {"weight": float(weight[0])} if weight else {}) for u, v, *weight in rows)
     result = function(graph, eigenvalues=eigenvalues) if len(eigenvalues) else function(graph)
-    numbers = result if isinstance(result, Mapping) else {name: result}
-    return [f"values {request['seed']}", *(f"{key} {None if x is None else float(x)}" for key, x in numbers.items())]
+    values = result if isinstance(result, Mapping) else {name: result}
+    return [f"values {request['seed']}", *(f"{key} {None if x is None else float(x)}" for key, x in values.items())]
 
 
 def main(role: str, name: str, path: str, vertices_path: str, version: str) -> None:

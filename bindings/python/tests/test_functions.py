@@ -223,9 +223,29 @@ def test_the_vertices_of_a_file_have_its_names(tmp_path, label):
     assert observed(files, [hub, degree_sum], ["degrees", copy]) == [17, degree_sum(club)] * 4
 
 
-def test_a_models_matrix_is_in_the_order_of_the_networks_vertices():
-    club = nx.relabel_nodes(nx.Graph(nx.karate_club_graph().edges), lambda v: 40 - v)
-    assert observed(club, degree_sum, lambda n, rng: nx.to_numpy_array(club)) == [degree_sum(club)]
+@pytest.mark.parametrize("label", [lambda v: 40 - v, lambda v: f"é {v}", lambda v: 33 - v])
+@pytest.mark.parametrize("as_igraph", [False, True])
+def test_a_model_keeps_the_vertices_by_their_labels_or_else_their_order(label, as_igraph):
+    club = nx.relabel_nodes(nx.Graph(nx.karate_club_graph().edges), label)
+    turned = nx.Graph(list(club.edges)[::-1])
+
+    def named(graph):
+        return igraph.Graph.from_networkx(graph, vertex_attr_hashable="name")
+
+    answers = [nx.to_numpy_array(club), turned, named(turned), nx.to_pandas_adjacency(turned).iloc[::-1], list(turned.edges)]
+    models = [lambda n, rng, answer=answer: answer for answer in answers]
+    network = named(club) if as_igraph else club
+    if label(0) == 33:
+        with pytest.raises(specgrid.SpecgridError, match="could be labels or places"):
+            observed(network, degree_sum, models[-1])
+        assert observed(network, "edges", models.pop()) == [78]
+    assert observed(network, degree_sum, models) == [degree_sum(club)] * len(models)
+
+
+def test_files_that_number_their_vertices_from_1_keep_those_numbers(tmp_path):
+    (tmp_path / "a.mtx").write_text("%%MatrixMarket matrix coordinate pattern symmetric\n4 4 3\n2 1\n3 1\n4 1\n")
+    (tmp_path / "b.net").write_text("*Vertices 4\n*Edges\n1 2\n1 3\n1 4\n")
+    assert observed(tmp_path, degree_sum) == [1 * 9 + 2 + 3 + 4] * 2
 
 
 def test_a_function_changes_no_other_result_and_networks_may_be_added(tmp_path):

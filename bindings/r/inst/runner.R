@@ -41,20 +41,33 @@ local({
     list(numbers = numbers, attributes = attributes)
   }
 
+  tells_apart <- function(names) length(names) > 0 && !anyDuplicated(names)
+
+  # Matches the vertices of a model to those of the network, if it has all their names.
+  by_names <- function(edges, names, known) {
+    places <- match(names, known$attributes[["name"]])
+    if (tells_apart(places) && !anyNA(places)) edges[, 1:2] <- places[edges[, 1:2]]
+    edges
+  }
+
   # Returns a row for each edge: its ends from 1, and perhaps its weight.
   edges_of <- function(drawn, n, known) {
     if (inherits(drawn, "igraph")) {
       if (igraph::is_directed(drawn)) stop("the model returned a directed graph: make it undirected")
       if (igraph::vcount(drawn) > n) stop("the model returned a graph of ", igraph::vcount(drawn), " vertices for n = ", n)
       drawn <- igraph::simplify(drawn, edge.attr.comb = list(weight = "sum", "ignore"))
-      ends <- igraph::as_edgelist(drawn, names = FALSE)
-      places <- match(igraph::vertex_attr(drawn, "name"), known$attributes[["name"]])
-      if (length(places) > 0 && !anyNA(places)) ends[] <- places[ends]
-      return(cbind(ends, igraph::edge_attr(drawn, "weight")))
+      edges <- cbind(igraph::as_edgelist(drawn, names = FALSE), igraph::edge_attr(drawn, "weight"))
+      return(by_names(edges, igraph::vertex_attr(drawn, "name"), known))
     }
     if (length(dim(drawn)) != 2) stop("the model must return an igraph graph, a matrix, or edges in two columns")
     if (!is.data.frame(drawn) && (all(dim(drawn) == n) || !ncol(drawn) %in% 2:3)) {
-      return(matrix_edges(drawn, n))
+      if (tells_apart(rownames(drawn)) && setequal(rownames(drawn), colnames(drawn))) drawn <- drawn[, rownames(drawn)]
+      return(by_names(matrix_edges(drawn, n), if (is.null(rownames(drawn))) colnames(drawn) else rownames(drawn), known))
+    }
+    if (!is.numeric(drawn[, 1, drop = TRUE]) && nrow(drawn) > 0) {
+      ends <- c(as.character(drawn[, 1, drop = TRUE]), as.character(drawn[, 2, drop = TRUE]))
+      edges <- cbind(matrix(match(ends, unique(ends)), ncol = 2), if (ncol(drawn) == 3) as.numeric(drawn[, 3, drop = TRUE]))
+      drawn <- by_names(edges, unique(ends), known)
     }
     edges <- as.matrix(drawn)
     if (!all(edges[, 1:2] %in% seq_len(n))) stop("the model returned edges whose ends are not whole numbers from 1 to n")

@@ -71,6 +71,11 @@ test_that("each network has its own vertices, whatever is dropped and wherever i
   expect_equal(nulls$observed, expected)
   expect_equal(nulls$mean, expected)
 
-  as_matrix <- function(n) igraph::as_adjacency_matrix(turned, sparse = FALSE)
-  expect_equal(sg_null(turned, as_matrix, weighed, replicates = 3, figures = FALSE, threads = 1, quiet = TRUE)$nulls$mean, expected[2])
+  shuffled <- igraph::permute(turned, c(2:34, 1))
+  answers <- list(
+    unname(igraph::as_adjacency_matrix(turned, sparse = FALSE)), igraph::as_adjacency_matrix(shuffled, sparse = FALSE)[34:1, ],
+    igraph::as_adjacency_matrix(shuffled), igraph::as_edgelist(shuffled), igraph::as_data_frame(shuffled)
+  )
+  models <- lapply(answers, function(answer) function(n) answer)
+  expect_equal(sg_null(turned, models, weighed, replicates = 3, figures = FALSE, threads = 1, quiet = TRUE)$nulls$mean, rep(expected[2], 5))
 })
