@@ -23,7 +23,7 @@ func (t *table) mayLackFirstRow(shape triangle) bool {
 func (t *table) checkBlankDiagonal(m matrixLayout) error {
 	upper, blank := t.margin > 0 && m.labels == 0 && !t.formatNamed(), m.labels == 1 && t.rows[0].cells[0] == ""
 	for i, r := range t.rows {
-		upper = upper && (row{cells: r.cells[:min(i, len(r.cells))]}).width() == 0
+		upper = upper && (&row{cells: r.cells[:min(i, len(r.cells))]}).width() == 0
 		blank = blank && r.cell(i) == ""
 	}
 	rising := all(m.names, isWhole) && slices.IsSortedFunc(m.names, func(a, b string) int { return cmp.Compare(weightOf(a), weightOf(b)) })

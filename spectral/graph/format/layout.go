@@ -18,8 +18,8 @@ type matrixLayout struct {
 func (t *table) matrixLayout() matrixLayout {
 	top, rest := t.rows[0].cells[:t.rows[0].width()], t.rows[1:]
 	left, width := column(rest, 0), 0
-	for _, r := range t.rows {
-		width = max(width, r.width())
+	for i := range t.rows {
+		width = max(width, t.rows[i].width())
 	}
 	if usual := usualWidth(rest); t.reader.separator == blanks && usual > 0 || len(rest) > 1 && usual == len(top) {
 		width = usual // a longer row is the mistake

@@ -43,7 +43,7 @@ func appendValues(values []float64, cells []string) []float64 {
 }
 
 // cell returns "" beyond the end of the row.
-func (r row) cell(i int) string {
+func (r *row) cell(i int) string {
 	if i < len(r.cells) {
 		return r.cells[i]
 	}
@@ -51,7 +51,7 @@ func (r row) cell(i int) string {
 }
 
 // width counts the cells up to the last that is not empty.
-func (r row) width() int {
+func (r *row) width() int {
 	n := len(r.cells)
 	for n > 0 && r.cells[n-1] == "" {
 		n--

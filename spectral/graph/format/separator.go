@@ -65,10 +65,11 @@ func separatorOf(lines []string) byte {
 
 // divides reports whether mark ends the first cell of line. It does not in "1 2;" or in "a b 0,5".
 func divides(mark byte, line string) bool {
-	first, rest, found := strings.Cut(line, string(rune(mark)))
-	if !found || allDigits(first) {
-		return found
+	at := strings.IndexByte(line, mark)
+	if at < 0 || allDigits(line[:at]) {
+		return at >= 0
 	}
+	first, rest := line[:at], line[at+1:]
 	words := splitPlain(nil, first, blanks)
 	switch {
 	case len(words) > 1 && all(words[:2], isNumber), mark == '\t' && strings.TrimRight(first, ",;") != first:

@@ -144,7 +144,7 @@ func (t *table) each(visit func(row) error) error {
 		if err != nil {
 			return err
 		}
-		if len(r.cells) <= t.margin || (row{cells: r.cells[:t.margin]}).width() > 0 {
+		if len(r.cells) <= t.margin || (&row{cells: r.cells[:t.margin]}).width() > 0 {
 			return errorAt(r.line, "this row fills a first column that is empty in the rows above")
 		}
 		r.cells = r.cells[t.margin:]
@@ -215,8 +215,8 @@ func usualWidth(rows []row) (usual int) {
 // column returns cell i of each row.
 func column(rows []row, i int) []string {
 	cells := make([]string, len(rows))
-	for k, r := range rows {
-		cells[k] = r.cell(i)
+	for k := range rows {
+		cells[k] = rows[k].cell(i)
 	}
 	return cells
 }

@@ -78,7 +78,7 @@ func (r *tuReader) lines(suffix string, visit func(cells []string) error) error 
 	in.startText()
 	var cells []string
 	for line, ok := in.nextLine(); ok && err == nil; line, ok = in.nextLine() {
-		if cells = splitPlain(cells[:0], line, ','); (row{cells: cells}).width() > 0 {
+		if cells = splitPlain(cells[:0], line, ','); (&row{cells: cells}).width() > 0 {
 			r.in.line = in.line
 			err = visit(cells)
 		}
