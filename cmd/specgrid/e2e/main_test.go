@@ -175,13 +175,18 @@ func readFile(t testing.TB, path ...string) string {
 // sameTables fails the test unless two output folders hold the same CSV files, byte for byte.
 func sameTables(t testing.TB, wantDir, gotDir string) {
 	t.Helper()
+	compareTables(t, wantDir, gotDir, func(want, got string) bool { return want == got })
+}
+
+func compareTables(t testing.TB, wantDir, gotDir string, same func(want, got string) bool) {
+	t.Helper()
 	want, _ := filepath.Glob(filepath.Join(wantDir, "*.csv"))
 	got, _ := filepath.Glob(filepath.Join(gotDir, "*.csv"))
 	if len(want) == 0 || len(want) != len(got) {
 		t.Fatalf("CSV files %v, want %v", got, want)
 	}
 	for _, path := range want {
-		if name := filepath.Base(path); readFile(t, path) != readFile(t, gotDir, name) {
+		if name := filepath.Base(path); !same(readFile(t, path), readFile(t, gotDir, name)) {
 			t.Errorf("%s differs between %s and %s", name, wantDir, gotDir)
 		}
 	}

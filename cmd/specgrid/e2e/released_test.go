@@ -16,6 +16,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"specgrid/spectral/vector/cpu"
 )
 
 // The stores in testdata and their tables were written by the release of each format, and must never be regenerated.
@@ -53,6 +55,26 @@ func parseCSV(t *testing.T, text string) [][]string {
 	return rows
 }
 
+// sameRow compares a row that rests on released results with a new one. The releases ran the AVX-512 kernels, and
+// the others round differently.
+func sameRow(a, b []string) bool {
+	return slices.EqualFunc(a, b, func(a, b string) bool {
+		x, err := strconv.ParseFloat(a, 64)
+		return a == b || cpu.Level() != cpu.AVX512 && err == nil && nearText(b, x, 1e-11)
+	})
+}
+
+// sameAsFresh compares the tables in dir/out, which began as a released folder, with those in dir/fresh.
+func sameAsFresh(t *testing.T, dir string) {
+	t.Helper()
+	compareTables(t, filepath.Join(dir, "fresh"), filepath.Join(dir, "out"), func(want, got string) bool {
+		return slices.EqualFunc(parseCSV(t, want), parseCSV(t, got), func(a, b []string) bool {
+			// Every digit of a likelihood estimate seeds the resamples of its test, so other kernels draw others.
+			return sameRow(a, b) || cpu.Level() != cpu.AVX512 && slices.Contains(a, "likelihood") && slices.Equal(a[:3], b[:3])
+		})
+	})
+}
+
 // sameReleasedColumns is sameColumns for format 1.
 func sameReleasedColumns(t *testing.T, name, out string) {
 	t.Helper()
@@ -73,7 +95,7 @@ func sameColumns(t *testing.T, format, name, out string) {
 			t.Fatal(err)
 		}
 		want, got := parseCSV(t, string(content)), parseCSV(t, readFile(t, out, file.Name))
-		if !slices.EqualFunc(want, got, func(old, now []string) bool { return slices.Equal(old, now[:min(len(old), len(now))]) }) {
+		if !slices.EqualFunc(want, got, func(old, now []string) bool { return sameRow(old, now[:min(len(old), len(now))]) }) {
 			t.Errorf("%s: %s differs from the released one", name, file.Name)
 		}
 	}
@@ -143,7 +165,7 @@ func TestFormat2StudiesOfNetworksRunAsFreshOnes(t *testing.T) {
 		for _, out := range []string{"out", "fresh"} {
 			specgrid(t, dir, "run", filepath.Join(format2, name+".yaml"), "--out", out).expect(t, 0)
 		}
-		sameTables(t, filepath.Join(dir, "fresh"), filepath.Join(dir, "out"))
+		sameAsFresh(t, dir)
 	}
 }
 
@@ -161,7 +183,7 @@ func TestAReleasedStudyGrowsByOnlyWhatIsNew(t *testing.T) {
 		}
 	}
 	runStudy(t, dir, "fresh", larger, "--allow-commands").expect(t, 0)
-	sameTables(t, filepath.Join(dir, "fresh"), filepath.Join(dir, "out"))
+	sameAsFresh(t, dir)
 }
 
 func TestAKillDuringTheMigrationLosesNothing(t *testing.T) {
