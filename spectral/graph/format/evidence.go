@@ -3,6 +3,7 @@ package format
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"specgrid/spectral/graph"
 )
@@ -64,14 +65,14 @@ func (e *edgeReader) rivalPair(open []int) (i, j int, found bool) {
 			} else if !couldBeNumbered {
 				continue
 			}
-			shared, itsFlaws := jaccard(a, b), flaws(a, b)
+			shared, itsFlaws := jaccard(a, b), sync.OnceValue(func() int { return flaws(a, b) })
 			const timestamp = 1e9 // seconds since 1970, which tell apart the repeats of an edge
-			cleaner := 4*itsFlaws < ownFlaws && (shared > max(own/2, 0.1) || own < 0.1 && weightOf(b.cells[0]) < timestamp && (rises || 2*ownFlaws > rows))
+			cleaner := ownFlaws > 0 && 4*itsFlaws() < ownFlaws && (shared > max(own/2, 0.1) || own < 0.1 && weightOf(b.cells[0]) < timestamp && (rises || 2*ownFlaws > rows))
 			closer := shared >= max(2*own, 0.4) && len(b.values) > 3 || oneEach && shared >= 0.5 ||
 				i == open[1] && (likeTime && shared > 0.05 || likeIndex && shared > 0)
 			// Contacts after a time may repeat, but make no loops, as the time and a vertex do.
 			contacts := i == open[1] && rises && shared > 0.05 && (ownFlaws > 0 || shared > 2*own) && !some(e.rows, func(r row) bool { return r.cell(i) == r.cell(j) })
-			if contacts || cleaner || closer && itsFlaws <= ownFlaws {
+			if contacts || cleaner || closer && itsFlaws() <= ownFlaws {
 				return i, j, true
 			}
 		}
