@@ -214,13 +214,13 @@ def other_jobs(work: Path) -> Iterator[Job]:
 
 def scaling(work: Path) -> None:
     print("| Work | Ten times the input takes | Two threads are faster by |\n|---|--:|--:|")
-    for extension, save, count in (("npy", np.save, 30), ("csv", save_csv, 10)):
+    for extension, save in (("npy", np.save), ("csv", save_csv)):
         few, many = work / f"few-{extension}", work / f"many-{extension}"
-        folder_of(few, count, 400, extension, save)
-        folder_of(many, 10 * count, 400, extension, save)
+        folder_of(few, 30, 400, extension, save)
+        folder_of(many, 300, 400, extension, save)
         one, two = (seconds(spectra_in(many, threads=threads), time.perf_counter) for threads in (1, 2))
         growth = seconds(spectra_in(many)) / seconds(spectra_in(few))
-        print(f"| `spectrum`, {10 * count} .{extension} files | {growth:.1f} | {one / two:.2f} |")
+        print(f"| `spectrum`, 300 .{extension} files | {growth:.1f} | {one / two:.2f} |")
     short, long = (seconds(reading(work, edge_list(work / "edges.csv", rows))) for rows in (300_000, 3_000_000))
     print(f"| Reading 3 million edges | {long / short:.1f} | |\n")
 
