@@ -81,8 +81,9 @@ def each(files: list[Any], load: Callable[[Any], Any]) -> Work:
     return lambda: [eigvalsh(load(file)) for file in files]
 
 
-def edge_list(path: Path, rows: int) -> Path:
-    pd.DataFrame(random.integers(rows // 10, size=(rows, 2)), columns=["source", "target"]).to_csv(path, index=False)
+def edge_list(path: Path, rows: int, prefix: str = "") -> Path:
+    ends = pd.DataFrame(random.integers(rows // 10, size=(rows, 2)), columns=["source", "target"])
+    (prefix + ends.astype(str)).to_csv(path, index=False)
     return path
 
 
@@ -221,8 +222,12 @@ def scaling(work: Path) -> None:
         one, two = (seconds(spectra_in(many, threads=threads), time.perf_counter) for threads in (1, 2))
         growth = seconds(spectra_in(many)) / seconds(spectra_in(few))
         print(f"| `spectrum`, 300 .{extension} files | {growth:.1f} | {one / two:.2f} |")
-    short, long = (seconds(reading(work, edge_list(work / "edges.csv", rows))) for rows in (300_000, 3_000_000))
-    print(f"| Reading 3 million edges | {long / short:.1f} | |\n")
+    for vertices, prefix in (("numbered", ""), ("named", "person ")):
+        files = [edge_list(work / f"{rows}.csv", rows, prefix) for rows in (300_000, 3_000_000)]
+        for what, job in (("Reading", partial(reading, work)), ("`spectrum` of", partial(shell, "spectrum"))):
+            short, long = (seconds(job(file)) for file in files)
+            print(f"| {what} 3 million edges, {vertices} vertices | {long / short:.1f} | |")
+    print()
 
 
 def main() -> None:
